@@ -1,0 +1,331 @@
+"""Gaps in a table can leave two models with different cases; a refit on the common ones is fair."""
+
+from dataclasses import dataclass
+
+from quizgen.authoring import Draft, Option, Quantity, greatest, less, template
+from quizgen.problem.numbers import Number, decimal_text, rounded
+from quizgen.regression import Fit, common_cases, fit
+from quizgen.topic.data import data_table, normal_score
+from quizgen.topic.statistics import (
+    ADJUSTED_R2_IDEA,
+    DEFINITIONS,
+    Model,
+    Sample,
+    adjusted_r_squared,
+    residual_df,
+)
+from quizgen.topic.stories import STORIES, Story, listed
+
+Data = dict[str, list[int | None]]
+Gaps = dict[str, list[int]]
+
+FAIR = ("outcome-gaps", "shared-gaps")
+
+
+@dataclass
+class Candidate:
+    label: str
+    predictors: list[str]
+    first: Fit
+    refit: Fit
+
+    @property
+    def name(self) -> str:
+        return f"Model {self.label}"
+
+
+@template(
+    "missing-cases",
+    title="Missing values and a fair comparison",
+    cases={
+        "outcome-gaps": 2,
+        "shared-gaps": 2,
+        "added-keeps": 2,
+        "added-reverses": 3,
+        "equal-counts-keeps": 1,
+        "equal-counts-reverses": 2,
+    },
+)
+def missing_cases(p: Draft) -> None:
+    story = p.pick(STORIES)
+    size = p.integer(11, 14) if p.case in FAIR else p.integer(13, 16)
+    nested = not p.case.startswith("equal-counts") and (p.case != "outcome-gaps" or p.chance(70))
+    main, extra, unused = names = p.shuffled(("x_1", "x_2", "x_3"))
+    formulas = [[main], sorted([main, extra]) if nested else [extra]]
+    gaps = draw_gaps(p, size, main, extra, unused)
+    data, described = draw_data(p, story, size, gaps, names, nested)
+
+    common = common_cases(data, ["y", main, extra])
+    one, two = pair = [
+        fit_twice(p, data, label, xs, common) for label, xs in zip("12", p.shuffled(formulas), strict=True)
+    ]
+    first_winner, winner = ahead(p, one.first, two.first), ahead(p, one.refit, two.refit)
+    p.require(
+        (first_winner != winner) == p.case.endswith("reverses"),
+        "the refit has the wrong outcome for the case",
+    )
+
+    p.say(f"{story.who} has the data below on {size} {story.cases}. NA marks a missing value.")
+    data_table(p, story, [described[x] for x in sorted(names)], data["y"], [data[x] for x in sorted(names)])
+    p.say(
+        "Two models for $y$ are fitted. Each fit leaves out a case only if it lacks a variable which that model uses. "
+        f"{DEFINITIONS} Both designs have full rank, and the sums are given to two decimal places."
+    )
+    p.table(
+        ["Model", "Predictors", "SST", "RSS"],
+        [(c.label, ", ".join(f"${x}$" for x in c.predictors), cents(c.first.sst), cents(c.first.rss)) for c in pair],
+        align="llrr",
+    )
+
+    rows = p.count("N", size)
+    counts = [ask_count(p, f"How many cases does {c.name} use?", c.label, rows, gaps, c.predictors) for c in pair]
+    shared = ask_count(p, "How many cases are used by both models?", "c", rows, gaps, sorted([main, extra]))
+    ask_if_fair(p, counts, shared)
+    ask_about_f_test(p, pair, nested)
+    adjs = ask_for_refit(p, pair, shared, winner)
+    interpret(p, story, pair, adjs, first_winner, winner, unused)
+
+
+def cents(value: Number) -> str:
+    return decimal_text(value, 2)
+
+
+def draw_gaps(p: Draft, size: int, main: str, extra: str, unused: str) -> Gaps:
+    """The rows in which each variable is missing."""
+    free = p.shuffled(range(size))
+
+    def take(low: int, high: int) -> list[int]:
+        return [free.pop() for _ in range(p.integer(low, high))]
+
+    gaps: Gaps = {"y": take(1, 3 if p.case == "outcome-gaps" else 1), main: [], extra: []}
+    # A row with two gaps is what makes adding up the gaps go wrong.
+    double = gaps["y"][: p.chance(70)]
+    if p.case == "shared-gaps":
+        gaps[main] = take(1, 3) + double
+    elif p.case.startswith("added"):
+        gaps[extra] = take(2, 4) + double
+    elif p.case.startswith("equal-counts"):
+        gaps[main], gaps[extra] = take(2, 2), take(2, 2) + double
+    gaps[unused] = take(1, 2) + gaps["y"][: p.chance(30)]
+    return gaps
+
+
+def draw_data(
+    p: Draft, story: Story, size: int, gaps: Gaps, names: list[str], nested: bool
+) -> tuple[Data, dict[str, str]]:
+    main, extra, _ = names
+    predictors = dict(zip(names, p.sample(story.predictors, 3), strict=True))
+    extra_wins = p.chance(50)
+    if nested:
+        strengths = {main: 0.75, extra: 0.33 if extra_wins else 0.0}
+    else:
+        strengths = {main: 0.55 if extra_wins else 0.65, extra: 0.65 if extra_wins else 0.55}
+    # For a reversal, the cases that only the fair loser uses are easy to fit, and the winner's are hard.
+    noise = [0.45] * size
+    if p.case.endswith("reverses"):
+        for variable, is_easy in ((extra, extra_wins), (main, not extra_wins)):
+            for row in gaps[variable]:
+                noise[row] = 0.05 if is_easy else 0.9
+
+    columns = {x: [p.pick(predictor.values) for _ in range(size)] for x, predictor in predictors.items()}
+    scores = [scale * normal_score(p) for scale in noise]
+    for x, strength in strengths.items():
+        predictor = predictors[x]
+        slope = strength * predictor.direction / predictor.spread
+        for row, value in enumerate(columns[x]):
+            scores[row] += 0 if row in gaps[x] else slope * (value - predictor.middle)
+    columns["y"] = [round(story.mean + story.spread * score) for score in scores]
+    p.require(all(value in story.possible for value in columns["y"]), "a response is out of its range")
+    data: Data = {x: [None if row in gaps[x] else v for row, v in enumerate(values)] for x, values in columns.items()}
+    return data, {x: predictor.described for x, predictor in predictors.items()}
+
+
+def fit_twice(p: Draft, data: Data, label: str, predictors: list[str], common: tuple[int, ...]) -> Candidate:
+    first = fit(data, "y", predictors)
+    refit = first if first.cases == common else fit(data, "y", predictors, cases=common)
+    p.require(not refit.dependencies, "a design is short of full rank")
+    p.require(all(0.04 * f.sst < f.rss < 0.85 * f.sst for f in (first, refit)), "a fit is too weak or too close")
+    return Candidate(label, predictors, first, refit)
+
+
+def adjusted(model: Fit) -> Number:
+    assert isinstance(model.adj_r2, Number)
+    return model.adj_r2
+
+
+def ahead(p: Draft, first: Fit, second: Fit) -> int:
+    gap = adjusted(second) - adjusted(first)
+    p.require(abs(gap) > 0.01, "the two values are nearly equal")
+    return int(gap > 0)
+
+
+def ask_count(p: Draft, prompt: str, label: str, rows: Quantity, gaps: Gaps, predictors: list[str]) -> Quantity:
+    variables = ["y", *predictors]
+    lost = sorted({row + 1 for variable in variables for row in gaps[variable]})
+    who = "To be in both fits, a case needs" if label == "c" else f"Model {label} needs"
+    p.explain(
+        f"{who} {listed([f'${v}$' for v in variables])}. Of the {rows.stated} rows, that rules out "
+        f"{'case' + 's' * (len(lost) > 1)} {listed(lost)}."
+    )
+    n = p.step(f"n_{label}", rows - p.count(f"lost_{label}", len(lost))).ask(prompt).possible(above=3, below=rows + 1)
+    n.mistake("all-rows", rows, "This counts every row. A fit cannot use a case that lacks one of its variables.")
+    n.mistake(
+        "unused-column",
+        rows - len(set().union(*gaps.values())),
+        "This drops cases for gaps in a column that is not needed. Such gaps cost nothing.",
+    )
+    return n.mistake(
+        "gaps-added-up",
+        rows - sum(len(gaps[variable]) for variable in variables),
+        "This subtracts one case for each gap. A row with two gaps is still only one case.",
+    )
+
+
+def ask_if_fair(p: Draft, counts: list[Quantity], shared: Quantity) -> None:
+    if p.case in FAIR:
+        where = "the response" if p.case == "outcome-gaps" else "the response or a predictor that both models use"
+        p.explain(f"Every gap that matters is in {where}, so both fits lose the same rows and keep the same {shared}.")
+    elif p.case.startswith("added"):
+        p.explain(
+            f"The smaller model uses {max(n.number for n in counts)} cases, but the larger can use only {shared} of "
+            "them. The two RSS values are sums over different cases, and the two SSTs differ for the same reason."
+        )
+    else:
+        p.explain(f"Each fit uses {counts[0]} cases, but only {shared} are in both. Equal counts are not equal cases.")
+    assumed = (
+        {
+            "equal-n-as-same-cases": "Equal sample sizes do not make two samples the same. "
+            "The cases themselves must match."
+        }
+        if p.case.startswith("equal-counts")
+        else {"same-table-as-same-cases": "Both fits start from one table, but they do not keep the same rows of it."}
+    )
+    wary = {"any-gap-is-unfair": "Gaps do no harm when both fits lose the same rows."} if p.case in FAIR else {}
+    p.choose(
+        "Is it fair to compare the two fits above by their adjusted $R^2$?",
+        [
+            Option("Yes: the two fits use exactly the same cases.", mistakes=assumed),
+            Option("No: one fit uses all of the other's cases, and more besides.", mistakes=wary),
+            Option("No: each fit uses some cases that the other does not.", mistakes=wary),
+        ],
+        by=less(shared, counts[0]) + less(shared, counts[1]),
+    )
+
+
+def ask_about_f_test(p: Draft, pair: list[Candidate], nested: bool) -> None:
+    small, large = sorted(pair, key=lambda c: c.first.rank)
+    valid = nested and p.case in FAIR
+    if not nested:
+        p.explain(
+            "The test asks what is gained by adding predictors to a model, and neither of these contains the other."
+        )
+    elif valid:
+        p.explain(
+            f"{large.name} is {small.name} with one more predictor, on the same cases. So the test applies, "
+            "with $q = 1$."
+        )
+    else:
+        before, after = small.first.df_resid, large.first.df_resid
+        p.explain(
+            f"The residual degrees of freedom are {before} and {after}, which would give $q = {before - after}$, "
+            "yet only "
+            f"one predictor is added. The other {before - after - 1} are lost cases, and the drop in RSS includes "
+            "their squared residuals too."
+        )
+    unequal = {
+        "f-on-unequal-samples": "An $F$ test needs the same cases in both fits. "
+        "Lost cases swell both $q$ and the drop in RSS."
+    }
+    p.choose(
+        "A partial $F$ test judges a drop in RSS against $q$, the drop in residual degrees of freedom. "
+        "Can it be applied to the two fits above?",
+        [
+            Option(
+                "Yes: the models are nested and use the same cases.",
+                right=valid,
+                mistakes=unequal if nested else {},
+            ),
+            Option("No: the models are nested, but their cases differ.", right=nested and not valid),
+            Option("No: neither model's predictors include the other's.", right=not nested),
+        ],
+    )
+
+
+def ask_for_refit(p: Draft, pair: list[Candidate], shared: Quantity, winner: int) -> list[Quantity]:
+    sample = Sample(shared, p.given("SST", cents(pair[0].refit.sst)))
+    models = [Model.given(p, c.label, sample, len(c.predictors), c.refit.rank, cents(c.refit.rss)) for c in pair]
+    p.say(
+        f"As a routine check, each model is also fitted to just the cases that both can use. There SST is "
+        f"{cents(pair[0].refit.sst)}, and RSS is {cents(pair[0].refit.rss)} for Model 1 and {cents(pair[1].refit.rss)} "
+        "for Model 2."
+    )
+    p.explain(
+        f"{ADJUSTED_R2_IDEA} With the intercept, the ranks are {models[0].rank.stated} and {models[1].rank.stated}."
+    )
+    adjs = []
+    for model, candidate in zip(models, pair, strict=True):
+        adj = adjusted_r_squared(p, model, residual_df(p, model))
+        adj.ask(f"Find adjusted $R^2$ for {model.name} on these common cases.")
+        adj.mistake(
+            "first-fit",
+            adj if candidate.first is candidate.refit else adjusted(candidate.first),
+            "This is the value for the model's first fit, not for the common cases.",
+        )
+        # A student who fits the data in software has the unrounded sums, and must be right too.
+        p.require(
+            rounded(adj.number, 3) == rounded(adjusted(candidate.refit), 3),
+            "rounding the sums changes the key",
+        )
+        adjs.append(adj)
+
+    p.explain(f"On the same {shared} cases, {adjs[0].stated} and {adjs[1].stated}, so {pair[winner].name} is ahead.")
+    stale = {"first-comparison": "This model leads only in the first fits, which use different cases."}
+    p.choose(
+        "Which model has the higher adjusted $R^2$ on the common cases?",
+        [
+            *[Option(c.name, mistakes=stale if p.case.endswith("reverses") else {}) for c in pair],
+            Option("Neither: they tie"),
+        ],
+        by=greatest(*adjs),
+        shuffle=False,
+    )
+    return adjs
+
+
+def interpret(
+    p: Draft,
+    story: Story,
+    pair: list[Candidate],
+    adjs: list[Quantity],
+    first_winner: int,
+    winner: int,
+    unused: str,
+) -> None:
+    shared = p.quantities["n_c"]
+    if p.case in FAIR:
+        p.meaning("The refit changes nothing, because the two fits already shared their cases.")
+        p.trap(
+            f"Dropping every row that has an NA also drops cases for gaps in ${unused}$, which neither model uses. "
+            f"That gives {shared.teach('unused-column')} cases instead of {shared}. Counting all "
+            f"{shared.teach('all-rows')} rows errs the other way."
+        )
+    else:
+        values = listed([f"about {decimal_text(adjusted(c.first), 3)} for {c.name}" for c in pair])
+        if first_winner == winner:
+            p.meaning("The refit keeps the order of the first fits, but that could not be known before refitting.")
+            outcome = "That is the right model, but by luck: the gap mixes the models' difference with the samples'."
+        else:
+            p.meaning(
+                f"The refit reverses the order. {pair[first_winner].name}'s lead came from the cases it was fitted to."
+            )
+            outcome = "That is the wrong model."
+        p.trap(
+            f"Taking the first fits at face value gives adjusted $R^2$ values of {values}, and so picks "
+            f"{pair[first_winner].name}. {outcome}"
+        )
+    p.meaning(
+        f"{pair[winner].name} is the better fit to the {shared} {story.cases} that both models can use, "
+        "allowing for size. "
+        "That is not a significance test, and it need not hold for the cases that were left out, which may differ "
+        "from the rest."
+    )

@@ -1,0 +1,34 @@
+"""Set and grade exact, worked problems on comparing regression models."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from quizgen.errors import QuizgenError
+
+if TYPE_CHECKING:
+    from quizgen.authoring.bank import list_templates
+    from quizgen.grading.checking import check
+    from quizgen.grading.gradebook import grade
+    from quizgen.regression import fit
+    from quizgen.sets.generation import generate
+    from quizgen.sets.spec import ProblemSpec, SetSpec
+
+__all__ = ["ProblemSpec", "QuizgenError", "SetSpec", "check", "fit", "generate", "grade", "list_templates"]
+
+# Imported on first use, so that marking never waits for SymPy.
+_HOMES = {
+    "ProblemSpec": "sets.spec",
+    "SetSpec": "sets.spec",
+    "check": "grading.checking",
+    "fit": "regression",
+    "generate": "sets.generation",
+    "grade": "grading.gradebook",
+    "list_templates": "authoring.bank",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'quizgen' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"quizgen.{_HOMES[name]}"), name)
+    return value

@@ -1,0 +1,36 @@
+"""What a template imports: state each quantity once, and the key, working and marking follow."""
+
+from quizgen.authoring.draft import Draft
+from quizgen.authoring.expression import (
+    Expression,
+    exp,
+    greatest,
+    largest,
+    least,
+    less,
+    ln,
+    smallest,
+    sqrt,
+    total,
+)
+from quizgen.authoring.quantity import Quantity
+from quizgen.authoring.questions import Option
+from quizgen.authoring.template import Template, template
+
+__all__ = [
+    "Draft",
+    "Expression",
+    "Option",
+    "Quantity",
+    "Template",
+    "exp",
+    "greatest",
+    "largest",
+    "least",
+    "less",
+    "ln",
+    "smallest",
+    "sqrt",
+    "template",
+    "total",
+]

@@ -1,0 +1,199 @@
+"""The object a template writes its problem on."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from quizgen.authoring.draws import Draws
+from quizgen.authoring.expression import Expression, Operand, as_expression
+from quizgen.authoring.quantity import Quantity
+from quizgen.authoring.questions import ChoiceQuestion, Option, Question, Redraw
+from quizgen.authoring.symbolic import closed_form, rational_value
+from quizgen.errors import TemplateError
+from quizgen.problem.formula import IRRATIONAL, Tree, branches, evaluate
+from quizgen.problem.model import Block, Equation, Table, Text
+from quizgen.problem.numbers import Exactable, Number, NumberKind, exact
+
+_KEEP_INTEGERS = frozenset({"+", "-", "*", "neg", "abs", "sum", "min", "max"})
+
+
+class Draft(Draws):
+    def __init__(self, case: str, stream: Iterator[int]) -> None:
+        super().__init__(stream)
+        self.case = case
+        self.quantities: dict[str, Quantity] = {}
+        self.values: dict[str, Number | None] = {}
+        self.questions: list[Question] = []
+        self.notes: dict[str, str] = {}
+        self.meanings: list[Block] = []
+        self.traps: list[Block] = []
+        self.sheet: list[Block] = []  # these two collect until the next part takes them
+        self.working: list[Block | Quantity] = []
+
+    def require(self, condition: object, reason: str) -> None:
+        """Draw again unless the condition holds."""
+        if not condition:
+            self.reject(Redraw(reason))
+
+    def reject(self, redraw: Redraw) -> None:
+        raise redraw
+
+    # Quantities
+
+    def given(self, name: str, value: Exactable, *, kind: NumberKind = "number", symbol: str | None = None) -> Quantity:
+        """A number that the sheet shows, or that is read from its data."""
+        return self._add(Quantity(self, name, exact(value), kind, symbol))
+
+    def count(self, name: str, value: int, *, symbol: str | None = None) -> Quantity:
+        return self.given(name, value, kind="integer", symbol=symbol)
+
+    def step(
+        self,
+        name: str,
+        formula: Operand,
+        *,
+        kind: NumberKind | None = None,
+        symbol: str | None = None,
+        undefined: str = "",
+        show: bool = True,
+    ) -> Quantity:
+        """A line of the working. `undefined` is the reason to give if it has no value."""
+        expression = as_expression(formula)
+        operations = _operations(expression.tree)
+        quantity = Quantity(self, name, expression.value, kind or self._kind(expression.tree), symbol)
+        quantity.define(expression.tree)
+        inputs = [self.quantities[used] for used in quantity.uses]
+        if quantity.value is not None and (
+            operations & IRRATIONAL or any(used.irrational is not None for used in inputs)
+        ):
+            known = {q.name: q.value if q.irrational is None else q.irrational for q in inputs}
+            form = closed_form(expression.tree, known)
+            if (rational := rational_value(form)) is None:
+                quantity.irrational = form
+            else:
+                quantity.value = rational
+        if show:
+            self.working.append(quantity)
+            if quantity.value is None:
+                self.explain(f"So ${quantity.symbol}$ is undefined{': ' if undefined else ''}{undefined}.")
+        return self._add(quantity)
+
+    def _kind(self, tree: Tree) -> NumberKind:
+        if type(tree) is str:
+            whole = self.quantities[tree].kind == "integer"
+        else:
+            whole = type(tree) is int or (
+                tree[0] in _KEEP_INTEGERS and all(self._kind(branch) == "integer" for branch in tree[1:])
+            )
+        return "integer" if whole else "number"
+
+    def _add(self, quantity: Quantity) -> Quantity:
+        if quantity.name in self.quantities:
+            raise TemplateError(f"Two quantities are named {quantity.name!r}. Rename one.")
+        if quantity.kind == "integer" and quantity.value is not None and quantity.value.denominator != 1:
+            raise TemplateError(f"{quantity.name} is declared an integer but equals {quantity.value}.")
+        self.quantities[quantity.name], self.values[quantity.name] = quantity, quantity.value
+        return quantity
+
+    def slips(self, only: str | None = None) -> Iterator[tuple[str, dict[str, Number | None]]]:
+        """Each wrong method, with the value it gives its own step and every later one it changes."""
+        quantities = list(self.quantities.values())
+        for position, quantity in enumerate(quantities):
+            if not quantity.mistakes:
+                continue
+            reached, later = {quantity.name}, []
+            for other in quantities[position + 1 :]:
+                if not reached.isdisjoint(other.uses):
+                    reached.add(other.name)
+                    later.append(other)
+            for mistake, value in quantity.mistakes:
+                if only in (None, mistake):
+                    changed = {quantity.name: value}
+                    if later:
+                        values = self.values | changed
+                        for other in later:
+                            values[other.name] = changed[other.name] = evaluate(other.formulas[0], values)
+                    yield mistake, changed
+
+    # The sheet
+
+    def say(self, markdown: str) -> None:
+        """A paragraph of the problem. After the first part, it stands before the next one."""
+        self.sheet.append(Text(markdown))
+
+    def table(
+        self,
+        header: Sequence[str],
+        rows: Iterable[Sequence[object]],
+        *,
+        align: str = "",
+        csv: Sequence[str] = (),
+    ) -> None:
+        """`csv` names the columns of a data table, which students can then download."""
+        self.sheet.append(_table(header, rows, align, csv))
+
+    def choose(
+        self,
+        prompt: str,
+        options: Sequence[Option],
+        *,
+        by: Expression | None = None,
+        shuffle: bool = True,
+        points: float = 1,
+    ) -> None:
+        """A part with one right option: the one marked right, or the one at position `by`."""
+        position = None
+        if by is not None:
+            position = self.step(f"choice_{len(self.questions) + 1}", by, kind="integer", show=False).possible()
+        order = self.shuffled(range(len(options))) if shuffle else list(range(len(options)))
+        self.add_question(ChoiceQuestion(prompt, exact(points), options=list(options), order=order, by=position))
+
+    def choose_all(self, prompt: str, options: Sequence[Option], *, points: float = 1) -> None:
+        """A part in which every right option is to be ticked."""
+        order = self.shuffled(range(len(options)))
+        self.add_question(ChoiceQuestion(prompt, exact(points), options=list(options), order=order, several=True))
+
+    def add_question(self, question: Question) -> None:
+        question.lead, question.working, self.sheet, self.working = self.sheet, self.working, [], []
+        self.questions.append(question)
+
+    def add_note(self, mistake: str, feedback: str) -> None:
+        if self.notes.setdefault(mistake, feedback) != feedback:
+            raise TemplateError(f"The mistake {mistake!r} has two different feedback texts. Rename one.")
+
+    # The solution
+
+    def explain(self, markdown: str) -> None:
+        """A paragraph in the working of the next part."""
+        self.working.append(Text(markdown))
+
+    def explain_table(self, header: Sequence[str], rows: Iterable[Sequence[object]], *, align: str = "") -> None:
+        self.working.append(_table(header, rows, align, ()))
+
+    def display(self, *pieces: str) -> None:
+        """A line of TeX in the working of the next part."""
+        self.working.append(Equation(pieces))
+
+    def remark(self, markdown: str) -> None:
+        """A paragraph after the working of the part just asked."""
+        if not self.questions:
+            raise TemplateError("A remark follows a part. Use p.explain() before the first one.")
+        self.questions[-1].working.append(Text(markdown))
+
+    def meaning(self, markdown: str) -> None:
+        """What the result means, and what it does not."""
+        self.meanings.append(Text(markdown))
+
+    def trap(self, markdown: str) -> None:
+        """The mistake this problem invites, and where it leads."""
+        self.traps.append(Text(markdown))
+
+
+def _operations(tree: Tree) -> set[str]:
+    operands = branches(tree)
+    return {tree[0]}.union(*map(_operations, operands)) if operands else set()
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[object]], align: str, csv: Sequence[str]) -> Table:
+    cells = tuple(tuple(["NA" if cell is None else f"{cell}" for cell in row]) for row in rows)
+    if any(len(row) != len(header) for row in cells):
+        raise TemplateError(f"Every row of a table needs {len(header)} cells, as its header has.")
+    return Table(tuple(header), cells, align or "r" * len(header), tuple(csv))

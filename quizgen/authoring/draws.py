@@ -1,0 +1,53 @@
+"""A problem's random choices, each noted so that the problem can be built again from them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from hashlib import sha256
+from json import dumps
+from typing import TypeVar
+
+from numpy.random import PCG64
+
+from quizgen.errors import TemplateError
+
+T = TypeVar("T")
+
+
+def random_stream(*identity: str | int) -> Iterator[int]:
+    """Random 64-bit integers that depend on the identity alone."""
+    # NumPy promises this raw stream across versions; it does not promise Generator's methods.
+    bits = PCG64(int.from_bytes(sha256(dumps(identity).encode()).digest()))
+    while True:
+        yield from bits.random_raw(128).tolist()
+
+
+class Draws:
+    def __init__(self, stream: Iterator[int]) -> None:
+        self._stream = stream
+        self.drawn: list[int] = []
+
+    def _below(self, count: int) -> int:
+        if count < 1:
+            raise TemplateError("There is nothing to draw from: the range or list is empty.")
+        value = next(self._stream) % count
+        self.drawn.append(value)
+        return value
+
+    def integer(self, low: int, high: int) -> int:
+        """From low to high, both included."""
+        return low + self._below(high - low + 1)
+
+    def chance(self, percent: int) -> bool:
+        return self._below(100) < percent
+
+    def pick(self, items: Sequence[T]) -> T:
+        return items[self._below(len(items))]
+
+    def weighted(self, weights: Mapping[T, int]) -> T:
+        return self.pick([item for item, weight in weights.items() for _ in range(weight)])
+
+    def sample(self, items: Sequence[T], count: int) -> list[T]:
+        remaining = list(items)
+        return [remaining.pop(self._below(len(remaining))) for _ in range(count)]
+
+    def shuffled(self, items: Sequence[T]) -> list[T]:
+        return self.sample(items, len(items))

@@ -1,0 +1,128 @@
+"""Ordinary arithmetic that also records the tree of what was written."""
+
+from decimal import Decimal
+from fractions import Fraction
+from typing import TypeAlias
+
+from quizgen.errors import TemplateError
+from quizgen.problem.formula import Tree, apply
+from quizgen.problem.numbers import Number, exact
+
+Operand: TypeAlias = "Expression | int | float | Decimal | Fraction"
+
+
+class Expression:
+    __slots__ = ("tree", "value")
+
+    def __init__(self, tree: Tree, value: Number | None) -> None:
+        self.tree, self.value = tree, value
+
+    @property
+    def number(self) -> Number:
+        """The exact value, for a quantity that the template knows to be defined."""
+        if self.value is None:
+            raise TemplateError("This quantity is undefined here. Test `.value is None` first.")
+        return self.value
+
+    def __bool__(self) -> bool:
+        raise TemplateError("A formula has no truth value. Compare its `.number` instead.")
+
+    def __add__(self, other: Operand) -> "Expression":
+        return _binary("+", self, other)
+
+    def __radd__(self, other: Operand) -> "Expression":
+        return _binary("+", other, self)
+
+    def __sub__(self, other: Operand) -> "Expression":
+        return _binary("-", self, other)
+
+    def __rsub__(self, other: Operand) -> "Expression":
+        return _binary("-", other, self)
+
+    def __mul__(self, other: Operand) -> "Expression":
+        return _binary("*", self, other)
+
+    def __rmul__(self, other: Operand) -> "Expression":
+        return _binary("*", other, self)
+
+    def __truediv__(self, other: Operand) -> "Expression":
+        return _binary("/", self, other)
+
+    def __rtruediv__(self, other: Operand) -> "Expression":
+        return _binary("/", other, self)
+
+    def __pow__(self, other: Operand) -> "Expression":
+        return _power(self, other)
+
+    def __rpow__(self, other: Operand) -> "Expression":
+        return _power(other, self)
+
+    def __neg__(self) -> "Expression":
+        return _combine("neg", self)
+
+    def __abs__(self) -> "Expression":
+        return _combine("abs", self)
+
+
+def as_expression(operand: Operand) -> Expression:
+    if isinstance(operand, Expression):
+        return operand
+    if type(operand) is int:
+        return Expression(operand, Number(operand))
+    value = exact(operand)
+    return Expression(int(value) if value.denominator == 1 else ("constant", str(value)), value)
+
+
+def _binary(operation: str, left: Operand, right: Operand) -> Expression:
+    a, b = as_expression(left), as_expression(right)
+    return Expression((operation, a.tree, b.tree), apply(operation, (a.value, b.value)))
+
+
+def _power(base: Operand, exponent: Operand) -> Expression:
+    if (value := as_expression(exponent).value) is not None and value.denominator != 1:
+        raise TemplateError("A power must be a whole number. Use sqrt(x), or exp(b * ln(x)).")
+    return _binary("^", base, exponent)
+
+
+def _combine(operation: str, *operands: Operand) -> Expression:
+    terms = [as_expression(operand) for operand in operands]
+    return Expression((operation, *[t.tree for t in terms]), apply(operation, [t.value for t in terms]))
+
+
+def sqrt(value: Operand) -> Expression:
+    return _combine("sqrt", value)
+
+
+def ln(value: Operand) -> Expression:
+    return _combine("ln", value)
+
+
+def exp(value: Operand) -> Expression:
+    return _combine("exp", value)
+
+
+def total(*terms: Operand) -> Expression:
+    return _combine("sum", *terms)
+
+
+def smallest(*values: Operand) -> Expression:
+    return _combine("min", *values)
+
+
+def largest(*values: Operand) -> Expression:
+    return _combine("max", *values)
+
+
+def less(left: Operand, right: Operand) -> Expression:
+    """1 if left < right, and 0 otherwise."""
+    return _combine("less", left, right)
+
+
+def least(*values: Operand) -> Expression:
+    """The position of the least value, from 0; the number of values if it is shared."""
+    return _combine("least", *values)
+
+
+def greatest(*values: Operand) -> Expression:
+    """The position of the greatest value, from 0; the number of values if it is shared."""
+    return _combine("greatest", *values)

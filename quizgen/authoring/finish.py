@@ -1,0 +1,187 @@
+"""Turn a finished draft into a Problem, or reject its numbers."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from string import ascii_lowercase
+
+from quizgen.authoring.draft import Draft
+from quizgen.authoring.marking_table import accepted_windows, marking_table
+from quizgen.authoring.quantity import Quantity
+from quizgen.authoring.questions import ChoiceQuestion, NumberQuestion, Question, Redraw
+from quizgen.errors import TemplateError
+from quizgen.problem.formula import COMPARISONS, Tree, branches, evaluate
+from quizgen.problem.model import Band, Block, Option, Part, Problem
+from quizgen.problem.numbers import UNDEFINED, Number, decimal_text
+from quizgen.problem.windows import Window
+
+_MOST_PLACES = 8
+
+
+class _TooClose(Redraw):
+    def __init__(self, reason: str, *quantities: Quantity) -> None:
+        super().__init__(reason)
+        self.quantities = quantities
+
+
+def finish(draft: Draft, template: str, source: str, title: str, *, fixed_data: bool) -> Problem:
+    if not 0 < len(draft.questions) <= len(ascii_lowercase):
+        raise TemplateError("A problem has from 1 to 26 parts. Ask one with .ask() or p.choose().")
+    if draft.sheet or draft.working:
+        raise TemplateError("Text or steps come after the last part. Move them, or use p.remark().")
+    while True:
+        try:
+            return _Finisher(draft).problem(template, source, title)
+        except _TooClose as clash:
+            # Data that cannot be drawn again is told apart by asking for more places.
+            finer = [q for q in clash.quantities if q.kind != "integer" and q.places < _MOST_PLACES]
+            if not (fixed_data and finer):
+                raise
+            for quantity in finer:
+                quantity.places += 1
+
+
+class _Finisher:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.steps = {name: quantity.step() for name, quantity in draft.quantities.items()}
+        self.accepted: dict[str, list[Window]] = {}
+        self.slips: defaultdict[str, list[tuple[str, Number | None]]] = defaultdict(list)
+        for mistake, changed in draft.slips():
+            for name, value in changed.items():
+                self.slips[name].append((mistake, value))
+
+    def problem(self, template: str, source: str, title: str) -> Problem:
+        draft = self.draft
+        # Whatever can reject the draw comes before the typesetting.
+        tables = {}
+        for position, question in enumerate(draft.questions):
+            if isinstance(question, NumberQuestion):
+                tables[position] = self._table(question)
+            elif isinstance(question, ChoiceQuestion) and question.by is not None:
+                self._keep_compared_values_apart(question.by.formulas[0])
+
+        statement, draft.questions[0].lead = tuple(draft.questions[0].lead), []
+        parts = []
+        for position, question in enumerate(draft.questions):
+            if isinstance(question, NumberQuestion):
+                parts.append(_number_part(ascii_lowercase[position], question, tables[position]))
+            elif isinstance(question, ChoiceQuestion):
+                parts.append(self._choice_part(ascii_lowercase[position], question))
+        named = {note for part in parts for band in part.table for note in band.notes}
+        named.update(mistake for part in parts for option in part.options for mistake in option.mistakes)
+        return Problem(
+            template=template,
+            source=source,
+            title=title,
+            case=draft.case,
+            draws=tuple(draft.drawn),
+            statement=statement,
+            steps=self.steps,
+            parts=tuple(parts),
+            notes={mistake: feedback for mistake, feedback in draft.notes.items() if mistake in named},
+            meaning=tuple(draft.meanings),
+            trap=tuple(draft.traps),
+        )
+
+    def _accepted(self, quantity: Quantity) -> list[Window]:
+        if quantity.name not in self.accepted:
+            self.accepted[quantity.name] = accepted_windows(quantity, self.steps)
+        return self.accepted[quantity.name]
+
+    def _table(self, question: NumberQuestion) -> tuple[Band, ...]:
+        quantity = question.quantity
+        table, left_out = marking_table(
+            quantity, self._accepted(quantity), self.slips[quantity.name], question.or_undefined
+        )
+        if hidden := sorted(left_out & quantity.taught):
+            self.draft.reject(_TooClose(f"{hidden[0]} is too close to the key of {quantity.name}", quantity))
+        return table
+
+    def _keep_compared_values_apart(self, formula: Tree) -> None:
+        """Right answers to the values compared must lead to the right choice."""
+        for operation, *operands in _comparisons(formula):
+            values = [evaluate(operand, self.draft.values) for operand in operands]
+            defined = [(value, tree) for value, tree in zip(values, operands, strict=True) if value is not None]
+            best, best_tree = (max if operation == "greatest" else min)(defined, key=lambda pair: pair[0])
+            for value, tree in defined:
+                if value != best and _overlap(self._stand_ins(best_tree, best), self._stand_ins(tree, value)):
+                    compared = [self.draft.quantities[t] for t in (best_tree, tree) if type(t) is str]
+                    self.draft.reject(_TooClose("rounding hides a difference that is asked about", *compared))
+
+    def _stand_ins(self, tree: Tree, value: Number) -> list[Window]:
+        if type(tree) is str and (quantity := self.draft.quantities[tree]).formulas:
+            return self._accepted(quantity)
+        return [(value, value)]
+
+    def _choice_part(self, letter: str, question: ChoiceQuestion) -> Part:
+        if question.by is None:
+            right = {position for position, option in enumerate(question.options) if option.right}
+        else:
+            right = {int(question.by.number)} & set(question.order)
+        if question.several and not 0 < len(right) <= len(question.options) - len(right):
+            raise TemplateError(f"Part ({letter}) needs a right option, and as many wrong ones as right.")
+        if not question.several and len(right) != 1:
+            raise TemplateError(f"Part ({letter}) needs exactly one right option, not {len(right)}.")
+
+        options = []
+        for place, position in enumerate(question.order):
+            option, is_right = question.options[position], position in right
+            mistakes = {} if is_right else option.mistakes
+            for mistake, feedback in mistakes.items():
+                self.draft.add_note(mistake, feedback)
+            options.append(Option(ascii_lowercase[place], option.text, is_right, option.reason, tuple(mistakes)))
+        answer = ", ".join(option.letter for option in options if option.right)
+        outcomes = "".join(ascii_lowercase[question.order.index(i)] for i in range(len(options)))
+        return Part(
+            letter=letter,
+            prompt=question.prompt,
+            kind="multi" if question.several else "choice",
+            points=str(question.points),
+            exact=answer,
+            answer=answer,
+            step=None if question.by is None else question.by.name,
+            options=tuple(options),
+            outcomes="" if question.by is None else outcomes,
+            lead=tuple(question.lead),
+            working=_working(question),
+        )
+
+
+def _number_part(letter: str, question: NumberQuestion, table: tuple[Band, ...]) -> Part:
+    quantity = question.quantity
+    if quantity.value is None:
+        key = answer = UNDEFINED
+    else:
+        key = str(quantity.value if quantity.irrational is None else quantity.irrational)
+        answer = decimal_text(quantity.value, quantity.places)
+    return Part(
+        letter=letter,
+        prompt=question.prompt,
+        kind=quantity.kind,
+        points=str(question.points),
+        exact=key,
+        answer=answer,
+        step=quantity.name,
+        places=quantity.places,
+        may_be_undefined=question.or_undefined,
+        table=table,
+        lead=tuple(question.lead),
+        working=_working(question),
+    )
+
+
+def _working(question: Question) -> tuple[Block, ...]:
+    return tuple([item.equation() if isinstance(item, Quantity) else item for item in question.working])
+
+
+def _comparisons(tree: Tree) -> Iterator[Tree]:
+    operands = branches(tree)
+    if operands and tree[0] in COMPARISONS:
+        yield tree
+    for operand in operands:
+        yield from _comparisons(operand)
+
+
+def _overlap(first: list[Window], second: list[Window]) -> bool:
+    """Whether the spans meet, so that two accepted answers could come out in the wrong order."""
+    return first[0][0] <= second[-1][1] and second[0][0] <= first[-1][1]

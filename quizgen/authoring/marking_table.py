@@ -1,0 +1,74 @@
+"""Build a numeric part's marking table: the key, early rounding, then the known mistakes."""
+
+from collections.abc import Iterable, Mapping
+
+from quizgen.authoring.quantity import Quantity
+from quizgen.problem.model import Band, Step
+from quizgen.problem.numbers import Number, rounded
+from quizgen.problem.windows import EARLY_ROUNDING, Window, early_roundings, merged, window
+
+_CLEARANCE = 3  # units of the last place between a wrong method and any accepted decimal
+
+
+def accepted_windows(quantity: Quantity, steps: Mapping[str, Step]) -> list[Window]:
+    """Every number that earns the part's points. An undefined key has none."""
+    if quantity.value is None:
+        return []
+    values = early_roundings(quantity.name, steps, quantity.draft.values, quantity.places)
+    return merged([_window(quantity, value) for value in values | {quantity.value}])
+
+
+def marking_table(
+    quantity: Quantity, accepted: list[Window], slips: Iterable[tuple[str, Number | None]], or_undefined: bool
+) -> tuple[tuple[Band, ...], set[str]]:
+    """The table, and the mistakes left out of it for lying too close to a right answer."""
+    if quantity.value is None:
+        bands = [Band(None, None, "correct")]
+    else:
+        key = _window(quantity, quantity.value)
+        bands = [Band(str(key[0]), str(key[1]), "correct")]
+        bands += [Band(str(w[0]), str(w[1]), "correct", (EARLY_ROUNDING,)) for w in accepted if w != key]
+
+    too_close = _danger_zones(quantity, accepted)
+    left_out: set[str] = set()
+    wrong: list[tuple[Number, str]] = []
+    called_undefined: list[str] = []
+    for mistake, value in slips:
+        if value is None:
+            if quantity.value is None:
+                left_out.add(mistake)
+            elif or_undefined:
+                called_undefined.append(mistake)
+        elif any(low <= value <= high for low, high in too_close):
+            left_out.add(mistake)
+        else:
+            wrong.append((value, mistake))
+
+    # Wrong methods whose windows touch share a band, so that feedback claims neither as certain.
+    clusters: list[tuple[Number, Number, list[str]]] = []
+    for value, mistake in sorted(wrong):
+        low, high = _window(quantity, value)
+        if clusters and low <= clusters[-1][1]:
+            clusters[-1] = clusters[-1][0], high, [*clusters[-1][2], mistake]
+        else:
+            clusters.append((low, high, [mistake]))
+    bands += [Band(str(low), str(high), "incorrect", tuple(dict.fromkeys(names))) for low, high, names in clusters]
+    if called_undefined:
+        bands.append(Band(None, None, "incorrect", tuple(dict.fromkeys(called_undefined))))
+    return tuple(bands), left_out
+
+
+def _window(quantity: Quantity, value: Number) -> Window:
+    if value.denominator > 10**30:
+        value = rounded(value, 20)  # a logarithm's 50 digits would only swell the record
+    return window(value, quantity.kind, quantity.places)
+
+
+def _danger_zones(quantity: Quantity, accepted: list[Window]) -> list[Window]:
+    if quantity.kind == "integer":
+        return accepted
+    scale = 10**quantity.places
+    return [
+        (Number(-(-low * scale // 1) - _CLEARANCE, scale), Number(high * scale // 1 + _CLEARANCE, scale))
+        for low, high in accepted
+    ]

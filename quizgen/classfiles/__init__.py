@@ -1,0 +1,1 @@
+"""Rosters and answer files in, spreadsheets out."""

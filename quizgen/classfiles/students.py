@@ -1,0 +1,62 @@
+"""Who a student is, and how to find them again from any of their identifiers."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+
+from quizgen.classfiles.writing import from_text
+from quizgen.problem.model import Data
+
+_SAFE_STEM = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9._@+-]{0,78}[A-Za-z0-9])?")
+_RESERVED_ON_WINDOWS = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)
+_WHOLE_NUMBER = re.compile(r"0*(\d+?)(?:\.0+)?", re.ASCII)
+
+
+class Student(Data, frozen=True):
+    id: str
+    name: str = ""
+    email: str = ""
+    identifiers: tuple[str, ...] = ()  # any others that a roster gave: a login, an institutional id
+    lms_id: str = ""  # a system's own row number, which means nothing outside that system
+
+    @property
+    def known_as(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, (self.id, *self.identifiers, self.email))))
+
+    @property
+    def file_stem(self) -> str:
+        """The id, unless it could leave the folder or is not a file name on every system."""
+        if _SAFE_STEM.fullmatch(self.id) and not _RESERVED_ON_WINDOWS.match(self.id):
+            return self.id
+        readable = re.sub(r"[^A-Za-z0-9]+", "-", self.id).strip("-")[:40]
+        return f"_{readable}-{sha256(self.id.encode()).hexdigest()[:10]}"
+
+
+def identity(identifier: str) -> str:
+    """What is left of an identifier once case, outer spaces and a spreadsheet's habits are set aside."""
+    text = unicodedata.normalize("NFKC", from_text(identifier.strip())).strip().removeprefix("#").casefold()
+    return number[1] if (number := _WHOLE_NUMBER.fullmatch(text)) else text
+
+
+class Directory:
+    """Finds students' positions in a class."""
+
+    def __init__(self, students: Sequence[Student]) -> None:
+        self.students = students
+        self._by_id = {identity(student.id): position for position, student in enumerate(students)}
+        self._by_any: defaultdict[str, set[int]] = defaultdict(set)
+        for position, student in enumerate(students):
+            for identifier in student.known_as:
+                self._by_any[identity(identifier)].add(position)
+
+    def matches(self, identifiers: Iterable[str]) -> set[int]:
+        """Everyone whom one of the identifiers points to alone. A shared one points to nobody."""
+        found = set()
+        for key in map(identity, identifiers):
+            if key in self._by_id:
+                found.add(self._by_id[key])
+            elif len(owners := self._by_any.get(key, ())) == 1:
+                found.update(owners)
+        return found

@@ -1,0 +1,29 @@
+"""CSV that Excel opens properly, and in which no cell can act as a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+_FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
+_NEGATIVE_NUMBER = re.compile(r"-[\d.]+")
+BYTE_ORDER_MARK = "\ufeff".encode()  # without it Excel garbles accents
+
+
+def as_text(cell: str) -> str:
+    return f"'{cell}" if cell.startswith(_FORMULA_START) and not _NEGATIVE_NUMBER.fullmatch(cell) else cell
+
+
+def from_text(cell: str) -> str:
+    """Undo `as_text`, for our own files coming back."""
+    return cell[1:] if cell.startswith("'") and cell.startswith(_FORMULA_START, 1) else cell
+
+
+def csv_rows(rows: Iterable[Sequence[str]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows([[as_text(cell) for cell in row] for row in rows])
+    return text.getvalue().encode()
+
+
+def csv_file(header: Sequence[str], rows: Iterable[Sequence[str]] = ()) -> bytes:
+    return BYTE_ORDER_MARK + csv_rows([header]) + csv_rows(rows)

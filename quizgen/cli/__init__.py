@@ -1,0 +1,33 @@
+"""The command line. Each command imports what it needs when it runs, so --help is instant."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from quizgen.cli.check import check
+from quizgen.cli.generate import generate, list_templates
+from quizgen.cli.grade import grade
+from quizgen.errors import QuizgenError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="replace")  # an older console cannot show every name
+        try:
+            return super().invoke(ctx)
+        except QuizgenError as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(
+    cls=_Commands,
+    commands=[list_templates, generate, check, grade],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="quizgen")
+def main() -> None:
+    """Set and grade problems on comparing regression models."""

@@ -1,0 +1,72 @@
+"""`quizgen list` and `quizgen generate`."""
+
+import json
+from pathlib import Path
+
+import click
+
+import quizgen
+from quizgen.cli.terminal import counted, progress_bar, warn
+from quizgen.parallel import processors
+
+
+@click.command("list")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def list_templates(as_json: bool) -> None:
+    """Show the templates and their cases."""
+    templates = quizgen.list_templates()
+    if as_json:
+        click.echo(json.dumps([{"id": t.id, "title": t.title, "cases": list(t.cases)} for t in templates], indent=2))
+        return
+    for template in templates:
+        click.echo(f"{click.style(template.id, bold=True)}: {template.title}")
+        click.echo(click.wrap_text(", ".join(template.cases), 200, "    cases: ", "    "))
+
+
+@click.command()
+@click.argument("problems", nargs=-1, required=True, metavar="(SET.toml | TEMPLATE[:CASE]...)")
+@click.option("--roster", type=Path, metavar="FILE", help="The class list.")
+@click.option("--students", type=int, metavar="N", help="Make N numbered sheets instead of reading a roster.")
+@click.option("--seed", metavar="S", help="Makes the set repeatable. By default it is fresh and secret.")
+@click.option("--out", type=Path, metavar="DIR", help="The set's folder. By default it is under output/.")
+@click.option("--format", "formats", default="html,md", show_default=True, help="Page formats.")
+@click.option("--replace", is_flag=True, help="Move a set that is already there aside, and start afresh.")
+@click.option("--workers", type=click.IntRange(min=1), metavar="N", help="Processes to use. By default, all.")
+def generate(
+    problems: tuple[str, ...],
+    roster: Path | None,
+    students: int | None,
+    seed: str | None,
+    out: Path | None,
+    formats: str,
+    replace: bool,
+    workers: int | None,
+) -> None:
+    """Write each student's sheet and solution, and the key.
+
+    Run it again with a longer roster to add students: issued sheets never change.
+    """
+    if (roster is None) == (students is None):
+        raise click.UsageError("Give either --roster FILE or --students N.")
+    with progress_bar("Generating") as progress:
+        result = quizgen.generate(
+            problems,
+            roster=roster,
+            students=students,
+            seed=seed,
+            out=out,
+            formats=formats.lower().replace(",", " ").split(),
+            replace=replace,
+            workers=workers or processors(),
+            progress=progress,
+        )
+    for warning in result.warnings:
+        warn(warning)
+    if result.replaced:
+        click.echo(f"Moved the earlier set to {result.replaced}.")
+    kept = len(result.students) - result.added
+    click.echo(
+        f"Generated {counted(result.added, 'sheet')}" + (f"; kept the {kept:,} already issued." if kept else ".")
+    )
+    click.echo(f"  Hand out:     {result.directory / 'students'}")
+    click.echo(f"  Keep private: {result.directory / 'instructor'} (key, solutions, record)")

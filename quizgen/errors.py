@@ -1,0 +1,21 @@
+"""Errors that a user can act on. The command line prints them as one line."""
+
+from collections.abc import Iterable
+
+
+class QuizgenError(Exception):
+    """The work could not be done; the message names the cause and the fix."""
+
+
+class TemplateError(QuizgenError):
+    """A template breaks one of the authoring rules."""
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence offering the nearest known word, or all of them when none is near."""
+    from difflib import get_close_matches
+
+    options = list(known)
+    if nearest := get_close_matches(word.lower(), options, n=1):
+        return f"Did you mean {nearest[0]!r}?"
+    return f"Choose from: {', '.join(options)}."

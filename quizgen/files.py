@@ -1,0 +1,42 @@
+"""Reading users' text files, and writing files so that none is ever left half written."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeAlias
+
+from quizgen.errors import QuizgenError
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+def decode_text(data: bytes) -> str:
+    """UTF-8, UTF-16 with its mark, or Windows-1252."""
+    # Not charset-normalizer: it takes a short UTF-8 file with a Unicode minus for Windows-1252.
+    from bs4.dammit import UnicodeDammit
+
+    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Replace the file in one step."""
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def file_errors() -> Iterator[None]:
+    """Report the system's refusals (no such file, no permission, a full disk) as our own errors."""
+    try:
+        yield
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        raise QuizgenError(f"{where}{error.strerror or error}. Put that right and run this again.") from error

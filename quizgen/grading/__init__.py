@@ -1,0 +1,1 @@
+"""Marks and grades for the students of a set."""

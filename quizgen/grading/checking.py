@@ -1,0 +1,35 @@
+"""Mark one student's answers, and store nothing."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from quizgen.classfiles.answers import part_label
+from quizgen.classfiles.students import Directory, Student
+from quizgen.errors import QuizgenError
+from quizgen.files import PathLike, file_errors
+from quizgen.grading.marks import MarkedSheet, mark_sheet
+from quizgen.problem.model import Problem
+from quizgen.sets.record import Record
+
+
+@file_errors()
+def check(directory: PathLike, student: str, answers: Mapping[str, str]) -> MarkedSheet:
+    """`answers` maps labels such as "1a" to what was typed. Parts left out are blank."""
+    record = Record(Path(directory))
+    by_label = {}
+    for given, typed in answers.items():
+        if (label := part_label(given)) not in record.labels:
+            raise QuizgenError(f"This set has no part {given!r}. Its parts are {', '.join(record.labels)}.")
+        by_label[label] = str(typed)
+    return mark_sheet(*find_sheet(record, student), by_label)
+
+
+def find_sheet(record: Record, identifier: str) -> tuple[Student, tuple[Problem, ...]]:
+    exactly = [position for position, student in enumerate(record.students) if student.id == identifier]
+    positions = exactly or list(Directory(record.students).matches([identifier]))
+    if not positions:
+        raise QuizgenError(
+            f"{record.folder.root}: no one student has the id, login or e-mail {identifier!r}. "
+            f"The ids are in {record.folder.answers}."
+        )
+    return record.students[positions[0]], record.problems(positions[0])

@@ -1,0 +1,1 @@
+"""Read a typed answer, then judge it. Nothing here runs a template or imports SymPy."""

@@ -1,0 +1,117 @@
+"""Give each answer its verdict. The first that fits wins: correct, carried, a known mistake, incorrect."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from quizgen.marking.choices import read_choice
+from quizgen.marking.follow_through import Earlier, Working
+from quizgen.marking.reader import Unreadable, read_number
+from quizgen.problem.model import Band, Part, Problem
+from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, exact_decimal
+
+Verdict: TypeAlias = Literal["correct", "carried", "incorrect", "unreadable", "blank"]
+
+_NONE, _ALL = Number(0), Number(1)
+_ROUNDED_EARLY = "Accepted. Rounding along the way moved it a little: keep more digits until the last step."
+
+
+class Judgement(Struct, frozen=True, gc=False):
+    verdict: Verdict
+    read_as: str = ""
+    feedback: str = ""  # Markdown
+    mistakes: tuple[str, ...] = ()
+    carried_from: tuple[str, ...] = ()  # letters of earlier parts
+    share: Number = _NONE  # how much of the answer is right, from 0 to 1
+
+
+class Marker:
+    """Judges one student's answers to one problem. Parts are taken in order."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.notes = problem.notes
+        asked = frozenset(part.step for part in problem.parts if part.step and part.table)
+        self.working = Working(problem.steps, asked)
+
+    def judge(self, part: Part, typed: str) -> Judgement:
+        if not typed.strip():
+            return Judgement("blank")
+        try:
+            if part.options:
+                return self._choice(part, read_choice(typed, part.options, several=part.kind == "multi"))
+            return self._number(part, read_number(typed))
+        except Unreadable as reason:
+            return Judgement("unreadable", feedback=str(reason))
+
+    def _number(self, part: Part, value: Number | None) -> Judgement:
+        assert part.step is not None
+        read_as = _spelled(value)
+        band = find_band(part.table, value)
+        if band and band.verdict == "correct":
+            judgement = Judgement("correct", read_as, _ROUNDED_EARLY if band.notes else "", share=_ALL)
+        elif value is not None and (sources := self.working.number_follows(part, part.step, value)):
+            judgement = _followed(read_as, sources)
+        elif band:
+            judgement = Judgement("incorrect", read_as, self._diagnosis(band.notes), band.notes)
+        else:
+            judgement = Judgement("incorrect", read_as)
+        explained = bool(judgement.share or judgement.mistakes)
+        self.working.earlier[part.step] = Earlier(part.letter, value, judgement.verdict == "correct", explained)
+        return judgement
+
+    def _choice(self, part: Part, letters: frozenset[str]) -> Judgement:
+        read_as = ", ".join(sorted(letters))
+        right = {option.letter for option in part.options if option.right}
+        if letters == right:
+            return Judgement("correct", read_as, share=_ALL)
+        if part.step and (sources := self.working.choice_follows(part, part.step, read_as)):
+            return _followed(read_as, sources)
+        wrong = [option for option in part.options if option.letter in letters - right]
+        feedback = [self._diagnosis(option.mistakes) if option.mistakes else option.reason for option in wrong]
+        if part.kind == "multi" and right - letters:
+            feedback.append("At least one right option is not chosen.")
+        return Judgement(
+            "incorrect",
+            read_as,
+            " ".join(filter(None, feedback)),
+            tuple(mistake for option in wrong for mistake in option.mistakes),
+            share=max(_NONE, Number(len(letters & right) - len(wrong), len(right))),
+        )
+
+    def _diagnosis(self, mistakes: Sequence[str]) -> str:
+        if len(mistakes) == 1:
+            return self.notes[mistakes[0]]
+        possibilities = " ".join(f"({i}) {self.notes[mistake]}" for i, mistake in enumerate(mistakes, 1))
+        return f"More than one mistake leads here, so it may be any of these. {possibilities}"
+
+
+def judge_problem(problem: Problem, typed: Mapping[str, str]) -> list[Judgement]:
+    """`typed` holds the answers by part letter; a missing one is blank."""
+    marker = Marker(problem)
+    return [marker.judge(part, typed.get(part.letter, "")) for part in problem.parts]
+
+
+def find_band(table: Sequence[Band], value: Number | None) -> Band | None:
+    for band in table:
+        if band.low is None or band.high is None:
+            if value is None:
+                return band
+        elif value is not None and Number(band.low) <= value <= Number(band.high):
+            return band
+    return None
+
+
+def _followed(read_as: str, sources: Sequence[Earlier]) -> Judgement:
+    wrong = tuple(source.letter for source in sources if not source.correct)
+    if not wrong:
+        return Judgement("correct", read_as, _ROUNDED_EARLY, share=_ALL)
+    parts = " and ".join(f"({letter})" for letter in wrong)
+    feedback = f"This is not the right answer, but it follows correctly from what you gave in {parts}."
+    return Judgement("carried", read_as, feedback, carried_from=wrong, share=_ALL)
+
+
+def _spelled(value: Number | None) -> str:
+    if value is None:
+        return UNDEFINED
+    return exact_decimal(value, 24) or f"about {decimal_text(value, 8)}"

@@ -1,0 +1,1 @@
+"""Sheets and solutions as HTML and Markdown, made from the record alone."""

@@ -1,0 +1,39 @@
+"""Phrases that every format uses for a part."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from quizgen.problem.model import Part
+from quizgen.problem.numbers import Number, short_decimal
+
+ANSWER_RULE = (
+    "Give each number to the decimal places asked, or more, or as an exact fraction. "
+    "Keep extra digits in your working, and round only at the end. For a choice, give its letter."
+)
+
+
+def answer_form(part: Part) -> str:
+    if part.options:
+        return "choose all that apply" if part.kind == "multi" else "choose one"
+    places = f"{part.places} decimal place{'s' * (part.places != 1)}"
+    form = "a whole number" if part.kind == "integer" else places
+    return f"{form}, or write undefined" if part.may_be_undefined else form
+
+
+def key_text(part: Part) -> str:
+    """The right answer as Markdown, which says so if it is rounded."""
+    if part.options:
+        return "; ".join([f"({option.letter}) {option.text.rstrip('.')}" for option in part.options if option.right])
+    text = part.answer.replace("-", "−")
+    if part.exact == part.answer or part.exact == str(Number(part.answer)):
+        return text
+    return f"{text}, to {part.places} decimal place{'s' * (part.places != 1)}"
+
+
+@cache
+def points_text(points: str) -> str:
+    return f"{short_decimal(Number(points))} point{'s' * (points != '1')}"
+
+
+def total_points_text(parts: Iterable[Part]) -> str:
+    return points_text(str(sum([Number(part.points) for part in parts])))

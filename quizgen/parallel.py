@@ -1,0 +1,62 @@
+"""Share the students of a large class among processes, keeping their order."""
+
+import os
+import sys
+from collections.abc import Callable, Generator
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+Progress = Callable[[int, int], None]  # called with the students done and the total
+
+_BATCH = 16
+_FEWEST_FOR_PROCESSES = 64
+_job: Callable[[int], Any]
+
+
+def processors() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def for_each(
+    job: Callable[[int], T], count: int, workers: int | None, progress: Progress | None
+) -> Generator[T, None, None]:
+    """job(0), job(1) and so on. Close the iterator to stop the workers early."""
+    # Elsewhere a worker imports the caller's script afresh, which is only safe if the caller says so.
+    workers = workers or (processors() if sys.platform == "linux" else 1)
+    pool = None
+    if workers > 1 and count >= _FEWEST_FOR_PROCESSES:
+        from concurrent.futures import ProcessPoolExecutor
+        from multiprocessing import get_context
+
+        context = get_context("fork" if sys.platform == "linux" else "spawn")
+        pool = ProcessPoolExecutor(min(workers, count // _BATCH, 60), context, _start_worker, (job,))
+    try:
+        results = pool.map(_run_job, range(count), chunksize=_BATCH) if pool else map(job, range(count))
+        for done, result in enumerate(results, 1):
+            if progress:
+                progress(done, count)
+            yield result
+    finally:
+        if pool:
+            pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(job: Callable[[int], Any]) -> None:
+    import signal
+    from multiprocessing import parent_process
+    from threading import Thread
+
+    def end_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    global _job
+    _job = job
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A worker that outlived a killed parent would keep the set's lock.
+    Thread(target=end_with_parent, daemon=True).start()
+
+
+def _run_job(position: int) -> Any:
+    return _job(position)

@@ -1,0 +1,1 @@
+"""The plain data that passes between the stages, and the exact arithmetic on it."""

@@ -1,0 +1,99 @@
+"""A problem as issued. Numbers are stored as exact text such as "53/80"."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from quizgen.problem.formula import Tree
+from quizgen.problem.numbers import NumberKind
+
+Kind: TypeAlias = Literal["integer", "number", "proportion", "choice", "multi"]
+
+
+class Data(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Frozen plain data that is stored as JSON."""
+
+
+class Text(Data, frozen=True, tag="text"):
+    markdown: str  # with $...$ for maths
+
+
+class Equation(Data, frozen=True, tag="equation"):
+    pieces: tuple[str, ...]  # TeX; a narrow page may break the line between pieces
+
+
+class Table(Data, frozen=True, tag="table"):
+    header: tuple[str, ...]  # cells are Markdown
+    rows: tuple[tuple[str, ...], ...]
+    align: str  # "l" or "r" for each column
+    csv_header: tuple[str, ...] = ()  # set on data, which is also offered as a file
+
+
+Block: TypeAlias = Text | Equation | Table
+
+
+class Step(Data, frozen=True):
+    """A named quantity: given if it has no formula, undefined if it has no value."""
+
+    value: str | None
+    kind: NumberKind = "number"
+    formulas: tuple[Tree, ...] = ()  # the one that is shown, then other right methods
+    above: str | None = None  # an answer is only carried forward strictly between these two
+    below: str | None = None
+
+
+class Band(Data, frozen=True, array_like=True):
+    """One row of a marking table. Both ends count; both are None for the answer "undefined"."""
+
+    low: str | None
+    high: str | None
+    verdict: Literal["correct", "incorrect"]
+    notes: tuple[str, ...] = ()  # keys of Problem.notes: the mistakes that land here, or early rounding
+
+
+class Option(Data, frozen=True):
+    letter: str
+    text: str
+    right: bool = False
+    reason: str = ""
+    mistakes: tuple[str, ...] = ()
+
+
+class Part(Data, frozen=True):
+    letter: str
+    prompt: str
+    kind: Kind
+    points: str
+    exact: str  # the key
+    answer: str  # what a student would type for full marks
+    step: str | None = None
+    places: int = 0
+    may_be_undefined: bool = False
+    table: tuple[Band, ...] = ()  # the first band that holds a number decides
+    options: tuple[Option, ...] = ()
+    outcomes: str = ""  # a computed choice: the right letter for each value of its step
+    lead: tuple[Block, ...] = ()  # shown on the sheet just before the part
+    working: tuple[Block, ...] = ()
+
+
+class Problem(Data, frozen=True):
+    template: str
+    source: str  # where the template came from, with a digest of its file
+    title: str
+    case: str
+    draws: tuple[int, ...]
+    statement: tuple[Block, ...]
+    steps: dict[str, Step]  # each uses only those before it
+    parts: tuple[Part, ...]
+    notes: dict[str, str]  # the feedback for each mistake
+    meaning: tuple[Block, ...] = ()
+    trap: tuple[Block, ...] = ()
+
+
+def labelled_parts(problems: tuple[Problem, ...]) -> list[tuple[str, Problem, Part]]:
+    """Every part of a sheet under its label: 1a, 1b, 2a."""
+    return [
+        (f"{number}{part.letter}", problem, part)
+        for number, problem in enumerate(problems, 1)
+        for part in problem.parts
+    ]

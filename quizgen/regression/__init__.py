@@ -1,0 +1,5 @@
+"""Exact least squares."""
+
+from quizgen.regression.least_squares import Fit, Undefined, common_cases, fit
+
+__all__ = ["Fit", "Undefined", "common_cases", "fit"]

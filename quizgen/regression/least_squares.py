@@ -1,0 +1,157 @@
+"""Least squares in rational arithmetic, so that rank needs no tolerance."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import lcm
+from operator import mul
+from typing import TypeAlias
+
+from sympy.polys.matrices.dense import ddm_irref
+
+from quizgen.errors import QuizgenError, suggestion
+from quizgen.problem.numbers import Exactable, Number, exact
+
+Columns: TypeAlias = Mapping[str, Sequence[Exactable | None]]
+
+INTERCEPT = "(intercept)"
+
+
+@dataclass(frozen=True)
+class Undefined:
+    reason: str
+
+
+@dataclass(frozen=True)
+class _Column:
+    """Rationals over one denominator: sums of products are then sums of plain integers."""
+
+    numerators: list[int]
+    denominator: int = 1
+
+    @classmethod
+    def of(cls, cells: list[Exactable]) -> "_Column":
+        whole = [cell for cell in cells if type(cell) is int]
+        if len(whole) == len(cells):
+            return cls(whole)
+        values = [exact(cell) for cell in cells]
+        denominator = lcm(*{int(value.denominator) for value in values})
+        return cls([int(value * denominator) for value in values], denominator)
+
+    def dot(self, other: "_Column") -> Number:
+        return Number(sum(map(mul, self.numerators, other.numerators)), self.denominator * other.denominator)
+
+
+@dataclass(frozen=True)
+class Fit:
+    cases: tuple[int, ...]  # the rows used, counted from 0
+    coefficients: dict[str, Number]  # of the independent columns, earlier ones first
+    dependencies: dict[str, dict[str, Number]]  # each redundant column as a combination of those
+    rss: Number
+    sst: Number  # about the mean; about zero when there is no intercept, as in R
+    _design: dict[str, _Column]
+    _response: _Column
+
+    @property
+    def n(self) -> int:
+        return len(self.cases)
+
+    @property
+    def rank(self) -> int:
+        return len(self.coefficients)
+
+    @property
+    def df_resid(self) -> int:
+        return self.n - self.rank
+
+    @property
+    def r2(self) -> Number | Undefined:
+        if not self.sst:
+            return Undefined("SST is 0: the response does not vary")
+        return 1 - self.rss / self.sst
+
+    @property
+    def adj_r2(self) -> Number | Undefined:
+        if not self.df_resid:
+            return Undefined("there are no residual degrees of freedom: the rank equals the number of cases")
+        if isinstance(r2 := self.r2, Undefined):
+            return r2
+        return 1 - (1 - r2) * (self.n - (INTERCEPT in self._design)) / self.df_resid
+
+    @cached_property
+    def fitted(self) -> tuple[Number, ...]:
+        columns = [self._design[name] for name in self.coefficients]
+        slopes = [b / column.denominator for b, column in zip(self.coefficients.values(), columns, strict=True)]
+        return tuple(
+            sum((b * column.numerators[row] for b, column in zip(slopes, columns, strict=True)), Number(0))
+            for row in range(self.n)
+        )
+
+    @cached_property
+    def residuals(self) -> tuple[Number, ...]:
+        y = self._response
+        return tuple(Number(a, y.denominator) - b for a, b in zip(y.numerators, self.fitted, strict=True))
+
+
+def common_cases(data: Columns, variables: Iterable[str]) -> tuple[int, ...]:
+    """The rows in which none of the variables is missing (None)."""
+    columns = []
+    for name in variables:
+        if name not in data:
+            raise QuizgenError(f"There is no column {name!r}. {suggestion(name, data)}")
+        columns.append(data[name])
+    if len({len(column) for column in columns}) > 1:
+        raise QuizgenError("The columns differ in length. Use None for a missing value.")
+    return tuple(row for row, cells in enumerate(zip(*columns, strict=True)) if None not in cells)
+
+
+def fit(
+    data: Columns,
+    response: str,
+    predictors: Sequence[str],
+    *,
+    intercept: bool = True,
+    cases: Iterable[int] | None = None,
+) -> Fit:
+    """Fit on the rows (of `cases`, if given) that are complete in the model's own variables."""
+    used = common_cases(data, [response, *predictors])
+    if cases is not None:
+        used = tuple(sorted(set(used).intersection(cases)))
+    if not used:
+        raise QuizgenError(f"No case has a value for {response} and for every predictor.")
+
+    ones, y = _Column([1] * len(used)), _column(data, response, used)
+    design = {INTERCEPT: ones} if intercept else {}
+    design.update((name, _column(data, name, used)) for name in predictors)
+    names, columns = list(design), [*design.values(), y]
+
+    # X'X has the same dependencies as X, and reducing [X'X | X'y] solves the normal equations too.
+    normal: list[list[Number]] = []
+    for i, column in enumerate(columns[:-1]):
+        normal.append([row[i] for row in normal] + [column.dot(other) for other in columns[i:]])
+    moments = [row[-1] for row in normal]
+    pivots: list[int] = ddm_irref(normal)
+    pivot_rows = list(zip(pivots, normal, strict=False))
+
+    squares = y.dot(y)
+    return Fit(
+        cases=used,
+        coefficients={names[pivot]: row[-1] for pivot, row in pivot_rows},
+        dependencies={
+            name: {names[pivot]: row[j] for pivot, row in pivot_rows if row[j]}
+            for j, name in enumerate(names)
+            if j not in pivots
+        },
+        rss=squares - sum(row[-1] * moments[pivot] for pivot, row in pivot_rows),
+        sst=squares - y.dot(ones) ** 2 / len(used) if intercept else squares,
+        _design=design,
+        _response=y,
+    )
+
+
+def _column(data: Columns, name: str, rows: Sequence[int]) -> _Column:
+    cells = data[name]
+    try:
+        return _Column.of([cell for row in rows if (cell := cells[row]) is not None])
+    except (ValueError, ZeroDivisionError) as error:
+        raise QuizgenError(f"Column {name!r} holds something that is not a number ({error}).") from None

@@ -1,0 +1,30 @@
+"""Where each file of a set lives."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from quizgen.errors import QuizgenError
+
+
+class SetFolder:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.students = root / "students"
+        self.instructor = root / "instructor"
+        self.record = self.instructor / "set.jsonl"
+        self.key = self.instructor / "key.csv"
+        self.answers = self.instructor / "answers.csv"
+        self.solutions = self.instructor / "solutions"
+        self.grades = self.instructor / "grades"
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Only one command writes to a set at a time. The lock ends with the process that holds it."""
+        from filelock import FileLock, Timeout
+
+        try:
+            with FileLock(self.root / ".quizgen.lock", timeout=2):
+                yield
+        except Timeout:
+            raise QuizgenError(f"{self.root}: another quizgen command is writing here. Wait for it to end.") from None

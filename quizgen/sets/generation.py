@@ -1,0 +1,116 @@
+"""Generate a set, or add to one, without ever changing what has been issued."""
+
+import os
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from quizgen.classfiles.roster import numbered_students, read_roster
+from quizgen.classfiles.students import Student
+from quizgen.errors import QuizgenError, suggestion
+from quizgen.files import PathLike, file_errors
+from quizgen.pages.sheets import FORMATS
+from quizgen.parallel import Progress
+from quizgen.sets.drawing import check_spec
+from quizgen.sets.enrolment import enrol
+from quizgen.sets.folder import SetFolder
+from quizgen.sets.record import Header, Record
+from quizgen.sets.spec import SetSpec, read_set_file, spec_from_words
+from quizgen.sets.staging import move_aside, publish, staging_area
+from quizgen.sets.writing import SheetWriter, write_set
+
+MOST_STUDENTS = 100_000
+_SHORTEST_SAFE_SEED = 16
+_START_AFRESH = "Use another --out, or --replace to move it aside."
+
+
+@dataclass(frozen=True)
+class Generated:
+    directory: Path
+    students: tuple[Student, ...]  # everyone in the set
+    added: int  # how many of them this run added
+    replaced: Path | None  # where an earlier set was moved
+    warnings: tuple[str, ...]
+
+
+@file_errors()
+def generate(
+    problems: SetSpec | PathLike | Sequence[str],
+    *,
+    roster: PathLike | None = None,
+    students: int | None = None,
+    seed: str | int | None = None,
+    out: PathLike | None = None,
+    formats: Sequence[str] = FORMATS,
+    replace: bool = False,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Generated:
+    """Write a sheet and a solution for each student, with the key and the record.
+
+    `problems` is a set file, a SetSpec, or words such as "same-sample" and "same-sample:tie".
+    """
+    spec, usual_name = _spec(problems)
+    listed = _class(roster, students)
+    for format in formats or [""]:
+        if format not in FORMATS:
+            raise QuizgenError(f"There is no format {format!r}. {suggestion(format, FORMATS)}")
+    seed = None if seed is None else str(seed)
+    warnings = []
+    if roster is not None and seed is not None and len(seed) < _SHORTEST_SAFE_SEED:
+        warnings.append("The seed is short: whoever guesses it can rebuild the key. Leave it out for graded work.")
+
+    folder = SetFolder(Path("output", usual_name) if out is None else Path(out))
+    folder.root.mkdir(parents=True, exist_ok=True)
+    with folder.locked(), staging_area(folder.root) as area:
+        is_occupied = any(part.exists() and any(part.iterdir()) for part in (folder.students, folder.instructor))
+        issued = _issued_set(folder, spec, seed) if is_occupied and not replace else None
+        if issued is None:
+            header = Header(secrets.token_hex(16) if seed is None else seed, spec, tuple(listed))
+        else:
+            header = Header(issued.header.seed, spec, enrol(issued.students, listed, str(roster or "--students")))
+        staged = SetFolder(area)
+        warnings += write_set(SheetWriter(header, issued, staged, tuple(formats)), workers, progress)
+        replaced = move_aside(folder) if is_occupied and replace else None
+        publish(staged, folder)
+    added = len(header.students) - (len(issued.students) if issued else 0)
+    return Generated(folder.root, header.students, added, replaced, tuple(warnings))
+
+
+def _spec(problems: SetSpec | PathLike | Sequence[str]) -> tuple[SetSpec, str]:
+    """The set, and the name of its folder when none is given."""
+    if not isinstance(problems, SetSpec):
+        words = [os.fspath(problems)] if isinstance(problems, (str, os.PathLike)) else list(problems)
+        if any(word.lower().endswith(".toml") for word in words):
+            if len(words) > 1:
+                raise QuizgenError("Give one set file, or template names, but not both.")
+            spec = read_set_file(Path(words[0]))
+            check_spec(spec, words[0])
+            return spec, Path(words[0]).stem
+        problems = spec_from_words(words)
+    check_spec(problems)
+    return problems, "+".join(dict.fromkeys(wanted.template for wanted in problems.problems))[:100]
+
+
+def _class(roster: PathLike | None, count: int | None) -> list[Student]:
+    if roster is not None and count is None:
+        return read_roster(Path(roster))
+    if roster is not None or count is None:
+        raise QuizgenError("Give either a roster or a number of students.")
+    if not 0 < count <= MOST_STUDENTS:
+        raise QuizgenError(f"A set has from 1 to {MOST_STUDENTS:,} students, not {count:,}.")
+    return numbered_students(count)
+
+
+def _issued_set(folder: SetFolder, spec: SetSpec, seed: str | None) -> Record:
+    if not folder.record.exists():
+        raise QuizgenError(f"{folder.root}: it has a students or instructor folder but no record. {_START_AFRESH}")
+    record = Record(folder.root)
+    for key in ("problems", "title", "instructions"):
+        if getattr(record.header.spec, key) != getattr(spec, key):
+            other = "another title" if key == "title" else f"other {key}"
+            raise QuizgenError(f"{folder.root}: a set with {other} is already there. {_START_AFRESH}")
+    if seed not in (None, record.header.seed):
+        raise QuizgenError(f"{folder.root}: a set with another seed is already there. {_START_AFRESH}")
+    return record

@@ -1,0 +1,106 @@
+"""The record of a set: versioned JSON Lines. Line 0 is the header; line i holds student i's problems."""
+
+import mmap
+import zlib
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from quizgen.classfiles.students import Student
+from quizgen.errors import QuizgenError
+from quizgen.problem.model import Data, Problem, labelled_parts
+from quizgen.sets.folder import SetFolder
+from quizgen.sets.spec import SetSpec
+
+FORMAT_VERSION = 1
+T = TypeVar("T")
+
+
+class Header(Data, frozen=True):
+    seed: str
+    spec: SetSpec
+    students: tuple[Student, ...]
+
+
+class _Version(msgspec.Struct):
+    quizgen_set: int
+
+
+class _Line(msgspec.Struct):
+    line: int
+    crc: int  # a changed digit would otherwise be a wrong key that nobody notices
+    data: msgspec.Raw
+
+
+def encode_line(number: int, content: Header | tuple[Problem, ...]) -> bytes:
+    data = msgspec.json.encode(content)
+    version = b'"quizgen_set":%d,' % FORMAT_VERSION if number == 0 else b""
+    return b'{%s"line":%d,"crc":%d,"data":%s}\n' % (version, number, zlib.crc32(data), data)
+
+
+class Record:
+    """Reads one student's problems without reading everyone's."""
+
+    def __init__(self, directory: Path) -> None:
+        self.folder = SetFolder(directory)
+        self.path = self.folder.record
+        if not self.path.is_file():
+            raise QuizgenError(
+                f"{directory}: there is no set here (no instructor/set.jsonl). Give the folder that `generate` wrote."
+            )
+        with self.path.open("rb") as file:
+            first = file.readline()
+        version = self._decode(first, _Version, 0).quizgen_set
+        if version > FORMAT_VERSION:
+            raise QuizgenError(
+                f"{self.path}: this record has format {version}, and this quizgen reads up to {FORMAT_VERSION}. "
+                "Upgrade quizgen."
+            )
+        self.header = self._content(first, Header, 0)
+        self.students = self.header.students
+        self.last_sheet = self.problems(len(self.students) - 1)  # also proves that the file is not cut short
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return [label for label, _, _ in labelled_parts(self.last_sheet)]
+
+    def problems(self, position: int) -> tuple[Problem, ...]:
+        return self._content(self._find(position + 1), tuple[Problem, ...], position + 1)
+
+    def sheets(self) -> Iterator[tuple[Student, tuple[Problem, ...]]]:
+        with self.path.open("rb", buffering=1 << 20) as file:
+            file.readline()
+            for number, student in enumerate(self.students, 1):
+                yield student, self._content(file.readline(), tuple[Problem, ...], number)
+
+    def _find(self, number: int) -> bytes:
+        """Bisect on the line numbers: unlike stored offsets, they survive a change of line endings."""
+        with self.path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            low, high = 0, len(data)
+            while low < high:
+                start = data.rfind(b"\n", 0, (low + high) // 2) + 1
+                end = data.find(b"\n", start) + 1 or len(data)
+                line = data[start:end]
+                found = self._decode(line, _Line, number).line if line.strip() else number + 1
+                if found == number:
+                    return line
+                low, high = (end, high) if found < number else (low, start)
+        raise self._damaged(number, "it is missing")
+
+    def _content(self, text: bytes, shape: type[T], number: int) -> T:
+        line = self._decode(text, _Line, number)
+        if line.line != number or line.crc != zlib.crc32(line.data):
+            raise self._damaged(number, "it has been changed")
+        return self._decode(line.data, shape, number)
+
+    def _decode(self, text: Any, shape: type[T], number: int) -> T:
+        try:
+            return msgspec.json.decode(text, type=shape)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            raise self._damaged(number, "it cannot be read") from None
+
+    def _damaged(self, number: int, how: str) -> QuizgenError:
+        return QuizgenError(f"{self.path}, line {number + 1}: the record is damaged ({how}). Restore it from a backup.")

@@ -1,0 +1,90 @@
+"""Draw sums of squares and small data tables that suit a story."""
+
+from collections.abc import Callable, Mapping, Sequence
+from statistics import NormalDist
+
+from quizgen.authoring import Draft
+from quizgen.topic.stories import Predictor, Story
+
+_NORMAL_SCORES = [round(NormalDist().inv_cdf((i + 0.5) / 64), 2) for i in range(64)]
+# Packs two sums into one integer, which is 0 only when both are.
+_SECOND_SUM = 10**9
+
+
+def total_sum_of_squares(p: Draft, story: Story, n: int) -> int:
+    """A round SST that gives the response about its usual spread."""
+    variance = story.spread**2 * p.integer(60, 150) / 100
+    return 10 * round(variance * (n - 1) / 10)
+
+
+def share_of(p: Draft, whole: int, low_percent: int, high_percent: int) -> int:
+    return p.integer(whole * low_percent // 100, whole * high_percent // 100)
+
+
+def normal_score(p: Draft) -> float:
+    return p.pick(_NORMAL_SCORES)
+
+
+def tidy_residuals(p: Draft, n: int) -> list[int]:
+    """Small whole numbers that add up to zero."""
+    residuals = [p.integer(-3, 3) for _ in range(n)]
+    while excess := sum(residuals):
+        step = 1 if excess > 0 else -1
+        residuals[p.pick([i for i, e in enumerate(residuals) if abs(e - step) <= 3])] -= step
+    p.require(sum(map(bool, residuals)) >= n - 3, "too many residuals are zero")
+    return residuals
+
+
+def uncorrelated_column(
+    p: Draft,
+    predictor: Predictor,
+    residuals: Sequence[int],
+    derived: Callable[[int, int], int] = lambda row, value: 0,
+) -> list[int]:
+    """Values orthogonal to the residuals, so that least squares leaves exactly those residuals.
+
+    `derived(row, value)` is a second column, such as the square, that must be orthogonal too.
+    """
+    moments = [
+        {value: e * (value + _SECOND_SUM * derived(row, value)) for value in predictor.values}
+        for row, e in enumerate(residuals)
+    ]
+    column: list[int] = []
+    for _ in range(12):
+        column = [p.pick(predictor.values) for _ in residuals]
+        if _balance(column, moments) and len(set(column)) >= min(4, len(predictor.values) - 1):
+            return column
+    p.require(False, "no column is orthogonal to the residuals")
+    return column
+
+
+def _balance(column: list[int], moments: Sequence[Mapping[int, int]]) -> bool:
+    """Change at most two entries so that their moments add up to zero."""
+    excess = sum(row[value] for row, value in zip(moments, column, strict=True))
+    earlier_changes: dict[int, tuple[int, int]] = {}
+    for i, row in enumerate(moments):
+        changes = {moment - row[column[i]]: (i, value) for value, moment in row.items()}
+        for change, (_, value) in changes.items():
+            if partner := earlier_changes.get(-excess - change):
+                column[i], column[partner[0]] = value, partner[1]
+                return True
+        earlier_changes.update(changes)
+    return False
+
+
+def data_table(
+    p: Draft,
+    story: Story,
+    descriptions: Sequence[str],
+    y: Sequence[int | None],
+    xs: Sequence[Sequence[int | None]],
+) -> None:
+    """Say what each column holds and show the data, as y, x1, x2 and so on."""
+    legend = [f"- $y$: {story.described}", *[f"- $x_{j}$: {text}" for j, text in enumerate(descriptions, 1)]]
+    p.say("\n".join(legend))
+    numbers = range(1, len(xs) + 1)
+    p.table(
+        ["Case", "$y$", *[f"$x_{j}$" for j in numbers]],
+        zip(range(1, len(y) + 1), y, *xs, strict=True),
+        csv=["case", "y", *[f"x{j}" for j in numbers]],
+    )

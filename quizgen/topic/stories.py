@@ -1,0 +1,315 @@
+"""Settings for problems: a response, its predictors, and sizes that suit them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Predictor:
+    name: str
+    unit: str
+    values: range
+    direction: int  # the sign of its effect on the response
+
+    @property
+    def described(self) -> str:
+        return f"{self.name} ({self.unit})" if self.unit else self.name
+
+    @property
+    def middle(self) -> int:
+        return self.values[len(self.values) // 2]
+
+    @property
+    def spread(self) -> float:
+        """The standard deviation of a value drawn evenly from its range."""
+        return float(self.values.step * ((len(self.values) ** 2 - 1) / 12) ** 0.5)
+
+
+@dataclass(frozen=True)
+class Restated:
+    """A column that says the same as one predictor: (offset + factor * value) / divisor."""
+
+    described: str
+    of: int
+    factor: int = 1
+    offset: int = 0
+    divisor: int = 1
+
+    def value(self, original: int) -> int:
+        return (self.offset + self.factor * original) // self.divisor
+
+
+@dataclass(frozen=True)
+class Story:
+    who: str
+    cases: str  # plural
+    response: str
+    unit: str
+    mean: int
+    spread: int  # a usual standard deviation of the response
+    possible: range
+    predictors: tuple[Predictor, ...]  # the first two are in one unit, and add up to `total`
+    total: str
+    multiple: Restated
+    shifted: Restated
+    remeasured: Restated  # nearly, but not exactly, the same as its predictor
+    constant: tuple[str, int]
+    groups: tuple[str, str]  # two separate places or times that cases can come from
+
+    @property
+    def described(self) -> str:
+        return f"{self.response} ({self.unit})"
+
+
+def listed(items: Sequence[object]) -> str:
+    """Items as running text: "a, b and c"."""
+    *first, last = map(str, items)
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+STORIES = (
+    Story(
+        who="A clinic",
+        cases="patients",
+        response="systolic blood pressure",
+        unit="mmHg",
+        mean=138,
+        spread=13,
+        possible=range(98, 186),
+        predictors=(
+            Predictor("walking time", "hours a week", range(1, 9), -1),
+            Predictor("sport time", "hours a week", range(7), -1),
+            Predictor("time since diagnosis", "years", range(1, 15), 1),
+            Predictor("body mass index", "kg/m²", range(20, 35), 1),
+            Predictor("salt intake", "g a day", range(4, 13), 1),
+            Predictor("alcohol intake", "drinks a week", range(11), 1),
+            Predictor("sleep", "hours a night", range(5, 10), -1),
+        ),
+        total="total exercise time (hours a week)",
+        multiple=Restated("walking time (minutes a week)", 0, factor=60),
+        shifted=Restated("year of diagnosis", 2, factor=-1, offset=2025),
+        remeasured=Restated("body mass index at the previous visit (kg/m²)", 3),
+        constant=("number of check-ups last year", 4),
+        groups=("at the town surgery", "at the village surgery"),
+    ),
+    Story(
+        who="An agronomist",
+        cases="wheat plots",
+        response="grain yield",
+        unit="kg per plot",
+        mean=78,
+        spread=12,
+        possible=range(35, 125),
+        predictors=(
+            Predictor("autumn fertiliser", "kg", range(1, 7), 1),
+            Predictor("spring fertiliser", "kg", range(2, 10), 1),
+            Predictor("irrigation period", "weeks", range(2, 11), 1),
+            Predictor("sowing date", "day of October", range(4, 21), -1),
+            Predictor("soil moisture", "%", range(16, 32), 1),
+            Predictor("weed cover", "%", range(2, 15), -1),
+            Predictor("topsoil depth", "cm", range(18, 31), 1),
+        ),
+        total="total fertiliser (kg)",
+        multiple=Restated("irrigation period (days)", 2, factor=7),
+        shifted=Restated("sowing date (day of the year)", 3, offset=273),
+        remeasured=Restated("soil moisture by a second probe (%)", 4),
+        constant=("row spacing (cm)", 15),
+        groups=("on the north farm", "on the south farm"),
+    ),
+    Story(
+        who="An estate agent",
+        cases="houses",
+        response="sale price",
+        unit="thousands of euros",
+        mean=340,
+        spread=42,
+        possible=range(190, 520),
+        predictors=(
+            Predictor("number of downstairs rooms", "", range(2, 7), 1),
+            Predictor("number of upstairs rooms", "", range(1, 6), 1),
+            Predictor("distance to the centre", "km", range(1, 11), -1),
+            Predictor("age", "years", range(3, 31), -1),
+            Predictor("garden length", "m", range(6, 25), 1),
+            Predictor("walk to the station", "minutes", range(3, 19), -1),
+            Predictor("frontage", "m", range(5, 13), 1),
+        ),
+        total="total number of rooms",
+        multiple=Restated("distance to the centre (m)", 2, factor=1000),
+        shifted=Restated("year built", 3, factor=-1, offset=2025),
+        remeasured=Restated("garden length in the deeds (m)", 4),
+        constant=("number of floors", 2),
+        groups=("east of the river", "west of the river"),
+    ),
+    Story(
+        who="A lecturer",
+        cases="students",
+        response="exam mark",
+        unit="out of 100",
+        mean=62,
+        spread=12,
+        possible=range(22, 99),
+        predictors=(
+            Predictor("private study time", "hours a week", range(1, 10), 1),
+            Predictor("group study time", "hours a week", range(6), 1),
+            Predictor("number of lectures attended", "", range(10, 25), 1),
+            Predictor("midterm mark", "out of 30", range(11, 29), 1),
+            Predictor("paid work", "hours a week", range(13), -1),
+            Predictor("number of quizzes done", "", range(3, 11), 1),
+            Predictor("sleep", "hours a night", range(5, 10), 1),
+        ),
+        total="total study time (hours a week)",
+        multiple=Restated("private study time (minutes a week)", 0, factor=60),
+        shifted=Restated("number of lectures missed", 2, factor=-1, offset=24),
+        remeasured=Restated("midterm mark from a second marker (out of 30)", 3),
+        constant=("course credits", 6),
+        groups=("in the morning class", "in the evening class"),
+    ),
+    Story(
+        who="A café owner",
+        cases="trading days",
+        response="cold drink sales",
+        unit="cups",
+        mean=150,
+        spread=28,
+        possible=range(50, 260),
+        predictors=(
+            Predictor("morning sunshine", "hours", range(7), 1),
+            Predictor("afternoon sunshine", "hours", range(8), 1),
+            Predictor("noon temperature", "°C", range(10, 36, 5), 1),
+            Predictor("opening time", "hours", range(6, 13), 1),
+            Predictor("wind speed", "km/h", range(4, 25), -1),
+            Predictor("rainfall", "mm", range(9), -1),
+            Predictor("number of tour buses", "", range(7), 1),
+        ),
+        total="total sunshine (hours)",
+        multiple=Restated("opening time (minutes)", 3, factor=60),
+        shifted=Restated("noon temperature (°F)", 2, factor=9, offset=160, divisor=5),
+        remeasured=Restated("wind speed at a second weather station (km/h)", 4),
+        constant=("price of a cup (euros)", 3),
+        groups=("last year", "this year"),
+    ),
+    Story(
+        who="A car dealer",
+        cases="used cars",
+        response="resale price",
+        unit="hundreds of euros",
+        mean=135,
+        spread=26,
+        possible=range(45, 240),
+        predictors=(
+            Predictor("town driving", "thousand km a year", range(2, 10), -1),
+            Predictor("motorway driving", "thousand km a year", range(3, 13), -1),
+            Predictor("age", "years", range(2, 11), -1),
+            Predictor("remaining warranty", "years", range(5), 1),
+            Predictor("condition score", "out of 40", range(20, 39), 1),
+            Predictor("number of optional extras", "", range(8), 1),
+            Predictor("fuel use", "litres per 100 km", range(5, 11), -1),
+        ),
+        total="total driving (thousand km a year)",
+        multiple=Restated("remaining warranty (months)", 3, factor=12),
+        shifted=Restated("year of registration", 2, factor=-1, offset=2025),
+        remeasured=Restated("condition score from a second inspector (out of 40)", 4),
+        constant=("number of seats", 5),
+        groups=("at the city branch", "at the airport branch"),
+    ),
+    Story(
+        who="A courier firm",
+        cases="delivery rounds",
+        response="round time",
+        unit="minutes",
+        mean=160,
+        spread=24,
+        possible=range(80, 250),
+        predictors=(
+            Predictor("number of home stops", "", range(4, 14), 1),
+            Predictor("number of business stops", "", range(1, 9), 1),
+            Predictor("driver experience", "years", range(1, 11), -1),
+            Predictor("planned distance", "km", range(22, 46), 1),
+            Predictor("number of heavy parcels", "", range(8), 1),
+            Predictor("number of roadworks", "", range(5), 1),
+            Predictor("rainfall", "mm", range(9), 1),
+        ),
+        total="total number of stops",
+        multiple=Restated("driver experience (months)", 2, factor=12),
+        shifted=Restated("year the driver started", 2, factor=-1, offset=2025),
+        remeasured=Restated("distance on the odometer (km)", 3),
+        constant=("van capacity (m³)", 8),
+        groups=("from the north depot", "from the south depot"),
+    ),
+    Story(
+        who="A tree nursery",
+        cases="saplings",
+        response="height",
+        unit="cm",
+        mean=92,
+        spread=15,
+        possible=range(40, 150),
+        predictors=(
+            Predictor("morning watering", "litres a week", range(1, 8), 1),
+            Predictor("evening watering", "litres a week", range(1, 7), 1),
+            Predictor("time under glass", "weeks", range(4, 14), 1),
+            Predictor("greenhouse temperature", "°C", range(10, 31, 5), 1),
+            Predictor("height at planting", "cm", range(14, 33), 1),
+            Predictor("pot size", "litres", range(3, 11), 1),
+            Predictor("leaf damage", "%", range(13), -1),
+        ),
+        total="total watering (litres a week)",
+        multiple=Restated("time under glass (days)", 2, factor=7),
+        shifted=Restated("greenhouse temperature (°F)", 3, factor=9, offset=160, divisor=5),
+        remeasured=Restated("height a week after planting (cm)", 4),
+        constant=("age (years)", 2),
+        groups=("at the hill site", "at the valley site"),
+    ),
+    Story(
+        who="A running club",
+        cases="runners",
+        response="half-marathon time",
+        unit="minutes",
+        mean=118,
+        spread=13,
+        possible=range(78, 165),
+        predictors=(
+            Predictor("road training", "hours a week", range(1, 8), -1),
+            Predictor("trail training", "hours a week", range(5), -1),
+            Predictor("age", "years", range(22, 53), 1),
+            Predictor("resting pulse", "beats a minute", range(50, 73), 1),
+            Predictor("longest training run", "km", range(12, 23), -1),
+            Predictor("number of earlier races", "", range(9), -1),
+            Predictor("body mass index", "kg/m²", range(19, 29), 1),
+        ),
+        total="total training (hours a week)",
+        multiple=Restated("road training (minutes a week)", 0, factor=60),
+        shifted=Restated("year of birth", 2, factor=-1, offset=2025),
+        remeasured=Restated("resting pulse from a sports watch (beats a minute)", 3),
+        constant=("length of the training plan (weeks)", 12),
+        groups=("in the spring race", "in the autumn race"),
+    ),
+    Story(
+        who="An energy supplier",
+        cases="households",
+        response="monthly electricity use",
+        unit="kWh",
+        mean=290,
+        spread=45,
+        possible=range(120, 470),
+        predictors=(
+            Predictor("number of adults", "", range(1, 5), 1),
+            Predictor("number of children", "", range(5), 1),
+            Predictor("heater use", "hours a week", range(11), 1),
+            Predictor("age of the fridge", "years", range(1, 15), 1),
+            Predictor("number of appliances", "", range(8, 26), 1),
+            Predictor("number of rooms", "", range(3, 9), 1),
+            Predictor("time away", "days a month", range(8), -1),
+        ),
+        total="household size",
+        multiple=Restated("heater use (minutes a week)", 2, factor=60),
+        shifted=Restated("year the fridge was made", 3, factor=-1, offset=2025),
+        remeasured=Restated("number of appliances found by a surveyor", 4),
+        constant=("days in the billing month", 30),
+        groups=("in the old town", "in the suburbs"),
+    ),
+)
