@@ -18,7 +18,7 @@ EQUAL_N = {
 }
 LOWER_RSS = {"lower-rss-wins": "This model has the lower RSS, but the two sums run over different cases."}
 HIGHER_ADJ = {
-    "higher-adj-wins": "This model has the higher adjusted $R^2$, but that allows for a model's size, "
+    "higher-adj-wins": "This model has the higher adjusted $R^2$, but that allows for the number of coefficients, "
     "not for a change of sample."
 }
 
@@ -102,8 +102,9 @@ def describe_cases(p: Draft, story: Story, large: Model, small: Model) -> str:
     left_out = p.sample(range(1, n + 3), 4)
     first, second = listed(sorted(left_out[:2])), listed(sorted(left_out[:2] if same else left_out[2:]))
     return (
-        f"The records list {n + 2} {cases}. Because of missing values, Model 1 leaves out those numbered {first}, "
-        f"and Model 2 leaves out those numbered {second}."
+        f"The records list {n + 2} {cases}. Model 1 leaves out those numbered {first}, "
+        "which lack one of its variables. "
+        f"For the same reason, Model 2 leaves out those numbered {second}."
     )
 
 
@@ -124,14 +125,14 @@ def ask_adjusted(p: Draft, model: Model, other: Model) -> Quantity:
 
 
 def ask_for_ranking(p: Draft, models: list[Model], adjs: list[Quantity], by_adj: Model, by_rss: Model) -> None:
-    prompt = "Allowing for its size, which model do these summaries show to be the better fit?"
+    prompt = "Which model do these summaries show to be the better fit, once the number of coefficients is allowed for?"
     neither = "Neither: these summaries cannot rank the models"
     if p.case == "identical":
         p.explain(
             "Both fits use exactly the same cases, so they share $n$ and SST, and their adjusted $R^2$ values can be "
             f"compared: {adjs[0].stated} and {adjs[1].stated}. {by_adj.name} is ahead."
         )
-        ignores_size = {"rss-ignores-size": "This model has the lower RSS, but RSS makes no allowance for size."}
+        ignores_size = {"rss-ignores-size": "This model has the lower RSS, but RSS ignores the number of coefficients."}
         options = [Option(m.name, mistakes=ignores_size if m is by_rss else {}) for m in models]
         too_wary = {"same-cases-missed": "The two fits use exactly the same cases, so they can be ranked."}
         p.choose(prompt, [*options, Option(neither, mistakes=too_wary)], by=greatest(*adjs), shuffle=False)
@@ -159,7 +160,7 @@ def ask_for_remedy(p: Draft) -> None:
     same = p.case == "identical"
     assumed = {"same-response-as-same-sample": "The response has the same name in both fits, but the cases differ."}
     p.choose(
-        "What must be done before the two models can be compared fairly?",
+        "What, if anything, is needed for a fair comparison of the two models?",
         [
             Option(
                 "Nothing: the two adjusted $R^2$ values are comparable as they stand.",
@@ -176,14 +177,24 @@ def ask_for_remedy(p: Draft) -> None:
                 },
             ),
             Option(
-                "Divide each RSS by its $n$, which removes any difference between samples.",
-                "An average allows for how many cases there are, but not for which cases they are.",
-                mistakes={"rss-per-case-as-cure": "RSS per case still depends on which cases were used."},
+                "Divide each RSS by its $n$, because adjusted $R^2$ will not do here.",
+                "The samples do not differ, and RSS per case ignores the number of coefficients."
+                if same
+                else "An average allows for how many cases there are, but not for which cases they are.",
+                mistakes={
+                    "rss-per-case-as-cure": "RSS per case allows neither for a change of cases nor for the number "
+                    "of coefficients."
+                },
             ),
             Option(
-                "Switch to the residual mean squares, which do not depend on the sample.",
-                "MSE does depend on the sample: some cases are easier to fit than others.",
-                mistakes={"mse-as-cure": "The residual mean square still depends on which cases were used."},
+                "Compare residual mean squares, because adjusted $R^2$ will not do here.",
+                "No switch is needed: on the same cases, MSE gives the same order."
+                if same
+                else "MSE depends on the sample too: some cases are easier to fit than others.",
+                mistakes={
+                    "mse-as-cure": "MSE is no cure for different cases, "
+                    "and on the same cases it agrees with adjusted $R^2$."
+                },
             ),
         ],
     )
@@ -193,13 +204,16 @@ def interpret(p: Draft, story: Story, models: list[Model], adjs: list[Quantity],
     if p.case == "identical":
         ahead = adjs[models.index(by_adj)]
         p.meaning(
-            f"{by_adj.name} fits these {by_adj.sample.n} {story.cases} better, once each model's size is allowed for. "
+            f"{by_adj.name} fits these {by_adj.sample.n} {story.cases} better, "
+            "once the number of coefficients is allowed for. "
             "The models need not share any predictors for that comparison; they need the same response on the same "
             "cases. It is not a significance test, and it says nothing certain about new cases."
         )
         p.trap(
-            "Cases that are left out do no harm when both fits leave out the same ones. The slip to avoid is the "
-            f"ordinary $R^2$, which gives {by_adj.name} {ahead.teach('plain-r2')} instead of {ahead}."
+            "It is tempting to refuse the comparison because some cases were left out. "
+            "That does no harm when both fits leave out the same ones. "
+            f"In the arithmetic, skipping the degrees of freedom gives {by_adj.name} {ahead.teach('plain-r2')} "
+            f"instead of {ahead}."
         )
         return
     first, second = (total_mean_square(p, m.sample) for m in models)
@@ -209,13 +223,12 @@ def interpret(p: Draft, story: Story, models: list[Model], adjs: list[Quantity],
         "So neither value is wrong, but on one shared sample either model could come out ahead."
     )
     other = models[by_rss is models[0]]
-    fewer = " It simply has fewer residuals to add up, which may be the whole reason." * (
+    fewer = " It has fewer residuals to add up, which by itself tends to lower RSS." * (
         by_rss.sample.n.number < other.sample.n.number
     )
-    adj = adjs[models.index(by_rss)]
+    behind, lead = sorted(adjs, key=lambda adj: adj.number)
     p.trap(
         f"Going by RSS would pick {by_rss.name}, with {by_rss.rss} against {other.rss}.{fewer} Going by adjusted $R^2$ "
-        f"would pick {by_adj.name}{' too' * (by_adj is by_rss)}, and is no safer. Nor does it help to borrow the other "
-        f"fit's SST: that turns {by_rss.name}'s value from {adj} into {adj.teach('other-sst')}, "
-        "which describes no fit at all."
+        f"would pick {by_adj.name}{' too' * (by_adj is by_rss)}, and is no safer. Its lead, "
+        f"{lead} against {behind}, may be due to its sample alone."
     )

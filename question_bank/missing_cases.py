@@ -218,27 +218,28 @@ def ask_about_f_test(p: Draft, pair: list[Candidate], nested: bool) -> None:
     if not nested:
         p.explain(
             "The test asks what is gained by adding predictors to a model, and neither of these contains the other."
+            + " Their cases differ too." * (p.case not in FAIR)
         )
     elif valid:
         p.explain(
             f"{large.name} is {small.name} with one more predictor, on the same cases. So the test applies, "
-            "with $q = 1$."
+            "with $q = 1$ degree of freedom in its numerator."
         )
     else:
         before, after = small.first.df_resid, large.first.df_resid
         p.explain(
-            f"The residual degrees of freedom are {before} and {after}, which would give $q = {before - after}$, "
-            "yet only "
-            f"one predictor is added. The other {before - after - 1} are lost cases, and the drop in RSS includes "
-            "their squared residuals too."
+            f"The residual degrees of freedom are {before} and {after}, "
+            f"which would give the test $q = {before - after}$ in its numerator, yet only "
+            f"one predictor is added. The other {before - after - 1} come from lost cases, "
+            "and so does part of the drop in RSS."
         )
     unequal = {
         "f-on-unequal-samples": "An $F$ test needs the same cases in both fits. "
         "Lost cases swell both $q$ and the drop in RSS."
     }
     p.choose(
-        "A partial $F$ test judges a drop in RSS against $q$, the drop in residual degrees of freedom. "
-        "Can it be applied to the two fits above?",
+        "Can a partial $F$ test, which asks whether added predictors lower RSS significantly, "
+        "compare the two fits above?",
         [
             Option(
                 "Yes: the models are nested and use the same cases.",
@@ -255,7 +256,8 @@ def ask_for_refit(p: Draft, pair: list[Candidate], shared: Quantity, winner: int
     sample = Sample(shared, p.given("SST", cents(pair[0].refit.sst)))
     models = [Model.given(p, c.label, sample, len(c.predictors), c.refit.rank, cents(c.refit.rss)) for c in pair]
     p.say(
-        f"As a routine check, each model is also fitted to just the cases that both can use. There SST is "
+        "The remaining parts are about the cases that both models use, "
+        "whether or not those differ from the cases above. Fitted to them, SST is "
         f"{cents(pair[0].refit.sst)}, and RSS is {cents(pair[0].refit.rss)} for Model 1 and {cents(pair[1].refit.rss)} "
         "for Model 2."
     )
@@ -318,14 +320,14 @@ def interpret(
             p.meaning(
                 f"The refit reverses the order. {pair[first_winner].name}'s lead came from the cases it was fitted to."
             )
-            outcome = "That is the wrong model."
+            outcome = "The common cases favour the other model."
         p.trap(
             f"Taking the first fits at face value gives adjusted $R^2$ values of {values}, and so picks "
             f"{pair[first_winner].name}. {outcome}"
         )
     p.meaning(
         f"{pair[winner].name} is the better fit to the {shared} {story.cases} that both models can use, "
-        "allowing for size. "
+        "allowing for the number of coefficients. "
         "That is not a significance test, and it need not hold for the cases that were left out, which may differ "
         "from the rest."
     )

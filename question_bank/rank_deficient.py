@@ -19,7 +19,7 @@ from quizgen.topic.statistics import (
     adjusted_r_squared,
     residual_df,
 )
-from quizgen.topic.stories import STORIES, Story, counted, listed
+from quizgen.topic.stories import STORIES, Story, listed
 
 REDUNDANT = ("multiple", "offset", "total", "constant")
 DECOYS = ("square", "product", "correlated")
@@ -55,7 +55,8 @@ def rank_deficient(p: Draft) -> None:
     measured, derived = draw_columns(p, story, kinds, residuals)
     columns = measured + derived
     y = draw_response(p, story, columns, residuals)
-    shown = p.shuffled(columns)
+    # A square or a product is described by its sources, so it comes after them.
+    shown = p.shuffled(measured) + derived if p.case in ("square", "product") else p.shuffled(columns)
     for number, column in enumerate(shown, 1):
         column.number = number
 
@@ -74,7 +75,7 @@ def rank_deficient(p: Draft) -> None:
     data_table(
         p,
         story,
-        [c.described.format(*[s.math for s in c.sources]) for c in shown],
+        [c.described.format(*sorted(s.math for s in c.sources)) for c in shown],
         y,
         [c.values for c in shown],
     )
@@ -89,7 +90,8 @@ def rank_deficient(p: Draft) -> None:
     adj = adjusted_r_squared(p, model, df).ask("Find adjusted $R^2$.")
     ask_for_shortcut(p, model, adj)
 
-    dropped = derived[0] if p.case in DECOYS else p.pick(columns)
+    related = [column for made in derived for column in (made, *made.sources)]
+    dropped = derived[0] if p.case in DECOYS else p.pick(related if p.chance(60) else columns)
     ask_about_dropping(p, dropped, full, fit(data, "y", [c.tex for c in columns if c is not dropped]))
     interpret(p, model, df, adj, derived)
 
@@ -172,7 +174,8 @@ def ask_rank(p: Draft, model: Model, full: Fit, columns: list[Column], derived: 
     k, rank = model.columns, model.rank
     p.explain(
         f"The design matrix has {k + 1} columns: a column of ones for the intercept, and {k} predictors. "
-        "Its rank is the number left once every column that is a linear combination of the others is set aside."
+        "To find its rank, set redundant columns aside one at a time, "
+        "until none that is left is a linear combination of the rest."
     )
     if p.case in DECOYS:
         p.explain(explain_decoy(p, derived[0]))
@@ -246,7 +249,8 @@ def explain_decoy(p: Draft, decoy: Column) -> str:
     differing = [row for row, (a, b) in enumerate(zip(source.values, decoy.values, strict=True), 1) if a != b]
     return (
         f"{decoy.math} is very close to {source.math}: their correlation is about {decimal_text(correlation, 3)}. "
-        f"But they are equal in every case except {listed(differing)}, so no single linear relation holds in all rows."
+        "They are equal in most rows, so that is the only linear relation the two could have. "
+        f"Cases {listed(differing)} break it."
     )
 
 
@@ -268,10 +272,11 @@ def ask_for_shortcut(p: Draft, model: Model, adj: Quantity) -> None:
         "rank-for-terms", adj.number, "This is the value from the rank. The classmate counts every column."
     )
     if p.case in DECOYS:
-        p.remark("The columns are independent, so $r = k + 1$ and the shortcut happens to be right.")
+        p.remark("The columns are linearly independent, so $r = k + 1$ and the shortcut is right this time.")
     else:
         p.remark(
-            f"That is lower than the true value, {adj}: the shortcut charges for rank that the model does not have."
+            f"That is lower than the true value, {adj}: "
+            "the shortcut takes off degrees of freedom that the model does not use."
         )
 
 
@@ -286,20 +291,20 @@ def ask_about_dropping(p: Draft, dropped: Column, full: Fit, reduced: Fit) -> No
     else:
         p.explain(
             f"{dropped.math} cannot be rebuilt from the remaining columns, so the rank falls to {reduced.rank} and the "
-            f"fit can only stay the same or get worse. A refit gives an RSS of about {decimal_text(reduced.rss, 1)}."
+            f"fit cannot get better. A refit gives an RSS of about {decimal_text(reduced.rss, 1)}."
         )
     p.choose(
         f"The model is fitted again without {dropped.math}. What happens?",
         [
             Option(
-                "The rank, RSS and adjusted $R^2$ all stay the same.",
+                "The rank stays the same, and so does adjusted $R^2$.",
                 right=spare,
                 mistakes={
                     "needed-column": "This column is not a linear combination of the others, so it is not spare."
                 },
             ),
             Option(
-                "The rank falls by 1, and RSS can rise.",
+                "The rank falls by 1, and RSS rises.",
                 right=not spare,
                 mistakes={
                     "spare-column": "The other columns can rebuild this one, so the fit loses nothing without it."
@@ -312,7 +317,7 @@ def ask_about_dropping(p: Draft, dropped: Column, full: Fit, reduced: Fit) -> No
                 },
             ),
             Option(
-                "The rank falls by 1, and RSS falls with it.",
+                "The rank falls by 1, and RSS falls.",
                 mistakes={"dropping-lowers-rss": "Removing a column can never lower RSS."},
             ),
         ],
@@ -334,12 +339,11 @@ def interpret(p: Draft, model: Model, df: Quantity, adj: Quantity, derived: list
         )
         return
     p.meaning(
-        f"The model lists {model.columns} predictors but fits only "
-        f"{counted(model.columns - len(derived), 'direction')} "
-        "beyond the intercept. The coefficients of the related columns cannot be told apart. That does not spoil the "
-        "fit: the fitted values, RSS and adjusted $R^2$ are all still unique."
+        f"The model lists {model.columns} predictors but could make the same fit with {model.columns - len(derived)}. "
+        "Different sets of coefficients give the very same fitted values, so the data cannot choose among them. "
+        "That does not spoil the fit: the fitted values, RSS and adjusted $R^2$ are all still unique."
     )
     p.trap(
         f"Counting terms gives $n - k - 1 = {df.teach('terms')}$ degrees of freedom instead of {df}, and an adjusted "
-        f"$R^2$ of {adj.teach('terms')} instead of {adj}. With a redundant column, that shortcut always errs low."
+        f"$R^2$ of {adj.teach('terms')} instead of {adj}. With a redundant column, that shortcut is always too low."
     )

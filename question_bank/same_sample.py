@@ -18,25 +18,24 @@ from quizgen.topic.stories import STORIES, Story, counted, listed
 
 NESTED = ("larger-wins", "reversal", "tie", "negative")
 
-FOLLOWS = (
-    Option(
-        "It has the smaller residual mean square.",
-        "MST is shared, so only MSE can make them differ.",
-        right=True,
-    ),
+SMALLER_MSE = (
+    Option("It has the smaller residual mean square.", "MST is shared, so only MSE can make them differ.", right=True),
     Option(
         "It has the smaller residual standard error, the square root of MSE.",
         "MST is shared, so it has the smaller MSE, and hence the smaller square root.",
         right=True,
     ),
+    Option("It leaves less RSS per residual degree of freedom.", "That is what a smaller MSE means.", right=True),
+)
+SMALLER_RSS = (
     Option(
         "If it also has the greater rank, then it has the smaller RSS.",
         "Its MSE is smaller and its degrees of freedom are fewer, so their product, RSS, is smaller.",
         right=True,
     ),
     Option(
-        "It leaves less residual variation per degree of freedom in these cases.",
-        "That is what a smaller MSE means.",
+        "If the ranks are equal, then it also has the higher $R^2$.",
+        "Equal ranks mean the same adjustment, which cannot change the order.",
         right=True,
     ),
 )
@@ -54,10 +53,11 @@ DOES_NOT_FOLLOW = (
         },
     ),
     Option(
-        "It has the smaller RSS, whichever of the two has the greater rank.",
+        "It has the smaller RSS, regardless of the ranks.",
         "A model of lower rank can have more RSS and still the smaller MSE.",
         mistakes={"adj-follows-rss": "RSS and adjusted $R^2$ can disagree when the ranks differ."},
     ),
+    Option("If it has the lower rank, then it also has the higher $R^2$.", "It can win on MSE with the greater RSS."),
     Option("It has fewer predictors.", "A larger model wins whenever it lowers RSS by enough."),
     Option("Each of its predictors has a real effect on the response.", "No fit summary can show that."),
     Option("It is the correctly specified model.", "Both models may be wrong; this only orders their fits."),
@@ -132,11 +132,11 @@ def same_sample(p: Draft) -> None:
     small, large = (worked[order.index(i)] for i in (0, 1))
     ask_for_winners(p, first, second)
 
-    true_count = p.integer(1, 2)
+    true = [p.pick(SMALLER_MSE), p.pick(SMALLER_RSS)][: p.integer(1, 2)]
     p.choose_all(
         "In general, suppose that one model has a higher adjusted $R^2$ than another, for the same response "
         "on the same cases. What must then be true of that model?",
-        p.sample(FOLLOWS, true_count) + p.sample(DOES_NOT_FOLLOW, 5 - true_count),
+        true + p.sample(DOES_NOT_FOLLOW, 5 - len(true)),
     )
     interpret(p, small, large)
     p.meaning(
@@ -194,7 +194,7 @@ def ask_for_winners(p: Draft, first: Worked, second: Worked) -> None:
         f"is less than {other.rss.stated}. So {closer.name} also has the higher ordinary $R^2$."
     )
     p.choose(
-        "Which model leaves the smaller sum of squared residuals?",
+        "Going by RSS, which model fits these cases more closely?",
         [
             *[Option(m.name, mistakes=more_predictors if m.columns > closer.columns else {}) for m in models],
             Option("Neither: they tie"),
@@ -232,7 +232,9 @@ def interpret(p: Draft, small: Worked, large: Worked) -> None:
     if p.case in NESTED:
         added = large.model.columns - small.model.columns
         drop = small.model.rss.number - large.model.rss.number
-        each = f", or {p.step('gain', (small.model.rss - large.model.rss) / added, show=False)} each" * (added > 1)
+        each = f", or {p.step('gain', (small.model.rss - large.model.rss) / added, show=False)} per predictor" * (
+            added > 1
+        )
         verdict = {
             "larger-wins": "Here the drop is above that bar, so adjusted $R^2$ rises.",
             "tie": "Here the drop equals that bar exactly, so adjusted $R^2$ stays where it was.",
@@ -245,7 +247,7 @@ def interpret(p: Draft, small: Worked, large: Worked) -> None:
 
     if p.case == "larger-wins":
         p.trap(
-            f"The rank already counts the intercept. Subtracting 1 more gives {big} "
+            f"The rank already counts the intercept. Subtracting 1 more leaves {big} with "
             f"{large.df.teach('intercept-twice')} degrees of freedom instead of {large.df}, "
             f"and an adjusted $R^2$ of {large.adj.teach('intercept-twice')} instead of {large.adj}."
         )
@@ -265,6 +267,8 @@ def interpret(p: Draft, small: Worked, large: Worked) -> None:
         p.meaning(
             f"{big}'s adjusted $R^2$ is negative because its residual mean square exceeds MST: per degree of "
             "freedom, it leaves more variation than the mean alone does."
+            + f" The same is true of {s}, so neither model improves on the mean."
+            * (small.adj.number < 0)
         )
         p.trap(
             f"A negative value is not an arithmetic slip. Reporting {large.adj.teach('clipped')} for {big} "
@@ -277,8 +281,8 @@ def interpret(p: Draft, small: Worked, large: Worked) -> None:
             f"That is possible because {big} does not contain {s}'s {'predictor' + 's' * (small.model.columns > 1)}."
         )
         p.trap(
-            f"It is tempting to assume that {big}, with more predictors, must fit more closely. That holds only when "
-            f"one model contains the other. Here its RSS is greater by {excess}."
+            f"It is tempting to assume that {big}, with more predictors, must fit more closely. "
+            f"That is guaranteed only when one model contains the other. Here its RSS is greater by {excess}."
         )
     else:
         p.meaning(

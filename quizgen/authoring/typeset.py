@@ -31,11 +31,12 @@ def number_tex(value: Number, most_places: int = 4) -> str:
 
 def result_pieces(value: Number, places: int, *, is_exact: bool) -> list[str]:
     """A result as an exact fraction and a decimal. A rounded value always follows ≈."""
-    pieces = []
-    if is_exact and value.denominator != 1 and len(str(value)) <= _LONGEST_FRACTION:
-        sign = "-" if value < 0 else ""
-        pieces.append(rf"= {sign}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}")
-    return [*pieces, decimal_piece(value, places, is_exact=is_exact)]
+    decimal = decimal_piece(value, places, is_exact=is_exact)
+    # Where the decimal is exact too, only a short fraction adds anything.
+    longest = 7 if decimal[0] == "=" else _LONGEST_FRACTION
+    if not is_exact or value.denominator == 1 or len(str(abs(value))) > longest:
+        return [decimal]
+    return [rf"= {'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}", decimal]
 
 
 def decimal_piece(value: Number, places: int, *, is_exact: bool) -> str:

@@ -19,7 +19,8 @@ class Earlier:
     letter: str
     value: Number | None
     correct: bool
-    explained: bool  # correct, carried or a known mistake
+    carried: bool
+    known_mistake: bool
 
 
 class Working:
@@ -45,7 +46,7 @@ class Working:
         """The wrong answers that lead to this option. Invented numbers lead nowhere."""
         inputs = self._sources(name, stop_at=self.asked)
         answers = [self.earlier.get(step_name) for step_name in inputs]
-        if not all(answer and answer.explained for answer in answers):
+        if not all(answer and (answer.correct or answer.carried or answer.known_mistake) for answer in answers):
             return []
         outcome = self._rework(tuple(inputs))[name]
         if outcome is None or part.outcomes[int(outcome) : int(outcome) + 1] != letter:
@@ -59,7 +60,7 @@ class Working:
             for source in self._sources(name)
             if (answer := self.earlier.get(source))
             and answer.value != _number(self.steps[source].value)
-            and (answer.correct or _is_possible(self.steps[source], answer.value))
+            and (answer.correct or _is_possible(self.steps[source], answer.value, derived=answer.carried))
         ]
         if len(usable) <= _MOST_COMBINED:
             ways = [way for size in range(1, len(usable) + 1) for way in combinations(usable, size)]
@@ -91,7 +92,11 @@ class Working:
                 values[name] = _number(step.value)
             else:
                 value = values[name] = evaluate(step.formulas[0], values)
-                if step.kind == "integer" and value != _number(step.value) and not _is_possible(step, value):
+                if (
+                    step.kind == "integer"
+                    and value != _number(step.value)
+                    and not _is_possible(step, value, derived=True)
+                ):
                     values[name] = None
         return values
 
@@ -100,10 +105,11 @@ def _number(text: str | None) -> Number | None:
     return None if text is None else Number(text)
 
 
-def _is_possible(step: Step, value: Number | None) -> bool:
+def _is_possible(step: Step, value: Number | None, *, derived: bool) -> bool:
+    """The upper limit rests on the true numbers, so it does not bind a value derived from wrong ones."""
     return (
         value is not None
         and (step.kind != "integer" or value.denominator == 1)
         and (step.above is None or value > Number(step.above))
-        and (step.below is None or value < Number(step.below))
+        and (step.below is None or derived or value < Number(step.below))
     )

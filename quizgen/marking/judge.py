@@ -56,8 +56,10 @@ class Marker:
             judgement = Judgement("incorrect", read_as, self._diagnosis(band.notes), band.notes)
         else:
             judgement = Judgement("incorrect", read_as)
-        explained = bool(judgement.share or judgement.mistakes)
-        self.working.earlier[part.step] = Earlier(part.letter, value, judgement.verdict == "correct", explained)
+        verdict = judgement.verdict
+        self.working.earlier[part.step] = Earlier(
+            part.letter, value, verdict == "correct", verdict == "carried", bool(judgement.mistakes)
+        )
         return judgement
 
     def _choice(self, part: Part, letters: frozenset[str]) -> Judgement:

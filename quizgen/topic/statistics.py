@@ -116,7 +116,9 @@ def adjusted_r_squared(
         undefined="it needs residual degrees of freedom and a response that varies",
     )
     adj.also(1 - (unexplained if r2 is None else 1 - r2) * ((n - 1) / df))
-    adj.mistake("plain-r2", 1 - unexplained, "This is the ordinary $R^2$, with no allowance for the model's size.")
+    adj.mistake(
+        "plain-r2", 1 - unexplained, "This is the ordinary $R^2$, with no allowance for the number of coefficients."
+    )
     adj.mistake("ratio-only", ratio, "This is the ratio of the two mean squares. Subtract it from 1.")
     adj.mistake(
         "flipped-df",

@@ -1,0 +1,42 @@
+import re
+
+import pytest
+from printed import Printed, assert_keys, float_fit, higher
+from support import drawn
+
+
+def fits(sheet):
+    columns = sheet.columns()
+    models = [re.findall(r"x_\d", row["Predictors"]) for row in sheet.tables[1]]
+    first = [float_fit(columns, predictors) for predictors in models]
+    return models, first, [float_fit(columns, predictors, first[0].rows & first[1].rows) for predictors in models]
+
+
+def solve(sheet):
+    models, (one, two), refits = fits(sheet)
+    for row, fit in zip(sheet.tables[1], (one, two), strict=True):
+        assert (float(row["SST"]), float(row["RSS"])) == pytest.approx((fit.sst, fit.rss), abs=0.00501)
+    nested = set(models[0]) < set(models[1]) or set(models[1]) < set(models[0])
+    same, inside = one.rows == two.rows, one.rows < two.rows or two.rows < one.rows
+    return [
+        one.n,
+        two.n,
+        refits[0].n,
+        "Yes" if same else "No: one fit" if inside else "No: each fit",
+        "No: neither" if not nested else "Yes" if same else "No: the models are nested",
+        *[refit.adj for refit in refits],
+        higher(refits[0].adj, refits[1].adj),
+    ]
+
+
+def test_keys_follow_from_the_sheet():
+    for problem in drawn("missing-cases", 500):
+        assert_keys(problem, solve)
+
+
+def test_each_case_has_its_outcome():
+    for problem in drawn("missing-cases", 500):
+        _, (one, two), refits = fits(Printed.of(problem))
+        assert (one.rows == two.rows) == problem.case.endswith("gaps")
+        assert (one.n == two.n) != problem.case.startswith("added")
+        assert (higher(one.adj, two.adj) != higher(refits[0].adj, refits[1].adj)) == problem.case.endswith("reverses")

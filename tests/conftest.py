@@ -1,0 +1,33 @@
+import pytest
+from click.testing import CliRunner
+from support import SEED, THREE
+
+import quizgen
+from quizgen.cli import main
+
+
+@pytest.fixture
+def run():
+    """Run a command; an exception that is not a clean exit fails the test."""
+
+    def invoke(*arguments, input=None):
+        return CliRunner().invoke(main, [str(a) for a in arguments], input=input, catch_exceptions=False)
+
+    return invoke
+
+
+@pytest.fixture
+def roster(tmp_path):
+    path = tmp_path / "roster.csv"
+    path.write_text(
+        "Student ID,Name,Email\n007,Ana Ejemplo,ana@example.edu\n008,Zoë Sample,zoe@example.edu\n"
+        "009,Sam Placeholder,sam@example.edu\n",
+        encoding="utf-8",
+    )
+    return path
+
+
+@pytest.fixture
+def issued(tmp_path, roster):
+    """A set of the three usual problems for three students."""
+    return quizgen.generate(THREE, roster=roster, seed=SEED, out=tmp_path / "hw").directory

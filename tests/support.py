@@ -1,0 +1,53 @@
+"""Helpers that several test files share."""
+
+import csv
+from functools import cache
+from pathlib import Path
+
+from quizgen.authoring.bank import find_template
+from quizgen.authoring.draws import random_stream
+from quizgen.marking.judge import judge_problem
+from quizgen.pages.sheets import Sheet
+
+ROOT = Path(__file__).parent.parent
+THREE = ["same-sample", "rank-deficient", "missing-cases"]
+SEED = "a-seed-that-is-long-enough"
+
+
+@cache
+def drawn(template_id, count):
+    template = find_template(template_id)
+    return [template.draw(random_stream("tests", template_id, i)) for i in range(count)]
+
+
+def page(problem, format="md", solution=False):
+    return Sheet("Title", "", "s1", "", "s1", (problem,)).render(format, solution=solution)
+
+
+def judged(problem, **typed):
+    """Judgements by part letter."""
+    return dict(zip([part.letter for part in problem.parts], judge_problem(problem, typed), strict=True))
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def write_csv(path, rows):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(rows)
+    return path
+
+
+def snapshot(folder):
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != ".quizgen.lock")
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def key_of(directory):
+    """Each student's right answers, by part."""
+    key = {}
+    for row in read_csv(directory / "instructor/key.csv"):
+        key.setdefault(row["student"], {})[row["part"]] = row["answer"]
+    return key

@@ -1,0 +1,43 @@
+import base64
+import re
+import shutil
+import subprocess
+from urllib.parse import unquote
+
+import pytest
+from support import ROOT, drawn, page, snapshot
+
+import quizgen
+from quizgen.authoring.bank import template_ids
+
+
+def test_html_needs_no_other_file_and_brings_its_font(issued):
+    html = (issued / "instructor/solutions/007.html").read_text(encoding="utf-8")
+    assert all(address.startswith("data:") for address in re.findall(r'(?:href="|src="|url\()([^")]*)', html))
+    assert base64.b64decode(re.search(r"font/woff2;base64,([^)]*)", html)[1]).startswith(b"wOF2")
+    assert "<math>" in html
+    assert "$" not in html
+
+
+def test_the_csv_offered_is_the_table_shown(issued):
+    html, markdown = ((issued / f"students/007.{end}").read_text(encoding="utf-8") for end in ("html", "md"))
+    files = [(issued / "students" / name).read_text() for name in re.findall(r"\(CSV\)\]\((.*)\)", markdown)]
+    assert [unquote(link) for link in re.findall(r'href="data:text/csv,([^"]*)"', html)] == files
+    assert len(files) == 2
+    assert all(f"| {row.replace(',', ' | ')} |" in markdown for text in files for row in text.splitlines()[1:])
+
+
+@pytest.mark.skipif(not shutil.which("pandoc"), reason="pandoc is not installed")
+@pytest.mark.parametrize("reader", ["markdown", "gfm+tex_math_dollars"])
+def test_pandoc_reads_every_formula_and_table(reader):
+    markdown = "\n".join(page(problem, solution=True) for id in template_ids() for problem in drawn(id, 3))
+    command = ["pandoc", "--from", reader, "--mathml", "--fail-if-warnings"]
+    html = subprocess.run(command, input=markdown, capture_output=True, encoding="utf-8", check=True).stdout
+    assert "$" not in html
+    assert html.count("<table") == len(re.findall(r"^\| :?---", markdown, re.MULTILINE))
+
+
+def test_the_committed_sample_is_current(tmp_path):
+    """To renew it: quizgen generate examples/homework.toml --students 1 --seed sample --out output/sample"""
+    quizgen.generate(ROOT / "examples/homework.toml", students=1, seed="sample", out=tmp_path)
+    assert snapshot(tmp_path) == snapshot(ROOT / "output/sample")

@@ -1,0 +1,29 @@
+import pytest
+
+from quizgen import QuizgenError
+from quizgen.sets.record import Record
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda data: data[:-500], "line 4: the record is damaged"),
+        (lambda data: b"".join(data.splitlines(True)[:-1]), "line 4: the record is damaged .it is missing"),
+        (lambda data: data.replace(b'"points":"1"', b'"points":"2"', 1), "line 2: the record is damaged .it has been"),
+        (lambda data: b"", "line 1: the record is damaged"),
+        (lambda data: b"\xff\xfe" + data, "line 1: the record is damaged"),
+        (lambda data: data.replace(b'"quizgen_set":1', b'"quizgen_set":2'), "format 2.*Upgrade quizgen"),
+    ],
+)
+def test_a_damaged_or_newer_record_is_refused(issued, damage, message):
+    path = issued / "instructor/set.jsonl"
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(QuizgenError, match=message):
+        list(Record(issued).sheets())
+
+
+def test_each_student_is_found_even_after_a_change_of_line_endings(issued):
+    expected = [problems for _, problems in Record(issued).sheets()]
+    path = issued / "instructor/set.jsonl"
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
+    assert [Record(issued).problems(position) for position in range(3)] == expected
