@@ -9,17 +9,29 @@ if TYPE_CHECKING:
     from quizgen.authoring.bank import list_templates
     from quizgen.grading.checking import check
     from quizgen.grading.gradebook import grade
+    from quizgen.marking.single_answer import check_answer
     from quizgen.regression import fit
     from quizgen.sets.generation import generate
     from quizgen.sets.spec import ProblemSpec, SetSpec
 
-__all__ = ["ProblemSpec", "QuizgenError", "SetSpec", "check", "fit", "generate", "grade", "list_templates"]
+__all__ = [
+    "ProblemSpec",
+    "QuizgenError",
+    "SetSpec",
+    "check",
+    "check_answer",
+    "fit",
+    "generate",
+    "grade",
+    "list_templates",
+]
 
 # Imported on first use, so that marking never waits for SymPy.
 _HOMES = {
     "ProblemSpec": "sets.spec",
     "SetSpec": "sets.spec",
     "check": "grading.checking",
+    "check_answer": "marking.single_answer",
     "fit": "regression",
     "generate": "sets.generation",
     "grade": "grading.gradebook",

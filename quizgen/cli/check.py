@@ -94,12 +94,12 @@ def _show(mark: "Mark", err: bool = False) -> None:
     line = f"{mark.part}  {verdict}  {short_decimal(mark.points)}/{short_decimal(mark.out_of)}"
     if judgement.read_as:
         line += f"  read as {judgement.read_as}"
-    if judgement.mistakes:
-        line += f"  [{', '.join(judgement.mistakes)}]"
+    if judgement.diagnoses:
+        line += f"  [{', '.join(judgement.diagnoses)}]"
     click.echo(line, err=err)
-    if judgement.feedback:
+    if judgement.explanation:
         click.echo(
-            click.wrap_text(plain_text(judgement.feedback), initial_indent="    ", subsequent_indent="    "),
+            click.wrap_text(plain_text(judgement.explanation), initial_indent="    ", subsequent_indent="    "),
             err=err,
         )
 
@@ -113,8 +113,8 @@ def _as_json(sheet: "MarkedSheet") -> dict[str, object]:
             "typed": mark.typed,
             "read_as": mark.judgement.read_as,
             "verdict": mark.judgement.verdict,
-            "mistakes": mark.judgement.mistakes,
-            "feedback": plain_text(mark.judgement.feedback),
+            "mistakes": mark.judgement.diagnoses,
+            "feedback": plain_text(mark.judgement.explanation),
             "points": float(mark.points),
             "out_of": float(mark.out_of),
         }

@@ -16,7 +16,8 @@ class Mark:
     typed: str
     judgement: Judgement
     points: Fraction
-    out_of: Fraction
+    out_of: Fraction  # 0 for a dropped part
+    override: str = ""  # what the instructor changed, in words
 
 
 @dataclass(frozen=True)

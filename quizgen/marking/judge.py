@@ -7,9 +7,11 @@ from msgspec import Struct
 
 from quizgen.marking.choices import read_choice
 from quizgen.marking.follow_through import Earlier, Working
-from quizgen.marking.reader import Unreadable, read_number
-from quizgen.problem.model import Band, Part, Problem
+from quizgen.marking.near_misses import HINTS, near_miss
+from quizgen.marking.reader import Unreadable, is_blank, read_number
+from quizgen.problem.model import Part, Problem
 from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, exact_decimal
+from quizgen.problem.windows import find_band
 
 Verdict: TypeAlias = Literal["correct", "carried", "incorrect", "unreadable", "blank"]
 
@@ -24,42 +26,55 @@ class Judgement(Struct, frozen=True, gc=False):
     mistakes: tuple[str, ...] = ()
     carried_from: tuple[str, ...] = ()  # letters of earlier parts
     share: Number = _NONE  # how much of the answer is right, from 0 to 1
+    value: Number | None = None  # the number that was read
+    near_miss: str = ""  # a key of HINTS; kept apart from the feedback, since it gives the answer away
+
+    @property
+    def explanation(self) -> str:
+        """The feedback and any hint, as Markdown."""
+        return f"{self.feedback} {HINTS.get(self.near_miss, '')}".strip()
+
+    @property
+    def diagnoses(self) -> tuple[str, ...]:
+        return self.mistakes or ((self.near_miss,) if self.near_miss else ())
 
 
 class Marker:
     """Judges one student's answers to one problem. Parts are taken in order."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.notes = problem.notes
+    def __init__(self, problem: Problem, decimal_mark: str | None = None) -> None:
+        self.notes, self.decimal_mark = problem.notes, decimal_mark
         asked = frozenset(part.step for part in problem.parts if part.step and part.table)
         self.working = Working(problem.steps, asked)
 
     def judge(self, part: Part, typed: str) -> Judgement:
-        if not typed.strip():
+        if is_blank(typed):
             return Judgement("blank")
         try:
             if part.options:
                 return self._choice(part, read_choice(typed, part.options, several=part.kind == "multi"))
-            return self._number(part, read_number(typed))
+            return self._number(
+                part, read_number(typed, percent=part.kind == "proportion", decimal_mark=self.decimal_mark)
+            )
         except Unreadable as reason:
             return Judgement("unreadable", feedback=str(reason))
 
     def _number(self, part: Part, value: Number | None) -> Judgement:
-        assert part.step is not None
         read_as = _spelled(value)
         band = find_band(part.table, value)
         if band and band.verdict == "correct":
-            judgement = Judgement("correct", read_as, _ROUNDED_EARLY if band.notes else "", share=_ALL)
-        elif value is not None and (sources := self.working.number_follows(part, part.step, value)):
-            judgement = _followed(read_as, sources)
-        elif band:
-            judgement = Judgement("incorrect", read_as, self._diagnosis(band.notes), band.notes)
+            judgement = Judgement("correct", read_as, _ROUNDED_EARLY if band.notes else "", share=_ALL, value=value)
+        elif part.step and value is not None and (sources := self.working.number_follows(part, part.step, value)):
+            judgement = _followed(read_as, sources, value)
         else:
-            judgement = Judgement("incorrect", read_as)
-        verdict = judgement.verdict
-        self.working.earlier[part.step] = Earlier(
-            part.letter, value, verdict == "correct", verdict == "carried", bool(judgement.mistakes)
-        )
+            mistakes = band.notes if band else ()
+            feedback = self._diagnosis(mistakes) if mistakes else ""
+            judgement = Judgement(
+                "incorrect", read_as, feedback, mistakes, value=value, near_miss=near_miss(part, value)
+            )
+        if part.step:
+            correct, carried = judgement.verdict == "correct", judgement.verdict == "carried"
+            self.working.earlier[part.step] = Earlier(part.letter, value, correct, carried, bool(judgement.mistakes))
         return judgement
 
     def _choice(self, part: Part, letters: frozenset[str]) -> Judgement:
@@ -94,23 +109,13 @@ def judge_problem(problem: Problem, typed: Mapping[str, str]) -> list[Judgement]
     return [marker.judge(part, typed.get(part.letter, "")) for part in problem.parts]
 
 
-def find_band(table: Sequence[Band], value: Number | None) -> Band | None:
-    for band in table:
-        if band.low is None or band.high is None:
-            if value is None:
-                return band
-        elif value is not None and Number(band.low) <= value <= Number(band.high):
-            return band
-    return None
-
-
-def _followed(read_as: str, sources: Sequence[Earlier]) -> Judgement:
+def _followed(read_as: str, sources: Sequence[Earlier], value: Number | None = None) -> Judgement:
     wrong = tuple(source.letter for source in sources if not source.correct)
     if not wrong:
-        return Judgement("correct", read_as, _ROUNDED_EARLY, share=_ALL)
+        return Judgement("correct", read_as, _ROUNDED_EARLY, share=_ALL, value=value)
     parts = " and ".join(f"({letter})" for letter in wrong)
     feedback = f"This is not the right answer, but it follows correctly from what you gave in {parts}."
-    return Judgement("carried", read_as, feedback, carried_from=wrong, share=_ALL)
+    return Judgement("carried", read_as, feedback, carried_from=wrong, share=_ALL, value=value)
 
 
 def _spelled(value: Number | None) -> str:

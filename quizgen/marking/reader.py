@@ -12,7 +12,11 @@ class Unreadable(Exception):
     """The answer has no single reading; the message says why."""
 
 
-def read_number(typed: str) -> Number | None:
+def is_blank(typed: str) -> bool:
+    return not typed.strip()
+
+
+def read_number(typed: str, *, percent: bool = False, decimal_mark: str | None = None) -> Number | None:
     """The value, or None for the answer "undefined"."""
     text = typed.strip()
     if text.lower() == UNDEFINED:

@@ -23,7 +23,8 @@ def exact(value: Exactable) -> Number:
     """The rational that a value spells: the float 0.1 is one tenth."""
     if type(value) is int or type(value) is Number:
         return Number(value)
-    return Number(Fraction(str(value)))
+    fraction = value if isinstance(value, Fraction) else Fraction(str(value))
+    return Number(fraction.numerator, fraction.denominator)
 
 
 def rounded(value: Number, places: int) -> Number:

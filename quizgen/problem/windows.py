@@ -1,10 +1,10 @@
 """Which typed numbers stand for a value: its own window, and those of rounding on the way."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 from quizgen.problem.formula import OPERATIONS, Tree, Values, apply, evaluate
-from quizgen.problem.model import Step
+from quizgen.problem.model import Band, Step
 from quizgen.problem.numbers import Number, NumberKind, cut_off, rounded, usual_places
 
 Window: TypeAlias = tuple[Number, Number]
@@ -22,6 +22,17 @@ def window(value: Number, kind: NumberKind, places: int) -> Window:
         return value, value
     half, cut = Number(1, 2 * 10**places), cut_off(value, places)
     return min(value - half, cut), max(value + half, cut)
+
+
+def find_band(table: Sequence[Band], value: Number | None) -> Band | None:
+    """The first row of a marking table that holds the value; None stands for "undefined"."""
+    for band in table:
+        if band.low is None or band.high is None:
+            if value is None:
+                return band
+        elif value is not None and Number(band.low) <= value <= Number(band.high):
+            return band
+    return None
 
 
 def merged(windows: Iterable[Window]) -> list[Window]:

@@ -1,0 +1,29 @@
+"""Mark one typed number against a key, with no set."""
+
+from typing import get_args
+
+from quizgen.errors import QuizgenError, suggestion
+from quizgen.marking.judge import Judgement, Marker
+from quizgen.problem.model import Band, Part, Problem
+from quizgen.problem.numbers import Exactable, NumberKind, exact, usual_places
+from quizgen.problem.windows import window
+
+_KINDS = get_args(NumberKind)
+_NO_WORKING = Problem("", "", "", "", (), (), {}, (), {})
+
+
+def check_answer(
+    typed: str,
+    key: Exactable | None,
+    kind: NumberKind = "number",
+    places: int | None = None,
+    decimal_mark: str | None = None,
+) -> Judgement:
+    """A key of None is "undefined". `places` is by default what a sheet would ask for."""
+    if kind not in _KINDS:
+        raise QuizgenError(f"There is no kind {kind!r}. {suggestion(kind, _KINDS)}")
+    value = None if key is None else exact(key)
+    places = usual_places(kind, value) if places is None else places
+    low, high = (None, None) if value is None else map(str, window(value, kind, places))
+    part = Part("a", "", kind, "1", "", "", places=places, table=(Band(low, high, "correct"),))
+    return Marker(_NO_WORKING, decimal_mark).judge(part, typed)
