@@ -19,6 +19,11 @@ class Grid:
     header: list[str]  # empty if no row looks like a header
     rows: list[tuple[int, list[str]]]  # with their row numbers in the file; none is empty
 
+    def column(self, heading: str) -> int:
+        if heading not in self.header:
+            raise self.error(f"no column is headed {heading!r}.")
+        return self.header.index(heading)
+
     def error(self, message: str, row: int | None = None) -> QuizgenError:
         return QuizgenError(f"{self.path}{f', row {row}' if row else ''}: {message}")
 

@@ -16,7 +16,7 @@ def numbered_students(count: int) -> list[Student]:
     return [Student(f"s{number:03}") for number in range(1, count + 1)]
 
 
-def read_roster(path: Path) -> list[Student]:
+def read_roster(path: Path, id_column: str | None = None) -> list[Student]:
     grid = read_grid(path, is_student_heading)
     if not grid.rows:
         raise grid.error("there are no students in it. Add a row for each student.")
@@ -31,15 +31,17 @@ def read_roster(path: Path) -> list[Student]:
     identifying = [column for role in _IDENTIFYING for column in columns[role]]
     if not identifying:
         raise grid.error("no column is headed Student ID, Username or Email. Add one: names can repeat.")
-    id_column = next((c for c in identifying if all(row[c] for _, row in grid.rows)), None)
-    if id_column is None:
+    if id_column:
+        identifying = [grid.column(id_column)]
+    chosen = next((c for c in identifying if all(row[c] for _, row in grid.rows)), None)
+    if chosen is None:
         number = next(number for number, row in grid.rows if not row[identifying[0]])
         raise grid.error(f"{grid.header[identifying[0]]} is empty. Fill it in, or delete the row.", number)
 
     students = []
     seen: dict[str, int] = {}
     for number, row in grid.rows:
-        student = _student(row, id_column, columns)
+        student = _student(row, chosen, columns)
         if (key := identity(student.id)) in seen:
             raise grid.error(
                 f"the id {student.id!r} repeats row {seen[key]}. Give each student one row, and an id of their own.",

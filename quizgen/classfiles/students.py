@@ -47,13 +47,16 @@ class Directory:
         self.students = students
         self._by_id = {identity(student.id): position for position, student in enumerate(students)}
         self._by_any: defaultdict[str, set[int]] = defaultdict(set)
+        self._by_lms_id = {identity(s.lms_id): position for position, s in enumerate(students) if s.lms_id}
         for position, student in enumerate(students):
             for identifier in student.known_as:
                 self._by_any[identity(identifier)].add(position)
 
-    def matches(self, identifiers: Iterable[str]) -> set[int]:
+    def matches(self, identifiers: Iterable[str], lms_id: str = "") -> set[int]:
         """Everyone whom one of the identifiers points to alone. A shared one points to nobody."""
         found = set()
+        if lms_id and (position := self._by_lms_id.get(identity(lms_id))) is not None:
+            found.add(position)
         for key in map(identity, identifiers):
             if key in self._by_id:
                 found.add(self._by_id[key])
