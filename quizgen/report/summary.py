@@ -1,0 +1,156 @@
+"""The little that the report keeps of each sheet. Floats are enough here: no mark depends on them."""
+
+from collections.abc import Hashable, Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple, TypeAlias, TypeVar, cast
+
+from msgspec import Struct
+
+from quizgen.classfiles.students import Student
+from quizgen.grading.marks import Mark, MarkedSheet
+from quizgen.marking.near_misses import HINTS
+from quizgen.problem.formula import Tree
+from quizgen.problem.model import Kind, Part, Problem
+from quizgen.problem.numbers import UNDEFINED
+
+Outcome: TypeAlias = Literal["correct", "carried", "incorrect", "unreadable", "blank"]
+Diagnosis: TypeAlias = tuple[str, str]  # a mistake's name and its feedback
+H = TypeVar("H", bound=Hashable)
+
+_LARGEST = 10**15
+
+
+class Asked(NamedTuple):
+    label: str
+    prompt: str
+    kind: Kind
+    places: int
+    step: str | None
+
+
+class Variant(Struct, frozen=True, gc=False):
+    """One student's version of one problem."""
+
+    title: str
+    case: str
+    parts: tuple[Asked, ...]
+    keys: tuple[float | None, ...]  # as a student would write them; None for a choice or "undefined"
+    formulas: tuple[tuple[str, bool, Tree], ...]  # each step's name, whether it is a count, and any formula
+    givens: tuple[str | None, ...]  # the values of the steps that have no formula
+    mistakes: tuple[str, ...]  # those that could be recognised with these numbers
+
+
+class WrongAnswer(Struct, frozen=True, gc=False):
+    problem: int  # positions, from 0
+    part: int
+    value: float | None
+    diagnoses: tuple[tuple[Diagnosis, ...], ...]  # for each thing done wrong, the mistakes that fit it
+    unexplained: tuple[str, ...] = ()  # what was chosen or left out for no known reason, as Markdown
+
+
+class Result(Struct, frozen=True, gc=False):
+    """A submission. The first three have an item for each part of the sheet."""
+
+    points: tuple[float, ...]
+    out_of: tuple[float, ...]
+    outcomes: tuple[Outcome, ...]
+    wrong: tuple[WrongAnswer, ...]
+
+
+class SheetSummary(Struct, frozen=True, gc=False):
+    student: str
+    name: str
+    variants: tuple[Variant, ...]
+    result: Result | None
+
+
+def summarise(student: Student, problems: tuple[Problem, ...], sheet: MarkedSheet | None) -> SheetSummary:
+    """`sheet` is None when nothing was submitted; someone else may still have that student's answers."""
+    variants = tuple([_variant(number, problem) for number, problem in enumerate(problems, 1)])
+    return SheetSummary(student.id, student.name, variants, None if sheet is None else _result(problems, sheet))
+
+
+@lru_cache(maxsize=4096)
+def _first_seen(value: Hashable) -> Hashable:
+    return value
+
+
+def _shared(value: H) -> H:
+    """One copy of what many sheets have in common, in memory and in each pickled batch."""
+    return cast(H, _first_seen(value))
+
+
+@lru_cache(maxsize=4096)
+def _asked(number: int, parts: tuple[tuple[str, str, Kind, int, str | None], ...]) -> tuple[Asked, ...]:
+    return tuple([_shared(Asked(f"{number}{letter}", *rest)) for letter, *rest in parts])  # type: ignore[arg-type]
+
+
+def _variant(number: int, problem: Problem) -> Variant:
+    steps = problem.steps
+    formulas = [
+        (name, s.kind == "integer", _frozen(s.formulas[0]) if s.formulas else None) for name, s in steps.items()
+    ]
+    return Variant(
+        _shared(problem.title),
+        _shared(problem.case),
+        _asked(number, tuple([(p.letter, p.prompt, p.kind, p.places, p.step) for p in problem.parts])),
+        tuple([None if p.options or p.answer == UNDEFINED else float(p.answer) for p in problem.parts]),
+        _shared(tuple(formulas)),
+        tuple([step.value for step in steps.values() if not step.formulas]),
+        _shared(tuple(problem.notes)),
+    )
+
+
+def _frozen(tree: Tree) -> Tree:
+    """The record gives trees back as lists."""
+    return tuple([_frozen(branch) for branch in tree]) if type(tree) is list else tree
+
+
+def _result(problems: tuple[Problem, ...], sheet: MarkedSheet) -> Result:
+    outcomes = tuple([_outcome(mark) for mark in sheet.marks])
+    places = [(i, j) for i, problem in enumerate(problems) for j in range(len(problem.parts))]
+    return Result(
+        _shared(tuple([float(mark.points) for mark in sheet.marks])),
+        _shared(tuple([float(mark.out_of) for mark in sheet.marks])),
+        _shared(outcomes),
+        tuple(
+            [
+                _wrong_answer(problems[i], i, j, mark)
+                for (i, j), mark, outcome in zip(places, sheet.marks, outcomes, strict=True)
+                if outcome == "incorrect" and mark.out_of
+            ]
+        ),
+    )
+
+
+def _outcome(mark: Mark) -> Outcome:
+    """An answer to which the instructor gave full points counts as correct."""
+    return (
+        "correct"
+        if mark.override and mark.points >= mark.out_of and mark.judgement.share < 1
+        else mark.judgement.verdict
+    )
+
+
+def _wrong_answer(problem: Problem, number: int, position: int, mark: Mark) -> WrongAnswer:
+    def described(names: tuple[str, ...]) -> tuple[Diagnosis, ...]:
+        return _shared(tuple([(name, problem.notes.get(name) or HINTS[name]) for name in names]))
+
+    part, judgement = problem.parts[position], mark.judgement
+    if part.options:
+        chosen = judgement.read_as.split(", ")
+        named = [described(o.mistakes) for o in part.options if o.mistakes and o.letter in chosen]
+        return WrongAnswer(number, position, None, tuple(named), tuple(map(_shared, _odd_options(part, chosen))))
+    value = float(judgement.value) if judgement.value is not None and abs(judgement.value) < _LARGEST else None
+    if judgement.diagnoses:
+        return WrongAnswer(number, position, value, (described(judgement.diagnoses),))
+    return WrongAnswer(number, position, value, (), ("Wrote “undefined”",) if judgement.value is None else ())
+
+
+def _odd_options(part: Part, chosen: list[str]) -> Iterator[str]:
+    """By their text, since the letters differ from sheet to sheet."""
+    for option in part.options:
+        if option.letter in chosen and not option.right and not option.mistakes:
+            yield f"Chose “{option.text}”"
+        elif option.letter not in chosen and option.right and part.kind == "multi":
+            yield f"Left out “{option.text}”"
