@@ -8,13 +8,14 @@ from quizgen.errors import QuizgenError
 if TYPE_CHECKING:
     from quizgen.authoring.bank import list_templates
     from quizgen.grading.checking import check
-    from quizgen.grading.gradebook import grade
+    from quizgen.grading.class_grading import grade, regrade
     from quizgen.marking.single_answer import check_answer
     from quizgen.regression import fit
     from quizgen.sets.generation import generate
-    from quizgen.sets.spec import ProblemSpec, SetSpec
+    from quizgen.sets.spec import MarkingOptions, ProblemSpec, SetSpec
 
 __all__ = [
+    "MarkingOptions",
     "ProblemSpec",
     "QuizgenError",
     "SetSpec",
@@ -24,6 +25,7 @@ __all__ = [
     "generate",
     "grade",
     "list_templates",
+    "regrade",
 ]
 
 # Imported on first use, so that marking never waits for SymPy.
@@ -34,7 +36,9 @@ _HOMES = {
     "check_answer": "marking.single_answer",
     "fit": "regression",
     "generate": "sets.generation",
-    "grade": "grading.gradebook",
+    "grade": "grading.class_grading",
+    "regrade": "grading.class_grading",
+    "MarkingOptions": "sets.spec",
     "list_templates": "authoring.bank",
 }
 

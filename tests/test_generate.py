@@ -18,7 +18,7 @@ def test_the_files_of_a_set(issued):
         *[f"students/{page}" for page in pages],
         *[f"students/{student}.problem{n}.csv" for student in ("007", "008", "009") for n in (2, 3)],
         *[f"instructor/solutions/{page}" for page in pages],
-        *[f"instructor/{name}" for name in ("set.jsonl", "key.csv", "answers.csv")],
+        *[f"instructor/{name}" for name in ("set.jsonl", "key.csv", "answers.csv", "mailmerge.csv")],
     }
     assert list(read_csv(issued / "instructor/answers.csv")[0])[:4] == ["student", "name", "1a", "1b"]
     assert not any(SEED.encode() in data for data in snapshot(issued / "students").values())

@@ -73,3 +73,12 @@ def test_several_choice_credit(right, wrong, share):
     options = PROBLEM.parts[4].options
     ticks = [o.letter for o in options if o.right][:right] + [o.letter for o in options if not o.right][:wrong]
     assert judged(PROBLEM, e=", ".join(ticks))["e"].share == share
+
+
+@pytest.mark.parametrize(
+    ("typed", "hint"),
+    [("71.7", "percent-without-sign"), ("-0.717", "wrong-sign"), ("0.72", "too-few-places"), ("0.5", "")],
+)
+def test_near_misses_get_a_hint_and_no_points(typed, hint):
+    judgement = judged(PROBLEM, d=typed)["d"]
+    assert (judgement.verdict, judgement.near_miss) == ("incorrect", hint)

@@ -187,6 +187,13 @@ class Draft(Draws):
         self.traps.append(Text(markdown))
 
 
+class Replay(Draft):
+    """A draft that repeats stored draws and rejects nothing: a fixed formula changes what would be rejected."""
+
+    def reject(self, redraw: Redraw) -> None:
+        pass
+
+
 def _operations(tree: Tree) -> set[str]:
     operands = branches(tree)
     return {tree[0]}.union(*map(_operations, operands)) if operands else set()

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from string import ascii_lowercase
 
 from quizgen.authoring.draft import Draft
@@ -17,10 +18,8 @@ from quizgen.problem.windows import Window
 _MOST_PLACES = 8
 
 
-class _TooClose(Redraw):
-    def __init__(self, reason: str, *quantities: Quantity) -> None:
-        super().__init__(reason)
-        self.quantities = quantities
+class _MorePlaces(Exception):
+    """Some part now asks for more places, so the marking has to be worked out again."""
 
 
 def finish(draft: Draft, template: str, source: str, title: str, *, fixed_data: bool) -> Problem:
@@ -29,20 +28,13 @@ def finish(draft: Draft, template: str, source: str, title: str, *, fixed_data: 
     if draft.sheet or draft.working:
         raise TemplateError("Text or steps come after the last part. Move them, or use p.remark().")
     while True:
-        try:
-            return _Finisher(draft).problem(template, source, title)
-        except _TooClose as clash:
-            # Data that cannot be drawn again is told apart by asking for more places.
-            finer = [q for q in clash.quantities if q.kind != "integer" and q.places < _MOST_PLACES]
-            if not (fixed_data and finer):
-                raise
-            for quantity in finer:
-                quantity.places += 1
+        with suppress(_MorePlaces):
+            return _Finisher(draft, fixed_data).problem(template, source, title)
 
 
 class _Finisher:
-    def __init__(self, draft: Draft) -> None:
-        self.draft = draft
+    def __init__(self, draft: Draft, fixed_data: bool) -> None:
+        self.draft, self.fixed_data = draft, fixed_data
         self.steps = {name: quantity.step() for name, quantity in draft.quantities.items()}
         self.accepted: dict[str, list[Window]] = {}
         self.slips: defaultdict[str, list[tuple[str, Number | None]]] = defaultdict(list)
@@ -83,6 +75,15 @@ class _Finisher:
             trap=tuple(draft.traps),
         )
 
+    def _too_close(self, reason: str, *quantities: Quantity) -> None:
+        """Draw again; or, with data that cannot be drawn again, ask for more places."""
+        finer = [q for q in quantities if self.fixed_data and q.kind != "integer" and q.places < _MOST_PLACES]
+        for quantity in finer:
+            quantity.places += 1
+        if finer:
+            raise _MorePlaces
+        self.draft.reject(Redraw(reason))
+
     def _accepted(self, quantity: Quantity) -> list[Window]:
         if quantity.name not in self.accepted:
             self.accepted[quantity.name] = accepted_windows(quantity, self.steps)
@@ -94,7 +95,7 @@ class _Finisher:
             quantity, self._accepted(quantity), self.slips[quantity.name], question.or_undefined
         )
         if hidden := sorted(left_out & quantity.taught):
-            self.draft.reject(_TooClose(f"{hidden[0]} is too close to the key of {quantity.name}", quantity))
+            self._too_close(f"{hidden[0]} is too close to the key of {quantity.name}", quantity)
         return table
 
     def _keep_compared_values_apart(self, formula: Tree) -> None:
@@ -106,7 +107,7 @@ class _Finisher:
             for value, tree in defined:
                 if value != best and _overlap(self._stand_ins(best_tree, best), self._stand_ins(tree, value)):
                     compared = [self.draft.quantities[t] for t in (best_tree, tree) if type(t) is str]
-                    self.draft.reject(_TooClose("rounding hides a difference that is asked about", *compared))
+                    self._too_close("rounding hides a difference that is asked about", *compared)
 
     def _stand_ins(self, tree: Tree, value: Number) -> list[Window]:
         if type(tree) is str and (quantity := self.draft.quantities[tree]).formulas:

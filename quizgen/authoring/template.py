@@ -7,7 +7,7 @@ from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
-from quizgen.authoring.draft import Draft
+from quizgen.authoring.draft import Draft, Replay
 from quizgen.authoring.draws import Draws
 from quizgen.authoring.finish import finish
 from quizgen.authoring.questions import Redraw
@@ -44,6 +44,17 @@ class Template:
             f"{self.id}:{case} found no usable numbers in {MOST_ATTEMPTS} draws, "
             f"mostly because: {reasons.most_common(1)[0][0]}. Widen its ranges."
         )
+
+    def replay(self, case: str, draws: Sequence[int]) -> Problem:
+        """The problem that today's template makes from an issued problem's draws."""
+
+        def stored() -> Iterator[int]:
+            yield from draws
+            raise TemplateError("The template now draws more numbers than it did.")
+
+        if case not in self.cases:
+            raise TemplateError(f"The template no longer has the case {case!r}.")
+        return self.build(Replay(case, stored()))
 
     def build(self, draft: Draft) -> Problem:
         self.write(draft)

@@ -8,7 +8,7 @@ import click
 
 from quizgen.cli.check import check
 from quizgen.cli.generate import generate, list_templates
-from quizgen.cli.grade import grade
+from quizgen.cli.grade import grade, regrade
 from quizgen.errors import QuizgenError
 
 
@@ -25,7 +25,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[list_templates, generate, check, grade],
+    commands=[list_templates, generate, check, grade, regrade],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="quizgen")

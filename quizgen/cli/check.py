@@ -57,26 +57,26 @@ def _by_part(answers: tuple[str, ...]) -> dict[str, str]:
 def _ask(directory: Path, identifier: str, err: bool) -> "MarkedSheet":
     from quizgen.files import file_errors
     from quizgen.grading.checking import find_sheet
-    from quizgen.grading.marks import MarkedSheet, mark_part
-    from quizgen.marking.judge import Marker
+    from quizgen.grading.marks import MarkedSheet, ProblemMarker, Scheme
     from quizgen.pages.plain import plain_text
     from quizgen.pages.wording import answer_form
     from quizgen.sets.record import Record
 
     with file_errors():
-        student, problems = find_sheet(Record(directory), identifier)
+        record = Record(directory)
+        scheme, (student, problems) = Scheme.of(record), find_sheet(record, identifier)
     click.echo(f"Answers of {student.name or student.id}. Press Enter to skip a part.", err=err)
     marks = []
     for number, problem in enumerate(problems, 1):
         click.secho(f"\n{number}. {problem.title}", bold=True, err=err)
-        marker = Marker(problem)
+        marker = ProblemMarker(scheme, student, number, problem)
         for part in problem.parts:
             label = f"{number}{part.letter}"
             click.echo(f"\n{label}. {plain_text(part.prompt)} ({answer_form(part)})", err=err)
             for option in part.options:
                 click.echo(f"    {option.letter}) {plain_text(option.text)}", err=err)
             while True:
-                mark = mark_part(marker, label, part, click.prompt(label, default="", show_default=False, err=err))
+                mark = marker.mark(part, click.prompt(label, default="", show_default=False, err=err))
                 _show(mark, err)
                 if mark.judgement.verdict != "unreadable":
                     break

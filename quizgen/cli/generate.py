@@ -2,12 +2,12 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import click
 
 import quizgen
-from quizgen.cli.terminal import counted, progress_bar, warn
-from quizgen.parallel import processors
+from quizgen.cli.terminal import counted, id_column_option, progress_bar, warn, workers_option
 
 
 @click.command("list")
@@ -31,34 +31,18 @@ def list_templates(as_json: bool) -> None:
 @click.option("--out", type=Path, metavar="DIR", help="The set's folder. By default it is under output/.")
 @click.option("--format", "formats", default="html,md", show_default=True, help="Page formats.")
 @click.option("--replace", is_flag=True, help="Move a set that is already there aside, and start afresh.")
-@click.option("--workers", type=click.IntRange(min=1), metavar="N", help="Processes to use. By default, all.")
-def generate(
-    problems: tuple[str, ...],
-    roster: Path | None,
-    students: int | None,
-    seed: str | None,
-    out: Path | None,
-    formats: str,
-    replace: bool,
-    workers: int | None,
-) -> None:
+@id_column_option
+@workers_option
+def generate(problems: tuple[str, ...], formats: str, **options: Any) -> None:
     """Write each student's sheet and solution, and the key.
 
     Run it again with a longer roster to add students: issued sheets never change.
     """
-    if (roster is None) == (students is None):
+    if (options["roster"] is None) == (options["students"] is None):
         raise click.UsageError("Give either --roster FILE or --students N.")
     with progress_bar("Generating") as progress:
         result = quizgen.generate(
-            problems,
-            roster=roster,
-            students=students,
-            seed=seed,
-            out=out,
-            formats=formats.lower().replace(",", " ").split(),
-            replace=replace,
-            workers=workers or processors(),
-            progress=progress,
+            problems, formats=formats.lower().replace(",", " ").split(), progress=progress, **options
         )
     for warning in result.warnings:
         warn(warning)

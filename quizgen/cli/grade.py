@@ -1,21 +1,87 @@
-"""`quizgen grade`."""
+"""`quizgen grade` and `quizgen regrade`."""
 
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import quizgen
-from quizgen.cli.terminal import counted
+from quizgen.cli.terminal import counted, id_column_option, progress_bar, workers_option
+
+if TYPE_CHECKING:
+    from quizgen.grading.results import Graded
+
+
+def _result_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        workers_option,
+        click.option("--column", metavar="HEADING", help="The gradebook's column to fill, if that is not clear."),
+        click.option(
+            "--gradebook", type=Path, metavar="FILE", help="An LMS's gradebook export, to be copied and filled."
+        ),
+        click.option("--out", type=Path, metavar="FOLDER", help="Where results go. By default DIR/instructor/grades."),
+    ):
+        command = option(command)
+    return command
 
 
 @click.command()
 @click.argument("directory", type=Path, metavar="DIR")
-@click.argument("answers", nargs=-1, required=True, type=Path)
-@click.option("--out", type=Path, metavar="FOLDER", help="Where the grades go. By default DIR/instructor/grades.")
-def grade(directory: Path, answers: tuple[Path, ...], out: Path | None) -> None:
-    """Grade a class from one or more files of answers."""
-    result = quizgen.grade(directory, *answers, out=out)
-    click.echo(f"Graded {counted(len(result.sheets), 'student')}: {result.directory / 'grades.csv'}")
-    for reason, count in Counter(reason for _, reason, _ in result.review).items():
-        click.echo(f"  To review, {reason}: {count}")
+@click.argument("answers", nargs=-1, type=Path)
+@click.option("--due", metavar="TIME", help='Leave out what came later, such as "2027-02-01 17:00".')
+@click.option("--day-first/--month-first", default=None, help="How to read a timestamp such as 03/02/2027.")
+@id_column_option
+@_result_options
+def grade(directory: Path, answers: tuple[Path, ...], **options: Any) -> None:
+    """Grade a class from files of answers.
+
+    The files are added to those graded before, so a late one can be graded by itself.
+    """
+    with progress_bar("Grading") as progress:
+        result = quizgen.grade(directory, *answers, progress=progress, **options)
+    _show(result)
+
+
+@click.command()
+@click.argument("directory", type=Path, metavar="DIR")
+@click.option("--allow-lower", is_flag=True, help="Let a changed key lower a student's total.")
+@_result_options
+def regrade(directory: Path, **options: Any) -> None:
+    """Grade again, after editing overrides.toml or fixing a template."""
+    with progress_bar("Regrading") as progress:
+        result = quizgen.regrade(directory, progress=progress, **options)
+    changes = ", ".join(f"{part} ({counted(count, 'sheet')})" for part, count in result.new_keys.items())
+    click.echo(f"New keys: {changes}." if changes else "No key changed.")
+    if not result.moved:
+        click.echo("No total moved.")
+    _show(result)
+
+
+def _show(result: "Graded") -> None:
+    from quizgen.problem.numbers import Number, short_decimal
+
+    if result.moved:
+        click.echo(f"{counted(len(result.moved), 'total')} moved:")
+    for student, before, after in result.moved:
+        now = (
+            "no grade"
+            if after is None
+            else f"{short_decimal(after)} ({'+' * (after > before)}{short_decimal(after - before)})"
+        )
+        click.echo(f"  {student}: {short_decimal(before)} -> {now}")
+    summary = f"Graded {counted(len(result.sheets), 'student')}"
+    if result.sheets:
+        mean = sum(sheet.points for sheet in result.sheets.values()) / Number(len(result.sheets))
+        summary += f", with a mean of {short_decimal(mean, 1)} out of {short_decimal(result.out_of)}"
+    click.echo(f"{summary}." + " This is the key, so it is not kept as a submission." * result.is_key_trial)
+    click.echo(f"  Grades:    {result.directory / 'grades.csv'}")
+    click.echo(f"  Report:    {result.directory / 'report.html'}")
+    click.echo(f"  Feedback:  {result.directory / 'feedback'}")
+    if result.gradebook:
+        click.echo(f"  Gradebook: {result.gradebook} (column {result.gradebook_column!r})")
+    if result.review:
+        click.echo(f"  To review: {result.directory / 'review.csv'}")
+    for reason, count in Counter(item.reason for item in result.review).items():
+        click.echo(f"    {reason}: {count:,}")

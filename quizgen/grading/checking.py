@@ -7,7 +7,7 @@ from quizgen.classfiles.answers import part_label
 from quizgen.classfiles.students import Directory, Student
 from quizgen.errors import QuizgenError
 from quizgen.files import PathLike, file_errors
-from quizgen.grading.marks import MarkedSheet, mark_sheet
+from quizgen.grading.marks import MarkedSheet, Scheme, mark_sheet
 from quizgen.problem.model import Problem
 from quizgen.sets.record import Record
 
@@ -21,7 +21,7 @@ def check(directory: PathLike, student: str, answers: Mapping[str, str]) -> Mark
         if (label := part_label(given)) not in record.labels:
             raise QuizgenError(f"This set has no part {given!r}. Its parts are {', '.join(record.labels)}.")
         by_label[label] = str(typed)
-    return mark_sheet(*find_sheet(record, student), by_label)
+    return mark_sheet(*find_sheet(record, student), by_label, Scheme.of(record))
 
 
 def find_sheet(record: Record, identifier: str) -> tuple[Student, tuple[Problem, ...]]:

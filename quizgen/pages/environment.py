@@ -10,6 +10,7 @@ from markupsafe import Markup
 from quizgen.pages import wording
 from quizgen.pages.blocks import blocks_html, blocks_markdown
 from quizgen.pages.markup import inline_html, literal_markdown, portable_markdown
+from quizgen.problem.numbers import short_decimal
 
 
 @cache
@@ -35,10 +36,11 @@ def _environment() -> Environment:
         literal=literal_markdown,
         answer_form=wording.answer_form,
         key_text=wording.key_text,
+        decimal=short_decimal,
         points=wording.points_text,
         total_points=wording.total_points_text,
     )
-    environment.globals.update(answer_rule=wording.ANSWER_RULE, style=_style())
+    environment.globals.update(verdict_words=wording.VERDICT_WORDS, style=_style())
     return environment
 
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from quizgen.pages.blocks import table_csv
 from quizgen.pages.environment import layout
-from quizgen.problem.model import Problem, Table
+from quizgen.pages.wording import answer_rule
+from quizgen.problem.model import Part, Problem, Table
 
 FORMATS = ("html", "md")
 
@@ -17,11 +18,22 @@ class Sheet:
     name: str
     file_stem: str
     problems: tuple[Problem, ...]
+    decimal_mark: str | None = None
+
+    @property
+    def paragraphs(self) -> list[str]:
+        return [text.strip() for text in self.instructions.split("\n\n") if text.strip()]
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for problem in self.problems for part in problem.parts]
+
+    @property
+    def answer_rule(self) -> str:
+        return answer_rule(self.decimal_mark)
 
     def render(self, format: str, *, solution: bool) -> str:
-        paragraphs = [text for text in self.instructions.split("\n\n") if text.strip()]
-        parts = [part for problem in self.problems for part in problem.parts]
-        return layout(f"sheet.{format}.j2").render(sheet=self, solution=solution, paragraphs=paragraphs, parts=parts)
+        return layout(f"sheet.{format}.j2").render(sheet=self, solution=solution)
 
     def data_file(self, number: int) -> str:
         return f"{self.file_stem}.problem{number}.csv"

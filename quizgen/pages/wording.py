@@ -6,10 +6,21 @@ from functools import cache
 from quizgen.problem.model import Part
 from quizgen.problem.numbers import Number, short_decimal
 
-ANSWER_RULE = (
-    "Give each number to the decimal places asked, or more, or as an exact fraction. "
-    "Keep extra digits in your working, and round only at the end. For a choice, give its letter."
-)
+VERDICT_WORDS = {
+    "correct": "Correct",
+    "carried": "Carried forward",
+    "incorrect": "Incorrect",
+    "unreadable": "Could not be read",
+    "blank": "Not answered",
+}
+
+
+def answer_rule(decimal_mark: str | None) -> str:
+    mark = {",": " Write decimals with a comma, as in 1,25.", ".": " Write decimals with a point, as in 1.25."}
+    return (
+        "Give each number to the decimal places asked, or more, or as an exact fraction. "
+        "Keep extra digits in your working, and round only at the end. For a choice, give its letter."
+    ) + mark.get(decimal_mark or "", "")
 
 
 def answer_form(part: Part) -> str:

@@ -16,6 +16,11 @@ class SetFolder:
         self.key = self.instructor / "key.csv"
         self.answers = self.instructor / "answers.csv"
         self.solutions = self.instructor / "solutions"
+        self.mailmerge = self.instructor / "mailmerge.csv"
+        self.submissions = self.instructor / "submissions.jsonl"
+        self.overrides = self.instructor / "overrides.toml"
+        self.totals = self.instructor / "last-totals.json"
+        self.earlier_keys = self.instructor / "earlier-keys"
         self.grades = self.instructor / "grades"
 
     @contextmanager

@@ -16,7 +16,8 @@ from quizgen.sets.drawing import check_spec
 from quizgen.sets.enrolment import enrol
 from quizgen.sets.folder import SetFolder
 from quizgen.sets.record import Header, Record
-from quizgen.sets.spec import SetSpec, read_set_file, spec_from_words
+from quizgen.sets.settings import read_settings
+from quizgen.sets.spec import SetSpec, spec_from_words
 from quizgen.sets.staging import move_aside, publish, staging_area
 from quizgen.sets.writing import SheetWriter, write_set
 
@@ -40,6 +41,7 @@ def generate(
     *,
     roster: PathLike | None = None,
     students: int | None = None,
+    id_column: str | None = None,
     seed: str | int | None = None,
     out: PathLike | None = None,
     formats: Sequence[str] = FORMATS,
@@ -52,7 +54,7 @@ def generate(
     `problems` is a set file, a SetSpec, or words such as "same-sample" and "same-sample:tie".
     """
     spec, usual_name = _spec(problems)
-    listed = _class(roster, students)
+    listed = _class(roster, students, id_column)
     for format in formats or [""]:
         if format not in FORMATS:
             raise QuizgenError(f"There is no format {format!r}. {suggestion(format, FORMATS)}")
@@ -69,9 +71,14 @@ def generate(
         if issued is None:
             header = Header(secrets.token_hex(16) if seed is None else seed, spec, tuple(listed))
         else:
-            header = Header(issued.header.seed, spec, enrol(issued.students, listed, str(roster or "--students")))
+            everyone = enrol(issued.students, listed, str(roster or "--students"))
+            header = Header(issued.header.seed, spec, everyone, issued.header.earlier)
+            if spec.marking != issued.header.spec.marking:
+                warnings.append(
+                    "The marking options have changed. Run `quizgen regrade` to apply them to earlier grades."
+                )
         staged = SetFolder(area)
-        warnings += write_set(SheetWriter(header, issued, staged, tuple(formats)), workers, progress)
+        warnings += write_set(SheetWriter(header, issued, staged, tuple(formats)), folder, workers, progress)
         replaced = move_aside(folder) if is_occupied and replace else None
         publish(staged, folder)
     added = len(header.students) - (len(issued.students) if issued else 0)
@@ -85,7 +92,7 @@ def _spec(problems: SetSpec | PathLike | Sequence[str]) -> tuple[SetSpec, str]:
         if any(word.lower().endswith(".toml") for word in words):
             if len(words) > 1:
                 raise QuizgenError("Give one set file, or template names, but not both.")
-            spec = read_set_file(Path(words[0]))
+            spec = read_settings(Path(words[0]), SetSpec)
             check_spec(spec, words[0])
             return spec, Path(words[0]).stem
         problems = spec_from_words(words)
@@ -93,9 +100,9 @@ def _spec(problems: SetSpec | PathLike | Sequence[str]) -> tuple[SetSpec, str]:
     return problems, "+".join(dict.fromkeys(wanted.template for wanted in problems.problems))[:100]
 
 
-def _class(roster: PathLike | None, count: int | None) -> list[Student]:
+def _class(roster: PathLike | None, count: int | None, id_column: str | None) -> list[Student]:
     if roster is not None and count is None:
-        return read_roster(Path(roster))
+        return read_roster(Path(roster), id_column)
     if roster is not None or count is None:
         raise QuizgenError("Give either a roster or a number of students.")
     if not 0 < count <= MOST_STUDENTS:

@@ -3,6 +3,7 @@
 import mmap
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,10 +20,18 @@ FORMAT_VERSION = 1
 T = TypeVar("T")
 
 
+class EarlierKey(Data, frozen=True):
+    """A record from before a regrade, which still sets a floor under some totals."""
+
+    file: str
+    batches: int  # how many answer files had been graded under it
+
+
 class Header(Data, frozen=True):
     seed: str
     spec: SetSpec
     students: tuple[Student, ...]
+    earlier: tuple[EarlierKey, ...] = ()
 
 
 class _Version(msgspec.Struct):
@@ -44,10 +53,10 @@ def encode_line(number: int, content: Header | tuple[Problem, ...]) -> bytes:
 class Record:
     """Reads one student's problems without reading everyone's."""
 
-    def __init__(self, directory: Path) -> None:
+    def __init__(self, directory: Path, path: Path | None = None) -> None:
         self.folder = SetFolder(directory)
-        self.path = self.folder.record
-        if not self.path.is_file():
+        self.path = path or self.folder.record
+        if not self.folder.record.is_file():
             raise QuizgenError(
                 f"{directory}: there is no set here (no instructor/set.jsonl). Give the folder that `generate` wrote."
             )
@@ -104,3 +113,10 @@ class Record:
 
     def _damaged(self, number: int, how: str) -> QuizgenError:
         return QuizgenError(f"{self.path}, line {number + 1}: the record is damaged ({how}). Restore it from a backup.")
+
+
+@contextmanager
+def locked_record(directory: Path) -> Iterator[Record]:
+    """The record, for a command that will write to the set."""
+    with Record(directory).folder.locked():
+        yield Record(directory)  # read again, as whoever held the lock may have changed it

@@ -1,23 +1,53 @@
 """Write a set's files into its staging area."""
 
 import os
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from typing import BinaryIO
 
 from quizgen.classfiles.students import Student
 from quizgen.classfiles.writing import csv_file, csv_rows
 from quizgen.errors import QuizgenError
-from quizgen.pages.sheets import Sheet
 from quizgen.parallel import Progress, for_each
 from quizgen.problem.model import Kind, Problem, labelled_parts
 from quizgen.problem.numbers import Number, short_decimal
 from quizgen.sets.drawing import draw_problems
 from quizgen.sets.folder import SetFolder
+from quizgen.sets.mailmerge import mailmerge_file
+from quizgen.sets.pages import sheet_of
 from quizgen.sets.record import Header, Record, encode_line
 
 _KEY_COLUMNS = ("student", "part", "template", "kind", "exact", "answer", "points")
 _Layout = list[tuple[str, Kind, str]]  # each part's label, kind and points
+
+
+@contextmanager
+def record_and_key(staged: SetFolder, header: Header) -> Iterator[tuple[BinaryIO, BinaryIO]]:
+    """Both files, open and ready for one student after another."""
+    staged.solutions.mkdir(parents=True)
+    with staged.record.open("wb") as record, staged.key.open("wb") as key:
+        record.write(encode_line(0, header))
+        key.write(csv_file(_KEY_COLUMNS))
+        yield record, key
+        record.flush()
+        os.fsync(record.fileno())
+
+
+def key_rows(header: Header, student: Student, problems: tuple[Problem, ...]) -> bytes:
+    mark = header.spec.marking.decimal_mark or "."
+    return csv_rows(
+        (
+            student.id,
+            label,
+            problem.template,
+            part.kind,
+            part.exact,
+            part.answer.replace(".", mark),
+            short_decimal(Number(part.points), 4),
+        )
+        for label, problem, part in labelled_parts(problems)
+    )
 
 
 @dataclass(frozen=True)
@@ -30,12 +60,12 @@ class SheetWriter:
     formats: tuple[str, ...]
 
     def __call__(self, position: int) -> tuple[bytes, bytes, _Layout]:
-        student, spec = self.header.students[position], self.header.spec
+        student = self.header.students[position]
         if self.issued and position < len(self.issued.students):
             problems, existing = self.issued.problems(position), self.issued.folder
         else:
-            problems, existing = draw_problems(spec, self.header.seed, student.id), None
-        sheet = Sheet(spec.title, spec.instructions, student.id, student.name, student.file_stem, problems)
+            problems, existing = draw_problems(self.header.spec, self.header.seed, student.id), None
+        sheet = sheet_of(self.header.spec, student, problems)
         for format in self.formats:
             name = f"{sheet.file_stem}.{format}"
             if not (existing and (existing.students / name).exists()):
@@ -46,37 +76,18 @@ class SheetWriter:
             if not (existing and (existing.students / name).exists()):
                 (self.staged.students / name).write_bytes(text.encode())
         layout = [(label, part.kind, part.points) for label, _, part in labelled_parts(problems)]
-        return encode_line(position + 1, problems), key_rows(student, problems), layout
+        return encode_line(position + 1, problems), key_rows(self.header, student, problems), layout
 
 
-def key_rows(student: Student, problems: tuple[Problem, ...]) -> bytes:
-    return csv_rows(
-        (
-            student.id,
-            label,
-            problem.template,
-            part.kind,
-            part.exact,
-            part.answer,
-            short_decimal(Number(part.points), 4),
-        )
-        for label, problem, part in labelled_parts(problems)
-    )
-
-
-def write_set(writer: SheetWriter, workers: int | None, progress: Progress | None) -> list[str]:
-    """Write every file of the set into the staging area. Returns any warnings."""
-    staged, students = writer.staged, writer.header.students
+def write_set(writer: SheetWriter, folder: SetFolder, workers: int | None, progress: Progress | None) -> list[str]:
+    """Stage every file of the set that will be in `folder`. Returns any warnings."""
+    staged, students, issued = writer.staged, writer.header.students, writer.issued
     staged.students.mkdir()
-    staged.solutions.mkdir(parents=True)
     first_layout: _Layout = []
     with (
-        staged.record.open("wb") as record,
-        staged.key.open("wb") as key,
+        record_and_key(staged, writer.header) as (record, key),
         closing(for_each(writer, len(students), workers, progress)) as results,
     ):
-        record.write(encode_line(0, writer.header))
-        key.write(csv_file(_KEY_COLUMNS))
         for line, rows, layout in results:
             first_layout = first_layout or layout
             if layout != first_layout:
@@ -86,18 +97,15 @@ def write_set(writer: SheetWriter, workers: int | None, progress: Progress | Non
                 )
             record.write(line)
             key.write(rows)
-        record.flush()
-        os.fsync(record.fileno())
+
+    pages = {s.id: folder.grades / "feedback" / f"{s.file_stem}.html" for s in (issued.students if issued else ())}
+    feedback = {student: page for student, page in pages.items() if page.exists()}
+    staged.mailmerge.write_bytes(mailmerge_file(folder, students, min(writer.formats), feedback))
 
     labels = [label for label, _, _ in first_layout]
-    issued = writer.issued
     # The instructor may have typed answers into the file that was issued empty.
-    if (
-        issued
-        and issued.folder.answers.exists()
-        and issued.folder.answers.read_bytes() != _empty_answers(issued.students, labels)
-    ):
-        warning = f"{issued.folder.answers} has been edited, so it is left as it is. Add the new students' rows."
+    if issued and folder.answers.exists() and folder.answers.read_bytes() != _empty_answers(issued.students, labels):
+        warning = f"{folder.answers} has been edited, so it is left as it is. Add the new students' rows."
         return [warning] if len(students) > len(issued.students) else []
     staged.answers.write_bytes(_empty_answers(students, labels))
     return []

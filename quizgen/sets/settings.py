@@ -1,0 +1,61 @@
+"""Read a hand-edited TOML file into a struct, and say in plain words what is wrong with it."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from quizgen.errors import QuizgenError, suggestion
+from quizgen.files import decode_text
+
+T = TypeVar("T", bound=msgspec.Struct)
+
+_TYPE_WORDS = {
+    "str": "text in quotes",
+    "float": "a number",
+    "int": "a number",
+    "array": "a [list]",
+    "object": "a table",
+}
+
+
+def read_settings(path: Path, shape: type[T]) -> T:
+    try:
+        return msgspec.convert(tomllib.loads(decode_text(path.read_bytes())), shape)
+    except tomllib.TOMLDecodeError as error:
+        raise QuizgenError(f"{path}: this is not valid TOML: {error}. Text goes in straight double quotes.") from None
+    except msgspec.ValidationError as error:
+        raise QuizgenError(f"{path}: {_in_plain_words(str(error), shape)}") from None
+
+
+def _in_plain_words(message: str, shape: type[msgspec.Struct]) -> str:
+    fault, _, location = message.partition(" - at `$.")
+    location = location.rstrip("`")
+    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", fault):
+        fault = f"there is no key {unknown[1]!r}. {suggestion(unknown[1], _keys_at(shape, location))}"
+    elif missing := re.fullmatch(r"Object missing required field `(.*)`", fault):
+        fault = f"{missing[1]!r} is missing. " + (
+            f"Add {missing[1]} = ..." if location else f"Add a [[{missing[1]}]] table."
+        )
+    else:
+        fault = re.sub(r"`([^`]*)`", lambda types: _type_words(types[1]), fault).replace("enum value", "value")
+        fault = f"{fault[0].lower()}{fault[1:]}."
+    where = re.sub(r"\[(\d+)\]", lambda index: f" {int(index[1]) + 1}", location)
+    where = where.replace("problems ", "problem ").replace(".", ", ")
+    return f"{where}: {fault}" if where else fault
+
+
+def _type_words(types: str) -> str:
+    return " or ".join(dict.fromkeys(_TYPE_WORDS.get(name, name) for name in types.split(" | ") if name != "null"))
+
+
+def _keys_at(shape: type[msgspec.Struct], location: str) -> list[str]:
+    from msgspec.inspect import type_info
+
+    table: Any = type_info(shape)
+    for key in re.findall(r"[a-z_]+", location):
+        table = next(field.type for field in table.fields if field.encode_name == key)
+        table = getattr(table, "item_type", table)
+    return [field.encode_name for field in table.fields]
