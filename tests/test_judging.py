@@ -82,3 +82,14 @@ def test_several_choice_credit(right, wrong, share):
 def test_near_misses_get_a_hint_and_no_points(typed, hint):
     judgement = judged(PROBLEM, d=typed)["d"]
     assert (judgement.verdict, judgement.near_miss) == ("incorrect", hint)
+
+
+def test_a_known_mistake_is_carried_from_its_unrounded_value_too():
+    @template("magnified")
+    def magnified(p):
+        third = p.step("t", (a := p.given("a", 100)) / 3).ask("t").mistake("sevenths", a / 7, "Thirds.")
+        p.step("u", 30 * third).ask("u")
+
+    problem = magnified.draw(random_stream(0))
+    verdicts = [judged(problem, a="14.29", b=typed)["b"].verdict for typed in ("428.70", "428.57", "428.40")]
+    assert verdicts == ["carried", "carried", "incorrect"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 
 from quizgen.problem.formula import evaluate, names_in
 from quizgen.problem.model import Part, Step
@@ -21,6 +21,7 @@ class Earlier:
     correct: bool
     carried: bool
     known_mistake: bool
+    slack: Number  # how far the value in their calculator may lie from the rounded one they wrote
 
 
 class Working:
@@ -38,9 +39,32 @@ class Working:
             results = {evaluate(formula, values) for formula in step.formulas}
             results |= early_roundings(name, self.steps, values, part.places, settled=used)
             windows = (window(value, step.kind, part.places) for value in results if value is not None)
-            if any(low <= typed <= high for low, high in windows):
+            if any(low <= typed <= high for low, high in windows) or self._follows_unrounded(part, name, used, typed):
                 return [self.earlier[step_name] for step_name in used]
         return []
+
+    def _follows_unrounded(self, part: Part, name: str, used: tuple[str, ...], typed: Number) -> bool:
+        """A student who wrote a wrong value to the places asked may have gone on with all its digits."""
+        loose = [source for source in used if self.earlier[source].slack]
+        if not 0 < len(loose) <= _MOST_COMBINED:
+            return False
+        step = self.steps[name]
+        corners = [
+            self._rework(
+                used, {source: sign * self.earlier[source].slack for source, sign in zip(loose, signs, strict=True)}
+            )
+            for signs in product((-1, 1), repeat=len(loose))
+        ]
+        for formula in step.formulas:
+            results = [value for values in corners if (value := evaluate(formula, values)) is not None]
+            if (
+                results
+                and window(min(results), step.kind, part.places)[0]
+                <= typed
+                <= window(max(results), step.kind, part.places)[1]
+            ):
+                return True
+        return False
 
     def choice_follows(self, part: Part, name: str, letter: str) -> list[Earlier]:
         """The wrong answers that lead to this option. Invented numbers lead nowhere."""
@@ -82,12 +106,13 @@ class Working:
         found = self.asked.intersection(walk(name))
         return [step_name for step_name in self.steps if step_name in found]
 
-    def _rework(self, used: tuple[str, ...]) -> dict[str, Number | None]:
+    def _rework(self, used: tuple[str, ...], nudges: Mapping[str, Number] | None = None) -> dict[str, Number | None]:
         """Every step's value given those answers. A count that cannot be has none."""
         values: dict[str, Number | None] = {}
         for name, step in self.steps.items():
             if name in used:
-                values[name] = self.earlier[name].value
+                given = self.earlier[name].value
+                values[name] = given + nudges[name] if given is not None and nudges and name in nudges else given
             elif not step.formulas:
                 values[name] = _number(step.value)
             else:

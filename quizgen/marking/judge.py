@@ -10,7 +10,7 @@ from quizgen.marking.follow_through import Earlier, Working
 from quizgen.marking.near_misses import HINTS, near_miss
 from quizgen.marking.reader import Unreadable, is_blank, read_number
 from quizgen.problem.model import Part, Problem
-from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, exact_decimal
+from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, exact_decimal, rounded
 from quizgen.problem.windows import find_band
 
 Verdict: TypeAlias = Literal["correct", "carried", "incorrect", "unreadable", "blank"]
@@ -74,7 +74,14 @@ class Marker:
             )
         if part.step:
             correct, carried = judgement.verdict == "correct", judgement.verdict == "carried"
-            self.working.earlier[part.step] = Earlier(part.letter, value, correct, carried, bool(judgement.mistakes))
+            # Only a known wrong method has digits beyond those written: an invented number has none.
+            is_rounded = (
+                judgement.mistakes and part.kind != "integer" and value and value == rounded(value, part.places)
+            )
+            slack = Number(1, 2 * 10**part.places) if is_rounded else _NONE
+            self.working.earlier[part.step] = Earlier(
+                part.letter, value, correct, carried, bool(judgement.mistakes), slack
+            )
         return judgement
 
     def _choice(self, part: Part, letters: frozenset[str]) -> Judgement:
