@@ -28,9 +28,11 @@ class Spread:
         neighbours = 2 * isqrt(count)
         if count <= neighbours:
             return 1.0
-        middle = bisect_left(values, value)
-        reach = sorted([abs(other - value) for other in values[max(0, middle - neighbours) : middle + neighbours + 1]])
-        smooth = neighbours * width / max(2 * reach[neighbours], width)
+        first = bisect_left(
+            range(count - neighbours - 1), 2 * value, key=lambda i: values[i] + values[i + neighbours + 1]
+        )
+        reach = max(value - values[first], values[first + neighbours] - value)
+        smooth = neighbours * width / max(2 * reach, width)
         inside = bisect_right(values, value + width / 2) - bisect_left(values, value - width / 2)
         return min(1.0, max(smooth, inside - 1) / (count - 1))
 

@@ -5,17 +5,18 @@ was drawn without regard to them. By chance a ratio reaches R in at most one of 
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from math import exp, log, log1p
 from typing import NamedTuple
 
 from quizgen.report.chance import Keys
 from quizgen.report.summary import SheetSummary
 
-FALSE_ALARMS = 0.01  # the greatest share of honest classes in which anyone at all is listed
+FALSE_ALARMS = 0.05  # bounds the share of honest classes in which anyone is listed; the true share is far lower
 _FAITHFUL = 0.9  # someone who takes a problem's answers takes each with this chance
-_COMMON_SHARE, _COMMON_COUNT = 0.02, 5  # an answer on more keys than both of these points to nobody
+_COMMON_SHARE, _COMMON_COUNT = 0.01, 5  # an answer on more keys than both of these points to nobody
 
 
 @dataclass(frozen=True)
@@ -34,17 +35,26 @@ class _Number(NamedTuple):
     value: float
 
 
+class _Match(NamedTuple):
+    holders: set[int]  # the positions of the students whose key has the number
+    worth: float  # the most that it can add to the evidence
+
+
 def find_copying(summaries: Sequence[SheetSummary]) -> list[Resemblance]:
     """At most one source for each sheet, in the order of the class. It is for review, and never a penalty."""
-    sheets = [(summary, numbers) for summary in summaries if len(numbers := _unexplained(summary)) > 1]
-    if not sheets or len(summaries) < 2:
+    if len(summaries) < 2:
         return []
     index = _Index(summaries)
-    needed = log(len(sheets) * (len(summaries) - 1) / FALSE_ALARMS)
+    needed = log((len(summaries) - 1) / FALSE_ALARMS)
+    # A sheet that could not be listed even if every number matched is not a trial, and need not raise the bar.
+    sheets = [
+        (summary, numbers) for summary in summaries if index.could_reach(numbers := _unexplained(summary), needed)
+    ]
+    needed += log(max(1, len(sheets)))
     found = []
     for summary, numbers in sheets:
-        sources = [summaries[position] for position in sorted(index.holding_two(numbers))]
-        weighed = [(index.evidence(numbers, source, needed), source) for source in sources if source is not summary]
+        sources = [summaries[position] for position in index.candidates(numbers, needed)]
+        weighed = [(index.evidence(numbers, source), source) for source in sources if source is not summary]
         if weighed:
             evidence, source = max(weighed, key=lambda pair: pair[0])
             if evidence >= needed:
@@ -72,57 +82,53 @@ class _Index:
     def __init__(self, summaries: Sequence[SheetSummary]) -> None:
         self.keys = [Keys(variants) for variants in zip(*[summary.variants for summary in summaries], strict=True)]
         self.most_holders = max(_COMMON_COUNT, _COMMON_SHARE * len(summaries))
-        self._holders: dict[tuple[int, int], dict[int, dict[float, list[int]]]] = {}
+        self._by_value: dict[tuple[int, int], dict[int, dict[float, list[int]]]] = {}
+        self._matches: dict[_Number, _Match] = {}
 
-    def holding_two(self, numbers: Sequence[_Number]) -> set[int]:
-        """Everyone whose key has two of these numbers, common ones aside."""
+    def could_reach(self, numbers: Sequence[_Number], needed: float) -> bool:
+        return len(numbers) > 1 and sum([self._match(number).worth for number in numbers]) >= needed
+
+    def candidates(self, numbers: Sequence[_Number], needed: float) -> list[int]:
+        """Everyone whose key has two uncommon ones of these numbers, and enough of them to be worth weighing."""
+        matches = [self._match(number) for number in numbers]
+        uncommon = [match for match in matches if len(match.holders) <= self.most_holders]
         once: set[int] = set()
         twice: set[int] = set()
-        for number in numbers:
-            for holders in self._holding(number):
-                if len(holders) <= self.most_holders:
-                    twice.update(once.intersection(holders))
-                    once.update(holders)
-        return twice
+        for match in uncommon:
+            twice |= once & match.holders
+            once |= match.holders
+        return [p for p in sorted(twice) if sum([match.worth for match in matches if p in match.holders]) >= needed]
 
-    def _holding(self, number: _Number) -> Iterator[list[int]]:
-        problem, part, value = number
-        if (problem, part) not in self._holders:
-            by_places: dict[int, dict[float, list[int]]] = defaultdict(lambda: defaultdict(list))
+    def evidence(self, numbers: Sequence[_Number], source: SheetSummary) -> float:
+        """The logarithm of the likelihood ratio. Problems are drawn independently, so their evidence adds up."""
+        total = 0.0
+        for problem, answers in groupby(numbers, lambda number: number.problem):
+            offs = {number.part: _units_off(number, source) for number in answers}
+            matched = [part for part, off in offs.items() if off == 0]
+            chances = self.keys[problem].together(source.variants[problem], matched) if matched else []
+            # One unit off counts neither way: the source may have rounded early.
+            total += _weight(chances, misses=sum([off not in (0, 1) for off in offs.values()]))
+        return total
+
+    def _match(self, number: _Number) -> _Match:
+        if number not in self._matches:
+            problem, part, value = number
+            holders: set[int] = set()
+            by_places = self._keys_by_value(problem, part)
+            for places, by_key in by_places.items():
+                holders.update(by_key.get(round(value * 10**places) / 10**places, ()))
+            chance = self.keys[problem].alone(part, value, 10.0 ** -max(by_places, default=0))
+            self._matches[number] = _Match(holders, -log(chance))
+        return self._matches[number]
+
+    def _keys_by_value(self, problem: int, part: int) -> dict[int, dict[float, list[int]]]:
+        """Sheets may ask for one part to different numbers of places."""
+        if (problem, part) not in self._by_value:
+            by_places = self._by_value[problem, part] = defaultdict(lambda: defaultdict(list))
             for position, variant in enumerate(self.keys[problem].variants):
                 if (key := variant.keys[part]) is not None:
                     by_places[variant.parts[part].places][key].append(position)
-            self._holders[problem, part] = by_places
-        for places, holders in self._holders[problem, part].items():
-            yield holders.get(round(value * 10**places) / 10**places, [])
-
-    def evidence(self, numbers: Sequence[_Number], source: SheetSummary, needed: float) -> float:
-        """The logarithm of the likelihood ratio. One that cannot reach `needed` is not worked out in full."""
-        matched: dict[int, list[_Number]] = {number.problem: [] for number in numbers}
-        missed = dict.fromkeys(matched, 0)
-        for number in numbers:
-            off = _units_off(number, source)
-            if off == 0:
-                matched[number.problem].append(number)
-            elif off != 1:  # the source may have rounded early
-                missed[number.problem] += 1
-
-        def total(chances: dict[int, list[float]]) -> float:
-            return sum([_weight(chances.get(problem, []), misses) for problem, misses in missed.items()])
-
-        def alone(problem: int, part: int, value: float) -> float:
-            width = 10.0 ** -source.variants[problem].parts[part].places
-            return min(_FAITHFUL, self.keys[problem].alone(part, value, width))
-
-        if (at_most := total({problem: [alone(*n) for n in found] for problem, found in matched.items()})) < needed:
-            return at_most
-        return total(
-            {
-                problem: self.keys[problem].together(source.variants[problem], [number.part for number in found])
-                for problem, found in matched.items()
-                if found
-            }
-        )
+        return self._by_value[problem, part]
 
 
 def _weight(chances: Sequence[float], misses: int) -> float:
@@ -132,7 +138,7 @@ def _weight(chances: Sequence[float], misses: int) -> float:
 
 
 def _resemblance(summary: SheetSummary, source: SheetSummary, numbers: Sequence[_Number]) -> Resemblance:
-    parts = tuple([summary.variants[n.problem].parts[n.part].label for n in numbers if _units_off(n, source) == 0])
+    parts = tuple([summary.label(n.problem, n.part) for n in numbers if _units_off(n, source) == 0])
     detail = (
         f"The wrong answers to {', '.join(parts[:-1])} and {parts[-1]} are the right answers on the sheet of "
         f"{source.student}, which is unlikely by chance in a class of this size."

@@ -1,14 +1,39 @@
 """The report as one offline page."""
 
 from collections.abc import Sequence
+from math import sqrt, tanh
 
 from quizgen.pages.environment import layout
 from quizgen.report.copying import Resemblance
+from quizgen.report.mistakes import count_mistakes
+from quizgen.report.patterns import FEWEST_STUDENTS, find_patterns
+from quizgen.report.scores import BIN_WIDTH, FEWEST_FOR_DISCRIMINATION, overall_scores, problem_scores
 from quizgen.report.summary import SheetSummary
 
 
 def report_html(title: str, summaries: Sequence[SheetSummary], resemblances: Sequence[Resemblance]) -> str:
-    submitted = sum(summary.result is not None for summary in summaries)
+    """`summaries` has every student of the set, whether or not they submitted."""
+    results = [summary.result for summary in summaries if summary.result]
+    problems = problem_scores(summaries)
+    parts = [part for problem in problems for part in problem.parts]
+    can_correlate = len(results) >= FEWEST_FOR_DISCRIMINATION
     return layout("report.html.j2").render(
-        title=title, students=len(summaries), submitted=submitted, resemblances=resemblances
+        title=title,
+        students=len(summaries),
+        submitted=len(results),
+        scores=overall_scores(results),
+        bin_width=BIN_WIDTH,
+        problems=problems,
+        prompts={part.label: part.prompt for part in parts},
+        hardest=min(
+            [p for p in parts if p.earned is not None and p.earned < 100], key=lambda p: p.earned or 0, default=None
+        ),
+        # Fisher's 95% margin for a correlation near 0, where it is widest.
+        margin=tanh(1.96 / sqrt(len(results) - 3)) if can_correlate else None,
+        fewest_to_correlate=FEWEST_FOR_DISCRIMINATION,
+        mistakes=count_mistakes(summaries),
+        patterns=find_patterns(summaries),
+        fewest_in_pattern=FEWEST_STUDENTS,
+        resemblances=resemblances,
+        names={summary.student: summary.name for summary in summaries},
     )

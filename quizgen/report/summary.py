@@ -2,25 +2,25 @@
 
 from collections.abc import Hashable, Iterator
 from functools import lru_cache
-from typing import Literal, NamedTuple, TypeAlias, TypeVar, cast
+from typing import TypeAlias, TypeVar, cast
 
 from msgspec import Struct
 
 from quizgen.classfiles.students import Student
 from quizgen.grading.marks import Mark, MarkedSheet
+from quizgen.marking.judge import Verdict
 from quizgen.marking.near_misses import HINTS
 from quizgen.problem.formula import Tree
 from quizgen.problem.model import Kind, Part, Problem
 from quizgen.problem.numbers import UNDEFINED
 
-Outcome: TypeAlias = Literal["correct", "carried", "incorrect", "unreadable", "blank"]
 Diagnosis: TypeAlias = tuple[str, str]  # a mistake's name and its feedback
 H = TypeVar("H", bound=Hashable)
 
 _LARGEST = 10**15
 
 
-class Asked(NamedTuple):
+class Asked(Struct, frozen=True, gc=False):
     label: str
     prompt: str
     kind: Kind
@@ -53,8 +53,9 @@ class Result(Struct, frozen=True, gc=False):
 
     points: tuple[float, ...]
     out_of: tuple[float, ...]
-    outcomes: tuple[Outcome, ...]
+    verdicts: tuple[Verdict, ...]
     wrong: tuple[WrongAnswer, ...]
+    percent: float | None  # None if the sheet is worth no points
 
 
 class SheetSummary(Struct, frozen=True, gc=False):
@@ -63,6 +64,9 @@ class SheetSummary(Struct, frozen=True, gc=False):
     variants: tuple[Variant, ...]
     result: Result | None
 
+    def label(self, problem: int, part: int) -> str:
+        return self.variants[problem].parts[part].label
+
 
 def summarise(student: Student, problems: tuple[Problem, ...], sheet: MarkedSheet | None) -> SheetSummary:
     """`sheet` is None when nothing was submitted; someone else may still have that student's answers."""
@@ -70,7 +74,7 @@ def summarise(student: Student, problems: tuple[Problem, ...], sheet: MarkedShee
     return SheetSummary(student.id, student.name, variants, None if sheet is None else _result(problems, sheet))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096, typed=True)
 def _first_seen(value: Hashable) -> Hashable:
     return value
 
@@ -78,11 +82,6 @@ def _first_seen(value: Hashable) -> Hashable:
 def _shared(value: H) -> H:
     """One copy of what many sheets have in common, in memory and in each pickled batch."""
     return cast(H, _first_seen(value))
-
-
-@lru_cache(maxsize=4096)
-def _asked(number: int, parts: tuple[tuple[str, str, Kind, int, str | None], ...]) -> tuple[Asked, ...]:
-    return tuple([_shared(Asked(f"{number}{letter}", *rest)) for letter, *rest in parts])  # type: ignore[arg-type]
 
 
 def _variant(number: int, problem: Problem) -> Variant:
@@ -93,7 +92,7 @@ def _variant(number: int, problem: Problem) -> Variant:
     return Variant(
         _shared(problem.title),
         _shared(problem.case),
-        _asked(number, tuple([(p.letter, p.prompt, p.kind, p.places, p.step) for p in problem.parts])),
+        _shared(tuple([Asked(f"{number}{p.letter}", p.prompt, p.kind, p.places, p.step) for p in problem.parts])),
         tuple([None if p.options or p.answer == UNDEFINED else float(p.answer) for p in problem.parts]),
         _shared(tuple(formulas)),
         tuple([step.value for step in steps.values() if not step.formulas]),
@@ -107,29 +106,26 @@ def _frozen(tree: Tree) -> Tree:
 
 
 def _result(problems: tuple[Problem, ...], sheet: MarkedSheet) -> Result:
-    outcomes = tuple([_outcome(mark) for mark in sheet.marks])
-    places = [(i, j) for i, problem in enumerate(problems) for j in range(len(problem.parts))]
+    verdicts = tuple([_verdict(mark) for mark in sheet.marks])
+    positions = [(i, j) for i, problem in enumerate(problems) for j in range(len(problem.parts))]
+    wrong = [
+        _wrong_answer(problems[i], i, j, mark)
+        for (i, j), mark, verdict in zip(positions, sheet.marks, verdicts, strict=True)
+        if verdict == "incorrect" and mark.out_of
+    ]
     return Result(
         _shared(tuple([float(mark.points) for mark in sheet.marks])),
         _shared(tuple([float(mark.out_of) for mark in sheet.marks])),
-        _shared(outcomes),
-        tuple(
-            [
-                _wrong_answer(problems[i], i, j, mark)
-                for (i, j), mark, outcome in zip(places, sheet.marks, outcomes, strict=True)
-                if outcome == "incorrect" and mark.out_of
-            ]
-        ),
+        _shared(verdicts),
+        tuple(wrong),
+        float(100 * sheet.points / out_of) if (out_of := sheet.out_of) else None,
     )
 
 
-def _outcome(mark: Mark) -> Outcome:
+def _verdict(mark: Mark) -> Verdict:
     """An answer to which the instructor gave full points counts as correct."""
-    return (
-        "correct"
-        if mark.override and mark.points >= mark.out_of and mark.judgement.share < 1
-        else mark.judgement.verdict
-    )
+    verdict = mark.judgement.verdict
+    return "correct" if verdict != "carried" and mark.points >= mark.out_of else verdict
 
 
 def _wrong_answer(problem: Problem, number: int, position: int, mark: Mark) -> WrongAnswer:
