@@ -1,64 +1,137 @@
-"""Read a class file as rows of text under its header, wherever in the file that header is."""
+"""Read any table file as a grid, whatever its format and wherever in the file its header is."""
 
-import csv
-import io
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import TypeAlias
 
+from quizgen.classfiles import limits
+from quizgen.classfiles.delimited import DelimitedText, check_alignment
+from quizgen.classfiles.grid import Grid, Row, listed, wrong_file
 from quizgen.errors import QuizgenError
-from quizgen.files import decode_text
+from quizgen.files import decode_text, file_errors
 
-_HEADER_WITHIN = 30
+# How surely a cell is one of the headings that the caller expects: 0 or False if it is not.
+HeadingWeight: TypeAlias = Callable[[str], int]
 
-
-@dataclass(frozen=True)
-class Grid:
-    path: Path
-    header: list[str]  # empty if no row looks like a header
-    rows: list[tuple[int, list[str]]]  # with their row numbers in the file; none is empty
-
-    def column(self, heading: str) -> int:
-        if heading not in self.header:
-            raise self.error(f"no column is headed {heading!r}.")
-        return self.header.index(heading)
-
-    def error(self, message: str, row: int | None = None) -> QuizgenError:
-        return QuizgenError(f"{self.path}{f', row {row}' if row else ''}: {message}")
+_HEADER_WITHIN = 30  # rows that are not empty
+_WORKBOOKS = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
+_OTHER_FILES = {
+    b"%PDF": "a PDF",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"GIF8": "a picture",
+    b"{\\rtf": "a word processor's document",
+}
+_MARKUP = re.compile(r'\s*(?:<(?:[?!]|(?:html|head|meta|body|table|div)\b)|\{\s*"|\[\s*[{\["])', re.IGNORECASE)
+_NUMBER = re.compile(r"[-+−]?[\d.,]*\d")
 
 
-def read_grid(path: Path, is_heading: Callable[[str], object]) -> Grid:
-    """The header is the early row, under any delimiter, with the most cells that `is_heading` knows."""
-    text = decode_text(path.read_bytes())
+def read_grid(path: Path, weigh: HeadingWeight | None = None) -> Grid:
+    """The one table in a file. Without `weigh`, any headings will do."""
+    return only_grid(read_grids(path, weigh), lambda grid: grid.header and grid.rows)
 
-    def reader(delimiter: str, strict: bool = False) -> Iterator[list[str]]:
-        return csv.reader(
-            io.StringIO(text, newline=""),
-            delimiter=delimiter,
-            skipinitialspace=delimiter != "\t",
-            strict=strict,
+
+def only_grid(grids: Sequence[Grid], is_wanted: Callable[[Grid], object]) -> Grid:
+    """The sheet that is wanted. If none is, the likeliest, for the caller to say what it lacks."""
+    wanted = [grid for grid in grids if is_wanted(grid)]
+    if len(wanted) > 1:
+        raise QuizgenError(
+            f"{grids[0].path}: the sheets {listed([grid.sheet for grid in wanted])} could each be the one to read. "
+            "Hide the others, or save each sheet that you need as a file of its own."
         )
+    return wanted[0] if wanted else max(grids, key=lambda grid: (bool(grid.header), len(grid.rows)))
 
-    try:
-        known, above, delimiter = max(
-            (
-                (sum(bool(is_heading(cell.strip())) for cell in row), -position, delimiter)
-                for delimiter in ",;\t"
-                for position, row in enumerate(islice(reader(delimiter), _HEADER_WITHIN))
-            ),
-            key=lambda candidate: candidate[:2],
-            default=(0, 0, ","),
-        )
-        rows = [(number, [cell.strip() for cell in row]) for number, row in enumerate(reader(delimiter, True), 1)]
-    except csv.Error as error:
-        raise QuizgenError(f"{path}: this is not a readable CSV file ({error}). Check its quotation marks.") from None
-    header, body = (rows[-above][1], rows[1 - above :]) if known else ([], rows)
-    grid = Grid(path, header, [(n, row + [""] * (len(header) - len(row))) for n, row in body if any(row)])
-    for number, row in grid.rows:
-        if header and any(row[len(header) :]):
-            raise grid.error(
-                f"{len(row)} cells under {len(header)} headings. Put quotes round a cell that contains {delimiter!r}.",
-                number,
-            )
+
+@file_errors()
+def read_grids(path: Path, weigh: HeadingWeight | None = None, most_rows: int = limits.MOST_ROWS) -> list[Grid]:
+    """A grid for each sheet, and at least one. Its header is the early row whose cells weigh most."""
+    limits.check_bytes(path, path.stat().st_size)
+    with path.open("rb") as file:
+        data = file.read(limits.MOST_BYTES + 1)  # a pipe has no size
+    limits.check_bytes(path, len(data))
+    if not data.startswith(_WORKBOOKS):
+        return [_text_grid(DelimitedText(path, _text(path, data)), weigh, most_rows)]
+
+    from quizgen.classfiles.workbook import read_workbook
+
+    sheets = read_workbook(path, data) or [("", [])]
+    grids = []
+    for name, rows in sheets:
+        blank = Grid(path, [], [], sheet=name if len(sheets) > 1 else "")
+        grids.append(_padded(_filled(blank, rows, _find_header(rows[:_HEADER_WITHIN], weigh)[1], most_rows)))
+    return grids
+
+
+def _text(path: Path, data: bytes) -> str:
+    for signature, kind in _OTHER_FILES.items():
+        if data.startswith(signature):
+            raise wrong_file(path, kind)
+    if b"\0" in data[:4096] and not data.startswith((BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE)):
+        raise wrong_file(path, "not text, or is UTF-16 without its byte-order mark")
+    text = "" if data in (b"", BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE) else decode_text(data).replace("\ufeff", "")
+    if _MARKUP.match(text):
+        raise wrong_file(path, "a web page, XML or JSON")
+    return text
+
+
+def _text_grid(text: DelimitedText, weigh: HeadingWeight | None, most_rows: int) -> Grid:
+    candidates = []
+    for delimiter in text.delimiters:
+        rows = text.opening(delimiter, _HEADER_WITHIN)
+        weight, position = _find_header(rows, weigh)
+        lengths = Counter(len(row) for _, row in rows if len(row) > 1)
+        splits_header = position is not None and len(rows[position][1]) > 1
+        if (lengths and (splits_header or position is None)) or delimiter == text.delimiters[-1]:
+            candidates.append((weight, max(lengths.values(), default=0), position, delimiter))
+    *_, position, delimiter = max(candidates, key=lambda candidate: candidate[:2])
+    grid = _filled(Grid(text.path, [], [], delimiter=delimiter), text.rows(delimiter), position, most_rows)
+    if grid.header:
+        check_alignment(grid)
+    return _padded(grid)
+
+
+def _find_header(rows: Sequence[Row], weigh: HeadingWeight | None) -> tuple[int, int | None]:
+    """The header's weight and position among the first rows."""
+    if weigh is None:
+        return 0, _first_of_table(rows) if rows else None
+    weights = [sum(weigh(cell) for cell in row[:2000] if cell) for _, row in rows]
+    best = max(weights, default=0)
+    return best, weights.index(best) if best else None
+
+
+def _first_of_table(rows: Sequence[Row]) -> int:
+    """Pass over titles: rows of one cell, and narrow rows that a gap sets apart from the table."""
+    widths = [sum(map(bool, row)) for _, row in rows]
+    for position, (number, row) in enumerate(rows):
+        if position and any(_NUMBER.fullmatch(cell) for cell in row) and widths[position] >= widths[-1]:
+            return position - 1  # the data have begun
+        set_apart = position + 1 < len(rows) and rows[position + 1][0] > number + 1
+        if widths[position] > 1 and not (set_apart and widths[position] < widths[position + 1]):
+            return position
+    return 0
+
+
+def _filled(grid: Grid, rows: Iterable[Row], position: int | None, most_rows: int) -> Grid:
+    remaining = iter(rows)
+    if position is not None:
+        *above, (_, header) = islice(remaining, position + 1)
+        grid = replace(grid, header=header, above=tuple(above))
+    # Files that were joined end to end repeat their header.
+    body = list(islice((row for row in remaining if row[1] != grid.header), most_rows + 1))
+    if len(body) > most_rows:
+        raise limits.too_large(grid.path, f"{most_rows:,} rows")
+    limits.check_cells(grid.path, len(body) * len(grid.header))
+    return replace(grid, rows=body)
+
+
+def _padded(grid: Grid) -> Grid:
+    width = len(grid.header)
+    for _, row in grid.rows:
+        if len(row) < width:
+            row.extend([""] * (width - len(row)))
     return grid

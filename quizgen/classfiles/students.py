@@ -11,7 +11,8 @@ from quizgen.problem.model import Data
 
 _SAFE_STEM = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9._@+-]{0,78}[A-Za-z0-9])?")
 _RESERVED_ON_WINDOWS = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)
-_WHOLE_NUMBER = re.compile(r"0*(\d+?)(?:\.0+)?", re.ASCII)
+_WHOLE_NUMBER = re.compile(r"'?(\d+)(?:\.0+)?", re.ASCII)
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 
 
 class Student(Data, frozen=True):
@@ -36,8 +37,11 @@ class Student(Data, frozen=True):
 
 def identity(identifier: str) -> str:
     """What is left of an identifier once case, outer spaces and a spreadsheet's habits are set aside."""
-    text = unicodedata.normalize("NFKC", from_text(identifier.strip())).strip().removeprefix("#").casefold()
-    return number[1] if (number := _WHOLE_NUMBER.fullmatch(text)) else text
+    text = from_text(identifier.strip())
+    if not text.isascii():
+        text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    text = text.strip().removeprefix("#").casefold()
+    return (number[1].lstrip("0") or "0") if (number := _WHOLE_NUMBER.fullmatch(text)) else text
 
 
 class Directory:

@@ -15,7 +15,11 @@ def as_text(cell: str) -> str:
 
 
 def from_text(cell: str) -> str:
-    """Undo `as_text`, for our own files coming back."""
+    """Undo `as_text`, and the ="007" with which other programs keep a cell as text."""
+    if not cell.startswith(("'", '="')):
+        return cell
+    if cell.startswith('="') and cell.endswith('"') and cell.count('"') == 2:
+        return cell[2:-1]
     return cell[1:] if cell.startswith("'") and cell.startswith(_FORMULA_START, 1) else cell
 
 

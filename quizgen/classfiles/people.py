@@ -1,0 +1,124 @@
+"""Whom each row of a class file is about, allowing for the habits of Canvas, Brightspace and Microsoft Forms."""
+
+import re
+from collections.abc import Sequence
+
+from quizgen.classfiles.grid import Grid, Row
+from quizgen.classfiles.headings import IDENTIFYING, RANKS, Role, plain_heading, squeezed
+from quizgen.classfiles.times import looks_like_time
+from quizgen.classfiles.writing import from_text
+
+NO_ID_COLUMN = "no column is headed Student ID, Username or Email."
+_NOBODY = {"-", "–", "—", "n/a", "#n/a", "anonymous", "anonym", "anonyme", "anónimo", "anonimo", "anônimo", "anoniem"}
+_GENERATED_LOGIN = re.compile(r"[0-9a-f]{40}")
+_SPACES = re.compile(r"[\s\x00-\x1f]+")
+_SAMPLE = 50
+
+
+class People:
+    def __init__(self, grid: Grid, id_column: str | None = None) -> None:
+        self.grid = grid
+        self.headings = headings = list(map(plain_heading, grid.header))
+        self.columns: dict[Role, list[int]] = {role: [] for role in (*IDENTIFYING, "name", "first", "last", "time")}
+        for position, heading in enumerate(headings):
+            if heading[-1:].isdigit() and heading[:-1] in headings:  # a form's second "Name" is "Name2"
+                headings[position] = heading[:-1]
+        for (role, _), position in sorted((RANKS[h], i) for i, h in enumerate(headings) if h in RANKS):
+            self.columns[role].append(position)
+
+        self.points_possible = next((row for _, row in grid.rows[:3] if "Points Possible" in row), None)
+        self.is_canvas = "id" in headings and bool({"sisloginid", "sisuserid"} & {*headings} or self.points_possible)
+        self._marks_ids = "orgdefinedid" in headings or "endoflineindicator" in headings  # Brightspace
+        if self.is_canvas:
+            self._recast(headings.index("id"), "lms_id")
+        elif self._is_microsoft_form():
+            self._recast(headings.index("id"), None)  # it numbers the responses
+            self.columns["time"].append(headings.index("id") + 2)
+        if "student" in headings and self._holds_names(headings.index("student")):
+            self._recast(headings.index("student"), "name")
+        self._settle_names()
+
+        self.chosen = grid.column(id_column) if id_column else None
+        self.identifying = [*self.columns["id"], *self.columns["login"], *self.columns["email"]]
+        self.can_identify = bool(self.identifying or self.columns["lms_id"] or self.chosen is not None)
+
+    def rows(self) -> list[Row]:
+        """The rows that are about students."""
+        if not self.is_canvas:
+            return self.grid.rows
+        rows = [
+            (number, row)
+            for number, row in self.grid.rows
+            if row is not self.points_possible
+            and (self.name(row) or self.lms_id(row) or self.cells(row, self.identifying) or self._after_top(number))
+        ]
+        # Canvas does not flag its test student, who has no institutional id, a random login and a translated name.
+        unofficial = [(number, row) for number, row in rows if not self.cells(row, self.columns["id"])]
+        random = [n for n, row in unofficial if any(_GENERATED_LOGIN.fullmatch(row[c]) for c in self.columns["login"])]
+        tests = {n for n, row in unofficial if self.name(row) == "Test Student"} | set(
+            random if len(random) == 1 else ()
+        )
+        return [(number, row) for number, row in rows if number not in tests]
+
+    def identifier(self, cell: str) -> str:
+        text = _tidy(cell)
+        if text.casefold() in _NOBODY:
+            return ""
+        return text.removeprefix("#") if self._marks_ids else text
+
+    def cells(self, row: Sequence[str], columns: Sequence[int]) -> tuple[str, ...]:
+        """The different identifiers in those columns."""
+        return tuple(dict.fromkeys(filter(None, [self.identifier(row[column]) for column in columns])))
+
+    def lms_id(self, row: Sequence[str]) -> str:
+        return self.identifier(row[self.columns["lms_id"][0]]) if self.columns["lms_id"] else ""
+
+    def name(self, row: Sequence[str]) -> str:
+        whole = self._first_filled(row, "name")
+        if self.is_canvas and whole.count(",") == 1:
+            return " ".join(reversed(whole.split(","))).strip()
+        return whole or f"{self._first_filled(row, 'first')} {self._first_filled(row, 'last')}".strip()
+
+    def _first_filled(self, row: Sequence[str], role: Role) -> str:
+        for column in self.columns[role]:
+            if row[column]:
+                return _tidy(row[column])
+        return ""
+
+    def _after_top(self, number: int) -> bool:
+        """Canvas's posting row, which names nobody, is the first under the header."""
+        return number > self.grid.rows[0][0]
+
+    def _recast(self, column: int, role: Role | None) -> None:
+        self.columns["id"].remove(column)
+        if role:
+            self.columns[role].append(column)
+
+    def _is_microsoft_form(self) -> bool:
+        """`ID`, then a start time and a completion time, in any language."""
+        if "id" not in self.headings or squeezed(self.grid.header[first := self.headings.index("id")]) != "id":
+            return False
+        if self.headings[first + 1 : first + 3] == ["starttime", "completiontime"]:
+            return True
+        times = self.grid.rows[0][1][first + 1 : first + 3] if self.grid.rows else []
+        return len(times) == 2 and bool(self.columns["email"]) and all(":" in t and looks_like_time(t) for t in times)
+
+    def _holds_names(self, column: int) -> bool:
+        """A column headed `Student` holds ids if nothing else does, or if its cells look like ids."""
+        if sum(len(self.columns[role]) for role in IDENTIFYING) == 1 or self.columns["name"]:
+            return False
+        cells = [row[column] for _, row in self.grid.rows[:_SAMPLE] if row[column]]
+        return self.is_canvas or 2 * sum(bool(re.search(r"[\d@]", cell)) for cell in cells) <= len(cells)
+
+    def _settle_names(self) -> None:
+        """Beside a first name alone, `Name` is the last name, and the other way about."""
+        columns = self.columns
+        if columns["name"] and bool(columns["first"]) != bool(columns["last"]):
+            name, half = columns["name"][0], (columns["first"] or columns["last"])[0]
+            if not all(row[half] in row[name] for _, row in self.grid.rows[:_SAMPLE]):
+                columns["last" if columns["first"] else "first"] = columns["name"]
+                columns["name"] = []
+
+
+def _tidy(cell: str) -> str:
+    return cell if cell.isalnum() else _SPACES.sub(" ", from_text(cell)).strip()
