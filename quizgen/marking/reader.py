@@ -1,28 +1,123 @@
-"""Turn what a student typed into an exact number."""
+"""Turn what a student typed into an exact number.
+
+Patterns in the reader's modules are compiled on first use, so that importing it costs almost nothing.
+"""
 
 import re
 
-from quizgen.problem.numbers import UNDEFINED, Number, exact
+from quizgen.marking.arithmetic import DividesByZero, parse
+from quizgen.marking.labels import is_label, without_lead_in
+from quizgen.marking.notation import plain_notation
+from quizgen.marking.pasted import cleaned, is_blank
+from quizgen.marking.shown_work import agreed_value
+from quizgen.marking.units import is_unit
+from quizgen.marking.unreadable import NOT_A_NUMBER, TWO_ANSWERS, Unreadable
+from quizgen.problem.numbers import Number
 
-_DECIMAL = r"[+-]?(?:\d+\.?\d*|\.\d+)"
-_NUMBER = re.compile(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?", re.ASCII)
+__all__ = ["LONGEST", "Unreadable", "is_blank", "read_number"]
+
+LONGEST = 200
+
+_PLAIN_DECIMAL = re.compile(r"(-?[0-9]+)(?:\.([0-9]+))?")
+_UP_TO_A_WORD = r"(?:[^\w°]|[\d_]|sqrt|frac|(?<=[\d.])e(?=[-+]?\d))*"
+_ABOUT = r"\b(?:about|approx(?:imately|\.)?|roughly|around|exactly)(?![a-z])"
+_EQUALS = r" ?(?:(?<=[\d)%]) ?(?:[-=]>|[→⇒])|~=|= ?[~≈]|[=≈~]) ?"
+_PRECISION = (
+    r"(?:,? \(?|\()(?:(?:(?:rounded|correct) )?(?:to )?\d ?(?:d\.?p|s\.?f|decimals?|(?:decimal )?places?|sig figs?"
+    r"|significant figures)|rounded|approx(?:imately)?)\.?\)?$"
+)
+_UNDEFINED = (
+    r"(?:it )?(?:un-?defined|undef|not[ -]defined|does(?: not|n't) exist|dne"
+    r"|can(?:not|'t| not) be (?:computed|calculated|defined))"
+    r"(?!.*\b(?:or|but|unless|otherwise|maybe)\b)"
+    r"(?:,? (?:because|since|as) .+|(?: ?[(:,]| -) ?(?=.*[a-z]{2}|.*=).+)?"
+)
+# One answer in two forms, as in 0.6625 (53/80). After a whole number the bracket could hold a factor or a fraction.
+_SECOND_FORM = r"((?:^|[=≈]) ?(?=.*[/%])-?\d*(?:[.,/]\d+%?|%)) \((?:[=≈] ?)?(-?[\d.,]+(?:/\d+|%)?)\)$"
+_DAY = r"(?:0?[1-9]|[12]\d|3[01])"
+_YEAR = r"(?:1[89]|2[01])\d\d"
+_DATE = (
+    rf"(?:{_DAY}( ?[-/.] ?){_DAY}\1\d{{4}}|{_YEAR}([-/.]){_DAY}\2{_DAY}|0[1-9][-/]{_YEAR}|{_YEAR}[-/]0[1-9])"
+    r"(?:[ t]\d+:.*)?"
+)
+_MONTH = r"(?<![a-z])(?:jan|feb|march|mar\b|apr|may\b|jun|jul|aug|sep|oct|nov|december|dec\b)"
+_IS_A_DATE = "It looks like a date, which a spreadsheet can make of a fraction. Give a decimal."
 
 
-class Unreadable(Exception):
-    """The answer has no single reading; the message says why."""
+def read_number(
+    typed: str, *, percent: bool = False, decimal_mark: str | None = None, places: int | None = None
+) -> Number | None:
+    """The value, or None for the answer "undefined".
 
-
-def is_blank(typed: str) -> bool:
-    return not typed.strip()
-
-
-def read_number(typed: str, *, percent: bool = False, decimal_mark: str | None = None) -> Number | None:
-    """The value, or None for the answer "undefined"."""
+    `percent` allows a percent sign. `decimal_mark` settles forms like 1,234 and no others. `places` is what the
+    part asks for, if not the usual number; it only decides which side of shown work is the answer.
+    """
     text = typed.strip()
-    if text.lower() == UNDEFINED:
+    if len(text) > LONGEST:
+        raise Unreadable(f"It is longer than {LONGEST} characters.")
+    if plain := _PLAIN_DECIMAL.fullmatch(text):
+        whole, decimals = plain.groups("")
+        if decimal_mark != "," or len(decimals) != 3:
+            return Number(int(whole + decimals), 10 ** len(decimals))
+
+    sides, is_undefined = _sides(plain_notation(_without_punctuation(cleaned(text))))
+    if len(sides) == 1 and re.fullmatch(_DATE, sides[0]):
+        raise Unreadable(_IS_A_DATE)
+    calculations = [parse(_without_unit(side), percent=percent, decimal_mark=decimal_mark) for side in sides]
+    if is_undefined:
+        for calculation in calculations:
+            try:
+                calculation.value()
+            except DividesByZero:
+                continue
+            raise Unreadable("It gives both a number and undefined. Give just one.")
         return None
-    if len(text) > 200 or not (match := _NUMBER.fullmatch(text)):
-        raise Unreadable("Write one decimal or fraction, such as 0.625 or 5/8.")
-    if not (bottom := exact(match[2] or 1)):
-        raise Unreadable("It divides by zero.")
-    return exact(match[1]) / bottom
+    if len(calculations) == 1:
+        return calculations[0].value()
+    return agreed_value(calculations, percent=percent, places=places)
+
+
+def _without_punctuation(text: str) -> str:
+    """Drop quotation marks, bold marks, a spreadsheet's leading apostrophe, and a final stop or ellipsis."""
+    text = text.rstrip(". ")
+    if quoted := re.fullmatch(r"""(["'`]|\*\*)(.+)\1|'(.+)""", text):
+        return (quoted[2] or quoted[3]).strip()
+    return text
+
+
+def _sides(text: str) -> tuple[list[str], bool]:
+    """The sides that hold numbers, and whether the answer ends by saying "undefined"."""
+    text = without_lead_in(text.rstrip(". "))
+    is_undefined = False
+    if _first_word(text) < len(text):
+        if (said := re.search(rf"(?:^|(?<=[=≈ ]))(?:(?:which |so )?is |so )?{_UNDEFINED}$", text)) is not None:
+            text, is_undefined = text[: said.start()].rstrip("=≈, "), True
+        text = re.sub(_ABOUT, "≈", re.sub(_PRECISION, "", text))
+    if " (" in text:
+        text = re.sub(_SECOND_FORM, r"\1=\2", text)
+    sides = [side.strip().removesuffix("...") for side in re.split(_EQUALS, text)]
+    if not sides[0] and (len(sides) > 1 or is_undefined):
+        del sides[0]
+    while len(sides) > (not is_undefined) and _first_word(sides[0]) < len(sides[0]) and is_label(sides[0]):
+        del sides[0]
+    return sides, is_undefined
+
+
+def _first_word(text: str) -> int:
+    """Where the arithmetic stops and words begin."""
+    arithmetic = re.match(_UP_TO_A_WORD, text)
+    return arithmetic.end() if arithmetic else 0
+
+
+def _without_unit(side: str) -> str:
+    start = _first_word(side)
+    if start == len(side):
+        return side
+    number = side[:start].rstrip("( ")
+    words = side[len(number) :]
+    # Joined to its number, one letter may be a multiplier or algebra: 2m.
+    if len(words) > 1 and is_unit(words.strip()):
+        return number
+    if number and re.search(r"\b(?:or|and|to)\b.*\d", words):
+        raise Unreadable(TWO_ANSWERS)
+    raise Unreadable(_IS_A_DATE if re.search(_MONTH, words) and re.search(r"\d", side) else NOT_A_NUMBER)
