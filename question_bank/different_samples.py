@@ -26,6 +26,9 @@ HIGHER_ADJ = {
 @template(
     "different-samples",
     title="Can these fits be ranked?",
+    topic="samples",
+    level="introductory",
+    minutes=6,
     cases={"subset": 4, "overlap": 3, "disjoint": 3, "equal-n": 3, "identical": 7},
 )
 def different_samples(p: Draft) -> None:

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from quizgen.authoring import Draft, Option, Quantity, greatest, less, template
+from quizgen.authoring import Draft, Option, Quantity, figure, greatest, less, template
 from quizgen.problem.numbers import Number, decimal_text, rounded
 from quizgen.regression import Fit, common_cases, fit
 from quizgen.topic.data import data_table, normal_score
+from quizgen.topic.plots import cases, fitted_line
 from quizgen.topic.statistics import (
     ADJUSTED_R2_IDEA,
     DEFINITIONS,
@@ -37,6 +38,9 @@ class Candidate:
 @template(
     "missing-cases",
     title="Missing values and a fair comparison",
+    topic="samples",
+    level="intermediate",
+    minutes=10,
     cases={
         "outcome-gaps": 2,
         "shared-gaps": 2,
@@ -83,6 +87,8 @@ def missing_cases(p: Draft) -> None:
     ask_if_fair(p, counts, shared)
     ask_about_f_test(p, pair, nested)
     adjs = ask_for_refit(p, pair, shared, winner)
+    if p.case not in FAIR:
+        show_lost_cases(p, story, data, described, min(pair, key=lambda c: (c.first.rank, c.label)))
     interpret(p, story, pair, adjs, first_winner, winner, unused)
 
 
@@ -292,6 +298,25 @@ def ask_for_refit(p: Draft, pair: list[Candidate], shared: Quantity, winner: int
         shuffle=False,
     )
     return adjs
+
+
+def show_lost_cases(p: Draft, story: Story, data: Data, described: dict[str, str], model: Candidate) -> None:
+    (x,) = model.predictors
+    lost = sorted(set(model.first.cases) - set(model.refit.cases))
+    p.meaning(f"The ringed cases are in {model.name}'s first fit, but the other model cannot use them.")
+    p.meaning(
+        figure(
+            f"The {model.first.n} cases of {model.name}'s first fit, "
+            f"with cases {listed([row + 1 for row in lost])} ringed. "
+            "One line is fitted to all of them, and a second to those that are not ringed.",
+            described[x],
+            story.described,
+            cases(f"Cases of {model.name}", data[x], data["y"], model.first.cases),
+            cases("Lost in the refit", data[x], data["y"], lost, "rings"),
+            fitted_line("First fit", model.first, x, data[x]),
+            fitted_line("Refit on the common cases", model.refit, x, data[x], "dashed"),
+        )
+    )
 
 
 def interpret(

@@ -45,6 +45,9 @@ class Column:
 @template(
     "rank-deficient",
     title="Rank and degrees of freedom",
+    topic="rank",
+    level="intermediate",
+    minutes=8,
     cases={**dict.fromkeys(REDUNDANT, 3), "two-redundant": 4, **dict.fromkeys(DECOYS, 2)},
 )
 def rank_deficient(p: Draft) -> None:

@@ -83,6 +83,9 @@ class Worked:
 @template(
     "same-sample",
     title="Two models, one sample",
+    topic="comparing fits",
+    level="introductory",
+    minutes=10,
     cases={"larger-wins": 3, "reversal": 3, "tie": 2, "smaller-wins": 2, "equal-ranks": 2, "negative": 1},
 )
 def same_sample(p: Draft) -> None:

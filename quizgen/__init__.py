@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from quizgen.regression import fit
     from quizgen.sets.generation import generate
     from quizgen.sets.spec import MarkingOptions, ProblemSpec, SetSpec
+    from quizgen.verification.verify import verify
 
 __all__ = [
     "MarkingOptions",
@@ -26,6 +27,7 @@ __all__ = [
     "grade",
     "list_templates",
     "regrade",
+    "verify",
 ]
 
 # Imported on first use, so that marking never waits for SymPy.
@@ -35,6 +37,7 @@ _HOMES = {
     "check": "grading.checking",
     "check_answer": "marking.single_answer",
     "fit": "regression",
+    "verify": "verification.verify",
     "generate": "sets.generation",
     "grade": "grading.class_grading",
     "regrade": "grading.class_grading",

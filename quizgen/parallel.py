@@ -8,8 +8,6 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 Progress = Callable[[int, int], None]  # called with the students done and the total
 
-_BATCH = 16
-_FEWEST_FOR_PROCESSES = 64
 _job: Callable[[int], Any]
 
 
@@ -18,20 +16,20 @@ def processors() -> int:
 
 
 def for_each(
-    job: Callable[[int], T], count: int, workers: int | None, progress: Progress | None
+    job: Callable[[int], T], count: int, workers: int | None, progress: Progress | None, batch: int = 16
 ) -> Generator[T, None, None]:
     """job(0), job(1) and so on. Close the iterator to stop the workers early."""
     # Elsewhere a worker imports the caller's script afresh, which is only safe if the caller says so.
     workers = workers or (processors() if sys.platform == "linux" else 1)
     pool = None
-    if workers > 1 and count >= _FEWEST_FOR_PROCESSES:
+    if workers > 1 and count >= 4 * batch:
         from concurrent.futures import ProcessPoolExecutor
         from multiprocessing import get_context
 
         context = get_context("fork" if sys.platform == "linux" else "spawn")
-        pool = ProcessPoolExecutor(min(workers, count // _BATCH, 60), context, _start_worker, (job,))
+        pool = ProcessPoolExecutor(min(workers, count // batch, 60), context, _start_worker, (job,))
     try:
-        results = pool.map(_run_job, range(count), chunksize=_BATCH) if pool else map(job, range(count))
+        results = pool.map(_run_job, range(count), chunksize=batch) if pool else map(job, range(count))
         for done, result in enumerate(results, 1):
             if progress:
                 progress(done, count)

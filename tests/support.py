@@ -4,7 +4,7 @@ import csv
 from functools import cache
 from pathlib import Path
 
-from quizgen.authoring.bank import find_template
+from quizgen.authoring.bank import Bank
 from quizgen.authoring.draws import random_stream
 from quizgen.marking.judge import judge_problem
 from quizgen.pages.sheets import Sheet
@@ -16,7 +16,7 @@ SEED = "a-seed-that-is-long-enough"
 
 @cache
 def drawn(template_id, count):
-    template = find_template(template_id)
+    template = Bank().find(template_id)
     return [template.draw(random_stream("tests", template_id, i)) for i in range(count)]
 
 

@@ -14,9 +14,14 @@ from quizgen.sets.record import Record
 
 def test_the_files_of_a_set(issued):
     pages = [f"{student}.{ending}" for student in ("007", "008", "009") for ending in ("html", "md")]
-    assert set(snapshot(issued)) == {
+    assert {name for name in snapshot(issued) if not name.endswith(".svg")} == {
         *[f"students/{page}" for page in pages],
-        *[f"students/{student}.problem{n}.csv" for student in ("007", "008", "009") for n in (2, 3)],
+        *[
+            f"{folder}/00{i}.problem{n}.csv"
+            for folder in ("students", "instructor/solutions")
+            for i in (7, 8, 9)
+            for n in (2, 3)
+        ],
         *[f"instructor/solutions/{page}" for page in pages],
         *[f"instructor/{name}" for name in ("set.jsonl", "key.csv", "answers.csv", "mailmerge.csv")],
     }

@@ -8,7 +8,7 @@ import pytest
 from support import ROOT, drawn, page, snapshot
 
 import quizgen
-from quizgen.authoring.bank import template_ids
+from quizgen.authoring.bank import Bank
 
 
 def test_html_needs_no_other_file_and_brings_its_font(issued):
@@ -30,7 +30,7 @@ def test_the_csv_offered_is_the_table_shown(issued):
 @pytest.mark.skipif(not shutil.which("pandoc"), reason="pandoc is not installed")
 @pytest.mark.parametrize("reader", ["markdown", "gfm+tex_math_dollars"])
 def test_pandoc_reads_every_formula_and_table(reader):
-    markdown = "\n".join(page(problem, solution=True) for id in template_ids() for problem in drawn(id, 3))
+    markdown = "\n".join(page(problem, solution=True) for id in Bank().ids for problem in drawn(id, 3))
     command = ["pandoc", "--from", reader, "--mathml", "--fail-if-warnings"]
     html = subprocess.run(command, input=markdown, capture_output=True, encoding="utf-8", check=True).stdout
     assert "$" not in html

@@ -13,6 +13,7 @@ from quizgen.authoring.expression import (
     sqrt,
     total,
 )
+from quizgen.authoring.figures import figure, series
 from quizgen.authoring.quantity import Quantity
 from quizgen.authoring.questions import Option
 from quizgen.authoring.template import Template, template
@@ -24,11 +25,13 @@ __all__ = [
     "Quantity",
     "Template",
     "exp",
+    "figure",
     "greatest",
     "largest",
     "least",
     "less",
     "ln",
+    "series",
     "smallest",
     "sqrt",
     "template",

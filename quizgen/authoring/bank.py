@@ -1,26 +1,87 @@
-"""Find templates by id. The template `same-sample` lives in question_bank/same_sample.py."""
+"""Find templates by id: the built-in ones, and those in folders that the instructor has named."""
 
+import os
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
+from hashlib import sha256
 from importlib import import_module
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
+from pathlib import Path
 from pkgutil import iter_modules
+from types import ModuleType
 
-from quizgen.authoring.template import Template
-from quizgen.errors import QuizgenError, suggestion
+from quizgen.authoring.faults import blamed_on
+from quizgen.authoring.template import LEVELS, Template
+from quizgen.errors import QuizgenError, TemplateError, suggestion
+from quizgen.files import PathLike
 
 _BUILT_IN = "quizgen.question_bank"
 
 
-def template_ids() -> list[str]:
-    return sorted(module.name.replace("_", "-") for module in iter_modules(import_module(_BUILT_IN).__path__))
+@dataclass(frozen=True)
+class Bank:
+    folders: tuple[str, ...] = ()  # absolute; a template in one of them replaces a built-in one of its id
+
+    @classmethod
+    def of(cls, folders: "PathLike | Iterable[PathLike] | None") -> "Bank":
+        named = [] if folders is None else [folders] if isinstance(folders, (str, os.PathLike)) else folders
+        return cls(tuple(dict.fromkeys(str(Path(folder).resolve()) for folder in named)))
+
+    @property
+    def own(self) -> dict[str, Template]:
+        return {id: template for folder in self.folders for id, template in _load_folder(folder).items()}
+
+    @property
+    def ids(self) -> list[str]:
+        return sorted({*_built_in_ids(), *self.own})
+
+    def find(self, id: str) -> Template:
+        if own := self.own.get(id):
+            return own
+        if id not in _built_in_ids():
+            raise QuizgenError(f"There is no template {id!r}. {suggestion(id, self.ids)}")
+        return _built_in(id)
+
+
+def list_templates(bank: "PathLike | Iterable[PathLike] | None" = None) -> list[Template]:
+    """Every template, the easier ones first."""
+    found = Bank.of(bank)
+    return sorted(map(found.find, found.ids), key=lambda template: LEVELS.index(template.level))
 
 
 @cache
-def find_template(id: str) -> Template:
-    if id not in (known := template_ids()):
-        raise QuizgenError(f"There is no template {id!r}. {suggestion(id, known)}")
-    module = import_module(f"{_BUILT_IN}.{id.replace('-', '_')}")
-    return next(item for item in vars(module).values() if isinstance(item, Template) and item.id == id)
+def _built_in_ids() -> list[str]:
+    """The template `same-sample` lives in question_bank/same_sample.py, so only it need be imported."""
+    return [module.name.replace("_", "-") for module in iter_modules(import_module(_BUILT_IN).__path__)]
 
 
-def list_templates() -> list[Template]:
-    return [find_template(id) for id in template_ids()]
+@cache
+def _built_in(id: str) -> Template:
+    return next(t for t in _templates_in(import_module(f"{_BUILT_IN}.{id.replace('-', '_')}")) if t.id == id)
+
+
+@cache
+def _load_folder(folder: str) -> dict[str, Template]:
+    """Import the folder as a package, so that its templates can share `from ._helpers import ...`."""
+    if not Path(folder).is_dir():
+        raise QuizgenError(f"{folder}: there is no such folder of templates. Name it with --bank.")
+    package = f"quizgen_bank_{sha256(folder.encode()).hexdigest()[:12]}"
+    sys.modules[package] = module_from_spec(ModuleSpec(package, None, is_package=True))
+    sys.modules[package].__path__ = [folder]
+    templates: dict[str, Template] = {}
+    for path in sorted(Path(folder).glob("[!_.]*.py")):
+        with blamed_on(path):
+            module = import_module(f"{package}.{path.stem}")
+        for template in _templates_in(module):
+            if templates.setdefault(template.id, template) is not template:
+                raise TemplateError(
+                    f"{path}: {templates[template.id].path.name} also has the id {template.id!r}. Rename one."
+                )
+    return templates
+
+
+def _templates_in(module: ModuleType) -> list[Template]:
+    return [item for item in vars(module).values() if isinstance(item, Template)]

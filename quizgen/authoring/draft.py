@@ -7,9 +7,10 @@ from quizgen.authoring.expression import Expression, Operand, as_expression
 from quizgen.authoring.quantity import Quantity
 from quizgen.authoring.questions import ChoiceQuestion, Option, Question, Redraw
 from quizgen.authoring.symbolic import closed_form, rational_value
+from quizgen.authoring.typeset import number_tex
 from quizgen.errors import TemplateError
 from quizgen.problem.formula import IRRATIONAL, Tree, branches, evaluate
-from quizgen.problem.model import Block, Equation, Table, Text
+from quizgen.problem.model import Block, Equation, Figure, Table, Text
 from quizgen.problem.numbers import Exactable, Number, NumberKind, exact
 
 _KEEP_INTEGERS = frozenset({"+", "-", "*", "neg", "abs", "sum", "min", "max"})
@@ -19,10 +20,12 @@ class Draft(Draws):
     def __init__(self, case: str, stream: Iterator[int]) -> None:
         super().__init__(stream)
         self.case = case
+        self.has_data = False
         self.quantities: dict[str, Quantity] = {}
         self.values: dict[str, Number | None] = {}
         self.questions: list[Question] = []
         self.notes: dict[str, str] = {}
+        self.major_mistakes: set[str] = set()  # those that `verify` must see diagnosed
         self.meanings: list[Block] = []
         self.traps: list[Block] = []
         self.sheet: list[Block] = []  # these two collect until the next part takes them
@@ -115,9 +118,9 @@ class Draft(Draws):
 
     # The sheet
 
-    def say(self, markdown: str) -> None:
-        """A paragraph of the problem. After the first part, it stands before the next one."""
-        self.sheet.append(Text(markdown))
+    def say(self, content: str | Figure) -> None:
+        """A paragraph (Markdown) or figure of the problem. After the first part, it stands before the next one."""
+        self.sheet.append(_block(content))
 
     def table(
         self,
@@ -128,6 +131,9 @@ class Draft(Draws):
         csv: Sequence[str] = (),
     ) -> None:
         """`csv` names the columns of a data table, which students can then download."""
+        if csv and self.has_data:
+            raise TemplateError("A problem offers one table as CSV. Leave csv out of the others.")
+        self.has_data = self.has_data or bool(csv)
         self.sheet.append(_table(header, rows, align, csv))
 
     def choose(
@@ -137,19 +143,27 @@ class Draft(Draws):
         *,
         by: Expression | None = None,
         shuffle: bool = True,
+        concept: bool = False,
         points: float = 1,
     ) -> None:
-        """A part with one right option: the one marked right, or the one at position `by`."""
+        """A part with one right option: the one marked right, or the one at position `by`.
+
+        `concept` tells `verify` that the same option is meant to be right in every variant.
+        """
         position = None
         if by is not None:
             position = self.step(f"choice_{len(self.questions) + 1}", by, kind="integer", show=False).possible()
         order = self.shuffled(range(len(options))) if shuffle else list(range(len(options)))
-        self.add_question(ChoiceQuestion(prompt, exact(points), options=list(options), order=order, by=position))
+        self.add_question(
+            ChoiceQuestion(prompt, exact(points), options=list(options), order=order, by=position, concept=concept)
+        )
 
-    def choose_all(self, prompt: str, options: Sequence[Option], *, points: float = 1) -> None:
+    def choose_all(self, prompt: str, options: Sequence[Option], *, concept: bool = False, points: float = 1) -> None:
         """A part in which every right option is to be ticked."""
         order = self.shuffled(range(len(options)))
-        self.add_question(ChoiceQuestion(prompt, exact(points), options=list(options), order=order, several=True))
+        self.add_question(
+            ChoiceQuestion(prompt, exact(points), options=list(options), order=order, several=True, concept=concept)
+        )
 
     def add_question(self, question: Question) -> None:
         question.lead, question.working, self.sheet, self.working = self.sheet, self.working, [], []
@@ -161,9 +175,9 @@ class Draft(Draws):
 
     # The solution
 
-    def explain(self, markdown: str) -> None:
+    def explain(self, content: str | Figure) -> None:
         """A paragraph in the working of the next part."""
-        self.working.append(Text(markdown))
+        self.working.append(_block(content))
 
     def explain_table(self, header: Sequence[str], rows: Iterable[Sequence[object]], *, align: str = "") -> None:
         self.working.append(_table(header, rows, align, ()))
@@ -172,15 +186,15 @@ class Draft(Draws):
         """A line of TeX in the working of the next part."""
         self.working.append(Equation(pieces))
 
-    def remark(self, markdown: str) -> None:
+    def remark(self, content: str | Figure) -> None:
         """A paragraph after the working of the part just asked."""
         if not self.questions:
             raise TemplateError("A remark follows a part. Use p.explain() before the first one.")
-        self.questions[-1].working.append(Text(markdown))
+        self.questions[-1].working.append(_block(content))
 
-    def meaning(self, markdown: str) -> None:
+    def meaning(self, content: str | Figure) -> None:
         """What the result means, and what it does not."""
-        self.meanings.append(Text(markdown))
+        self.meanings.append(_block(content))
 
     def trap(self, markdown: str) -> None:
         """The mistake this problem invites, and where it leads."""
@@ -194,13 +208,23 @@ class Replay(Draft):
         pass
 
 
+def _block(content: str | Figure) -> Block:
+    return content if isinstance(content, Figure) else Text(content)
+
+
 def _operations(tree: Tree) -> set[str]:
     operands = branches(tree)
     return {tree[0]}.union(*map(_operations, operands)) if operands else set()
 
 
+def _cell(cell: object) -> str:
+    if cell is None:
+        return "NA"
+    return number_tex(cell, 10) if isinstance(cell, Number) else f"{cell}"
+
+
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]], align: str, csv: Sequence[str]) -> Table:
-    cells = tuple(tuple(["NA" if cell is None else f"{cell}" for cell in row]) for row in rows)
+    cells = tuple(tuple([_cell(cell) for cell in row]) for row in rows)
     if any(len(row) != len(header) for row in cells):
         raise TemplateError(f"Every row of a table needs {len(header)} cells, as its header has.")
     return Table(tuple(header), cells, align or "r" * len(header), tuple(csv))

@@ -41,8 +41,13 @@ class Quantity(Expression):
         self.draft.add_question(NumberQuestion(prompt, exact(points), quantity=self, or_undefined=or_undefined))
         return self
 
-    def mistake(self, name: str, formula: "Operand | None", feedback: str) -> Self:
-        """A known wrong method for this step; None stands for the answer "undefined"."""
+    def mistake(self, name: str, formula: "Operand | None", feedback: str, *, minor: bool = False) -> Self:
+        """A known wrong method for this step; None stands for the answer "undefined".
+
+        A `minor` one is named where it can be told from the key, and `verify` does not insist that it ever is.
+        """
+        if not minor:
+            self.draft.major_mistakes.add(name)
         self.draft.add_note(name, feedback)
         value = None if formula is None else as_expression(formula).value
         if value != self.value:

@@ -44,4 +44,5 @@ class ChoiceQuestion(Question):
     options: list[Option]
     order: list[int]  # which option stands in each place on the sheet
     several: bool = False
+    concept: bool = False
     by: "Quantity | None" = None  # its value is the position of the right option

@@ -1,20 +1,35 @@
 """A template: a function that writes one problem, with its cases and their weights."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
+from typing import Literal, TypeAlias, get_args
 
 from quizgen.authoring.draft import Draft, Replay
 from quizgen.authoring.draws import Draws
+from quizgen.authoring.faults import located
 from quizgen.authoring.finish import finish
 from quizgen.authoring.questions import Redraw
-from quizgen.errors import TemplateError
+from quizgen.errors import TemplateError, suggestion
 from quizgen.problem.model import Problem
 
+Level: TypeAlias = Literal["introductory", "intermediate", "advanced"]
+# From the given values, by name, to what some of the steps should be.
+Check: TypeAlias = Callable[[dict[str, float]], Mapping[str, float | None]]
+
+LEVELS = get_args(Level)
 MOST_ATTEMPTS = 400
+
+
+@dataclass(frozen=True)
+class Drawn:
+    problem: Problem
+    draft: Draft
+    rejections: Counter[str]  # why earlier numbers were put back
 
 
 @dataclass(frozen=True)
@@ -23,26 +38,40 @@ class Template:
     title: str  # students see it, so it must not give a case away
     cases: Mapping[str, int]  # each case's weight
     write: Callable[[Draft], None]
-    fixed_data: bool = False
+    topic: str
+    level: Level
+    minutes: int
+    pool: int | None
+    check: Check | None
+    fixed_data: bool
+
+    @cached_property
+    def path(self) -> Path:
+        return Path(self.write.__code__.co_filename)
 
     @cached_property
     def source(self) -> str:
-        """The module and a digest of its text, which shows whether it has changed since."""
-        text = Path(self.write.__code__.co_filename).read_text(encoding="utf-8")
-        return f"{self.write.__module__}@{sha256(text.encode()).hexdigest()[:12]}"
+        """The file and a digest of its text, which shows whether it has changed since."""
+        text = self.path.read_bytes().replace(b"\r\n", b"\n")
+        home = "built-in" if self.write.__module__.startswith("quizgen.question_bank.") else "own"
+        return f"{home}:{self.path.name}@{sha256(text).hexdigest()[:12]}"
 
     def draw(self, stream: Iterator[int], cases: Sequence[str] = ()) -> Problem:
+        return self.attempt(stream, cases).problem
+
+    def attempt(self, stream: Iterator[int], cases: Sequence[str] = ()) -> Drawn:
         """Draw the case once, so that redraws cannot upset the weights, and then its numbers."""
         case = Draws(stream).weighted({name: self.cases[name] for name in cases or self.cases})
-        reasons: Counter[str] = Counter()
+        rejections: Counter[str] = Counter()
         for _ in range(MOST_ATTEMPTS):
+            draft = Draft(case, stream)
             try:
-                return self.build(Draft(case, stream))
+                return Drawn(self.build(draft), draft, rejections)
             except Redraw as redraw:
-                reasons[str(redraw)] += 1
+                rejections[str(redraw)] += 1
         raise TemplateError(
-            f"{self.id}:{case} found no usable numbers in {MOST_ATTEMPTS} draws, "
-            f"mostly because: {reasons.most_common(1)[0][0]}. Widen its ranges."
+            f"{self.path}: {self.id}:{case} found no usable numbers in {MOST_ATTEMPTS} draws, "
+            f"mostly because: {rejections.most_common(1)[0][0]}. Widen its ranges."
         )
 
     def replay(self, case: str, draws: Sequence[int]) -> Problem:
@@ -57,8 +86,13 @@ class Template:
         return self.build(Replay(case, stored()))
 
     def build(self, draft: Draft) -> Problem:
-        self.write(draft)
-        return finish(draft, self.id, self.source, self.title, fixed_data=self.fixed_data)
+        try:
+            self.write(draft)
+            return finish(draft, self.id, self.source, self.title, fixed_data=self.fixed_data)
+        except Redraw:
+            raise
+        except Exception as error:
+            raise located(error, self.path, self.write.__code__.co_firstlineno) from error
 
 
 def template(
@@ -66,8 +100,23 @@ def template(
     *,
     title: str = "",
     cases: Sequence[str] | Mapping[str, int] = ("standard",),
+    topic: str = "",
+    level: Level = "introductory",
+    minutes: int = 5,
+    pool: int | None = None,
+    check: Check | None = None,
     fixed_data: bool = False,
 ) -> Callable[[Callable[[Draft], None]], Template]:
-    """With `fixed_data`, values that lie too close get more places instead of a new draw."""
+    """Make a function a template.
+
+    `pool` is for concept problems, which have no numbers of their own: how many statements they draw on.
+    `check` is a second calculation for `verify`. With `fixed_data`, values that lie too close get more
+    places instead of a new draw.
+    """
+    if not isinstance(id, str) or not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", id):
+        raise TemplateError('A template needs an id of small letters, digits and hyphens: @template("my-problem").')
+    if level not in LEVELS:
+        raise TemplateError(f"There is no level {level!r}. {suggestion(level, LEVELS)}")
     weights = dict(cases) if isinstance(cases, Mapping) else dict.fromkeys(cases, 1)
-    return lambda write: Template(id, title or id.replace("-", " ").capitalize(), weights, write, fixed_data)
+    title = title or id.replace("-", " ").capitalize()
+    return lambda write: Template(id, title, weights, write, topic, level, minutes, pool, check, fixed_data)

@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
+from quizgen.cli.bank import list_templates, verify
 from quizgen.cli.check import check
-from quizgen.cli.generate import generate, list_templates
+from quizgen.cli.generate import generate
 from quizgen.cli.grade import grade, regrade
 from quizgen.errors import QuizgenError
 
@@ -25,7 +26,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[list_templates, generate, check, grade, regrade],
+    commands=[list_templates, generate, check, grade, regrade, verify],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="quizgen")

@@ -1,26 +1,12 @@
-"""`quizgen list` and `quizgen generate`."""
+"""`quizgen generate`."""
 
-import json
 from pathlib import Path
 from typing import Any
 
 import click
 
 import quizgen
-from quizgen.cli.terminal import counted, id_column_option, progress_bar, warn, workers_option
-
-
-@click.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def list_templates(as_json: bool) -> None:
-    """Show the templates and their cases."""
-    templates = quizgen.list_templates()
-    if as_json:
-        click.echo(json.dumps([{"id": t.id, "title": t.title, "cases": list(t.cases)} for t in templates], indent=2))
-        return
-    for template in templates:
-        click.echo(f"{click.style(template.id, bold=True)}: {template.title}")
-        click.echo(click.wrap_text(", ".join(template.cases), 200, "    cases: ", "    "))
+from quizgen.cli.terminal import bank_option, counted, id_column_option, progress_bar, warn, workers_option
 
 
 @click.command()
@@ -31,6 +17,7 @@ def list_templates(as_json: bool) -> None:
 @click.option("--out", type=Path, metavar="DIR", help="The set's folder. By default it is under output/.")
 @click.option("--format", "formats", default="html,md", show_default=True, help="Page formats.")
 @click.option("--replace", is_flag=True, help="Move a set that is already there aside, and start afresh.")
+@bank_option
 @id_column_option
 @workers_option
 def generate(problems: tuple[str, ...], formats: str, **options: Any) -> None:

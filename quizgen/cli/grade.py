@@ -47,6 +47,9 @@ def grade(directory: Path, answers: tuple[Path, ...], **options: Any) -> None:
 @click.command()
 @click.argument("directory", type=Path, metavar="DIR")
 @click.option("--allow-lower", is_flag=True, help="Let a changed key lower a student's total.")
+@click.option(
+    "--bank", type=Path, multiple=True, metavar="DIR", help="Where the set's own templates are, if they have moved."
+)
 @_result_options
 def regrade(directory: Path, **options: Any) -> None:
     """Grade again, after editing overrides.toml or fixing a template."""

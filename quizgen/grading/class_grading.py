@@ -1,5 +1,6 @@
 """`grade` and `regrade`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from filecmp import cmp
@@ -72,6 +73,7 @@ def regrade(
     directory: PathLike,
     *,
     allow_lower: bool = False,
+    bank: PathLike | Sequence[PathLike] | None = None,
     out: PathLike | None = None,
     gradebook: PathLike | None = None,
     column: str | None = None,
@@ -79,12 +81,14 @@ def regrade(
     progress: Progress | None = None,
 ) -> Graded:
     """Take new keys from corrected templates, then grade the stored submissions with today's overrides."""
-    from quizgen.sets.rekeying import rekey  # the only part of grading that runs a template
+    # Imported here, as this is the only part of grading that runs a template.
+    from quizgen.authoring.bank import Bank
+    from quizgen.sets.rekeying import rekey
 
     with locked_record(Path(directory)) as record:
         folder, scheme = record.folder, Scheme.of(record)
         batches = load_batches(folder.submissions)
-        rekeyed = rekey(record, len(batches), allow_lower, workers, progress)
+        rekeyed = rekey(record, Bank.of(bank or record.header.banks), len(batches), allow_lower, workers, progress)
         record = Record(folder.root)
         kept = [
             ReviewItem(student, "key not renewed", f"problem {number}", why) for student, number, why in rekeyed.kept

@@ -1,6 +1,6 @@
 """One slip costs once: work a part again from the student's own earlier answers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 
@@ -45,16 +45,8 @@ class Working:
 
     def _follows_unrounded(self, part: Part, name: str, used: tuple[str, ...], typed: Number) -> bool:
         """A student who wrote a wrong value to the places asked may have gone on with all its digits."""
-        loose = [source for source in used if self.earlier[source].slack]
-        if not 0 < len(loose) <= _MOST_COMBINED:
-            return False
         step = self.steps[name]
-        corners = [
-            self._rework(
-                used, {source: sign * self.earlier[source].slack for source, sign in zip(loose, signs, strict=True)}
-            )
-            for signs in product((-1, 1), repeat=len(loose))
-        ]
+        corners = self._unrounded(used, [source for source in used if self.earlier[source].known_mistake])
         for formula in step.formulas:
             results = [value for values in corners if (value := evaluate(formula, values)) is not None]
             if (
@@ -68,14 +60,25 @@ class Working:
 
     def choice_follows(self, part: Part, name: str, letter: str) -> list[Earlier]:
         """The wrong answers that lead to this option. Invented numbers lead nowhere."""
-        inputs = self._sources(name, stop_at=self.asked)
+        inputs = tuple(self._sources(name, stop_at=self.asked))
         answers = [self.earlier.get(step_name) for step_name in inputs]
         if not all(answer and (answer.correct or answer.carried or answer.known_mistake) for answer in answers):
             return []
-        outcome = self._rework(tuple(inputs))[name]
-        if outcome is None or part.outcomes[int(outcome) : int(outcome) + 1] != letter:
+        if all(answer and answer.correct for answer in answers):
+            return []
+        # Values that tie as written may still have differed in the student's calculator.
+        outcomes = {values[name] for values in (self._rework(inputs), *self._unrounded(inputs, inputs))}
+        if not any(
+            outcome is not None and part.outcomes[int(outcome) : int(outcome) + 1] == letter for outcome in outcomes
+        ):
             return []
         return [answer for answer in answers if answer and not answer.correct]
+
+    def _unrounded(self, used: tuple[str, ...], rounded: Sequence[str]) -> list[dict[str, Number | None]]:
+        """The working at each extreme of what the `rounded` answers may have stood for."""
+        slacks = {source: slack for source in rounded[:_MOST_COMBINED] if (slack := self.earlier[source].slack)}
+        extremes = product(*[(-slack, slack) for slack in slacks.values()]) if slacks else ()
+        return [self._rework(used, dict(zip(slacks, nudges, strict=True))) for nudges in extremes]
 
     def _ways(self, name: str) -> list[tuple[str, ...]]:
         """A student may use any of their earlier answers, and go back to the givens for the rest."""
@@ -84,7 +87,7 @@ class Working:
             for source in self._sources(name)
             if (answer := self.earlier.get(source))
             and answer.value != _number(self.steps[source].value)
-            and (answer.correct or _is_possible(self.steps[source], answer.value, derived=answer.carried))
+            and (answer.correct or is_possible(self.steps[source], answer.value, derived=answer.carried))
         ]
         if len(usable) <= _MOST_COMBINED:
             ways = [way for size in range(1, len(usable) + 1) for way in combinations(usable, size)]
@@ -120,7 +123,7 @@ class Working:
                 if (
                     step.kind == "integer"
                     and value != _number(step.value)
-                    and not _is_possible(step, value, derived=True)
+                    and not is_possible(step, value, derived=True)
                 ):
                     values[name] = None
         return values
@@ -130,7 +133,7 @@ def _number(text: str | None) -> Number | None:
     return None if text is None else Number(text)
 
 
-def _is_possible(step: Step, value: Number | None, *, derived: bool) -> bool:
+def is_possible(step: Step, value: Number | None, *, derived: bool) -> bool:
     """The upper limit rests on the true numbers, so it does not bind a value derived from wrong ones."""
     return (
         value is not None

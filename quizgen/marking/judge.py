@@ -74,11 +74,8 @@ class Marker:
             )
         if part.step:
             correct, carried = judgement.verdict == "correct", judgement.verdict == "carried"
-            # Only a known wrong method has digits beyond those written: an invented number has none.
-            is_rounded = (
-                judgement.mistakes and part.kind != "integer" and value and value == rounded(value, part.places)
-            )
-            slack = Number(1, 2 * 10**part.places) if is_rounded else _NONE
+            is_rounded = part.kind != "integer" and value and value == rounded(value, part.places)
+            slack = Number(499, 10 ** (part.places + 3)) if is_rounded else _NONE
             self.working.earlier[part.step] = Earlier(
                 part.letter, value, correct, carried, bool(judgement.mistakes), slack
             )

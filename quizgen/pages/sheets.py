@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from quizgen.pages.blocks import table_csv
+from quizgen.pages.blocks import attachments
 from quizgen.pages.environment import layout
 from quizgen.pages.wording import answer_rule
-from quizgen.problem.model import Part, Problem, Table
+from quizgen.problem.model import Part, Problem, shown_blocks
 
 FORMATS = ("html", "md")
 
@@ -35,14 +35,13 @@ class Sheet:
     def render(self, format: str, *, solution: bool) -> str:
         return layout(f"sheet.{format}.j2").render(sheet=self, solution=solution)
 
-    def data_file(self, number: int) -> str:
-        return f"{self.file_stem}.problem{number}.csv"
+    def stem(self, number: int) -> str:
+        """How the names of a problem's data and figure files start."""
+        return f"{self.file_stem}.problem{number}"
 
-    def data_files(self) -> dict[str, str]:
-        """The CSV files that the Markdown sheet links to. The HTML sheet has them inside it."""
-        return {
-            self.data_file(number): table_csv(block)
-            for number, problem in enumerate(self.problems, 1)
-            for block in problem.statement
-            if isinstance(block, Table) and block.csv_header
-        }
+    def files(self, format: str, *, solution: bool) -> dict[str, bytes]:
+        """The page, and the files it links to. An HTML page has those inside it."""
+        files = {f"{self.file_stem}.{format}": self.render(format, solution=solution)}
+        for number, problem in enumerate(self.problems if format == "md" else (), 1):
+            files |= attachments(shown_blocks(problem, solution=solution), self.stem(number))
+        return {name: text.encode() for name, text in files.items()}

@@ -29,7 +29,20 @@ class Table(Data, frozen=True, tag="table"):
     csv_header: tuple[str, ...] = ()  # set on data, which is also offered as a file
 
 
-Block: TypeAlias = Text | Equation | Table
+class Series(Data, frozen=True):
+    label: str  # for the legend; plain text, and may be empty
+    style: Literal["dots", "rings", "line", "dashed", "joined"]
+    points: tuple[tuple[float, float], ...]
+
+
+class Figure(Data, frozen=True, tag="figure"):
+    alt: str  # what it shows, for whoever cannot see it
+    x_label: str
+    y_label: str
+    series: tuple[Series, ...]
+
+
+Block: TypeAlias = Text | Equation | Table | Figure
 
 
 class Step(Data, frozen=True):
@@ -97,3 +110,10 @@ def labelled_parts(problems: tuple[Problem, ...]) -> list[tuple[str, Problem, Pa
         for number, problem in enumerate(problems, 1)
         for part in problem.parts
     ]
+
+
+def shown_blocks(problem: Problem, *, solution: bool) -> list[Block]:
+    blocks = [*problem.statement, *[block for part in problem.parts for block in part.lead]]
+    if solution:
+        blocks += [*[block for part in problem.parts for block in part.working], *problem.meaning, *problem.trap]
+    return blocks

@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from quizgen.authoring.bank import find_template
+from quizgen.authoring.bank import Bank
 from quizgen.authoring.draws import random_stream
 from quizgen.errors import QuizgenError, suggestion
 from quizgen.problem.model import Problem
@@ -12,11 +12,11 @@ from quizgen.problem.numbers import Number, exact
 from quizgen.sets.spec import ProblemSpec, SetSpec
 
 
-def check_spec(spec: SetSpec, origin: str = "") -> None:
+def check_spec(bank: Bank, spec: SetSpec, origin: str = "") -> None:
     """Refuse unknown templates and cases, and points that do not fit, before anything is written."""
     for number, wanted in enumerate(spec.problems, 1):
         try:
-            template = find_template(wanted.template)
+            template = bank.find(wanted.template)
             for case in wanted.cases:
                 if case not in template.cases:
                     raise QuizgenError(f"{template.id} has no case {case!r}. {suggestion(case, template.cases)}")
@@ -26,14 +26,14 @@ def check_spec(spec: SetSpec, origin: str = "") -> None:
             raise QuizgenError(f"{origin}: problem {number}: {error}" if origin else str(error)) from None
 
 
-def draw_problems(spec: SetSpec, seed: str, student: str) -> tuple[Problem, ...]:
+def draw_problems(bank: Bank, spec: SetSpec, seed: str, student: str) -> tuple[Problem, ...]:
     """Each problem has a stream of its own, so no other problem or student can change it."""
     occurrences: Counter[str] = Counter()
     problems = []
     for wanted in spec.problems:
         occurrences[wanted.template] += 1
         stream = random_stream(seed, student, wanted.template, occurrences[wanted.template])
-        problems.append(with_points(find_template(wanted.template).draw(stream, wanted.cases), wanted))
+        problems.append(with_points(bank.find(wanted.template).draw(stream, wanted.cases), wanted))
     return tuple(problems)
 
 

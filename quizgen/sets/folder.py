@@ -23,6 +23,9 @@ class SetFolder:
         self.earlier_keys = self.instructor / "earlier-keys"
         self.grades = self.instructor / "grades"
 
+    def pages(self, solution: bool) -> Path:
+        return self.solutions if solution else self.students
+
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Only one command writes to a set at a time. The lock ends with the process that holds it."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from quizgen.authoring.bank import Bank
 from quizgen.classfiles.roster import numbered_students, read_roster
 from quizgen.classfiles.students import Student
 from quizgen.errors import QuizgenError, suggestion
@@ -45,6 +46,7 @@ def generate(
     seed: str | int | None = None,
     out: PathLike | None = None,
     formats: Sequence[str] = FORMATS,
+    bank: PathLike | Sequence[PathLike] | None = None,
     replace: bool = False,
     workers: int | None = None,
     progress: Progress | None = None,
@@ -53,7 +55,11 @@ def generate(
 
     `problems` is a set file, a SetSpec, or words such as "same-sample" and "same-sample:tie".
     """
-    spec, usual_name = _spec(problems)
+    spec, set_file = _spec(problems)
+    beside = set_file.parent if set_file else Path()
+    templates = Bank.of([*([beside / spec.bank] if spec.bank else []), *Bank.of(bank).folders])
+    check_spec(templates, spec, str(set_file or ""))
+    usual_name = set_file.stem if set_file else "+".join(dict.fromkeys(p.template for p in spec.problems))[:100]
     listed = _class(roster, students, id_column)
     for format in formats or [""]:
         if format not in FORMATS:
@@ -69,10 +75,10 @@ def generate(
         is_occupied = any(part.exists() and any(part.iterdir()) for part in (folder.students, folder.instructor))
         issued = _issued_set(folder, spec, seed) if is_occupied and not replace else None
         if issued is None:
-            header = Header(secrets.token_hex(16) if seed is None else seed, spec, tuple(listed))
+            header = Header(secrets.token_hex(16) if seed is None else seed, spec, tuple(listed), templates.folders)
         else:
             everyone = enrol(issued.students, listed, str(roster or "--students"))
-            header = Header(issued.header.seed, spec, everyone, issued.header.earlier)
+            header = Header(issued.header.seed, spec, everyone, templates.folders, issued.header.earlier)
             if spec.marking != issued.header.spec.marking:
                 warnings.append(
                     "The marking options have changed. Run `quizgen regrade` to apply them to earlier grades."
@@ -85,19 +91,16 @@ def generate(
     return Generated(folder.root, header.students, added, replaced, tuple(warnings))
 
 
-def _spec(problems: SetSpec | PathLike | Sequence[str]) -> tuple[SetSpec, str]:
-    """The set, and the name of its folder when none is given."""
-    if not isinstance(problems, SetSpec):
-        words = [os.fspath(problems)] if isinstance(problems, (str, os.PathLike)) else list(problems)
-        if any(word.lower().endswith(".toml") for word in words):
-            if len(words) > 1:
-                raise QuizgenError("Give one set file, or template names, but not both.")
-            spec = read_settings(Path(words[0]), SetSpec)
-            check_spec(spec, words[0])
-            return spec, Path(words[0]).stem
-        problems = spec_from_words(words)
-    check_spec(problems)
-    return problems, "+".join(dict.fromkeys(wanted.template for wanted in problems.problems))[:100]
+def _spec(problems: SetSpec | PathLike | Sequence[str]) -> tuple[SetSpec, Path | None]:
+    """The set, and the file that it came from."""
+    if isinstance(problems, SetSpec):
+        return problems, None
+    words = [os.fspath(problems)] if isinstance(problems, (str, os.PathLike)) else list(problems)
+    if not any(word.lower().endswith(".toml") for word in words):
+        return spec_from_words(words), None
+    if len(words) > 1:
+        raise QuizgenError("Give one set file, or template names, but not both.")
+    return read_settings(Path(words[0]), SetSpec), Path(words[0])
 
 
 def _class(roster: PathLike | None, count: int | None, id_column: str | None) -> list[Student]:

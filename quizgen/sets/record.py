@@ -31,6 +31,7 @@ class Header(Data, frozen=True):
     seed: str
     spec: SetSpec
     students: tuple[Student, ...]
+    banks: tuple[str, ...] = ()  # the folders of own templates that were named
     earlier: tuple[EarlierKey, ...] = ()
 
 

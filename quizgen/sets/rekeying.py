@@ -9,7 +9,7 @@ from itertools import count
 import msgspec
 from msgspec.structs import replace
 
-from quizgen.authoring.bank import find_template
+from quizgen.authoring.bank import Bank
 from quizgen.errors import QuizgenError
 from quizgen.pages.sheets import FORMATS
 from quizgen.parallel import Progress, for_each
@@ -28,15 +28,21 @@ class Rekeyed:
     revised: int = 0  # problems whose key, marking or solution changed
 
 
-def rekey(record: Record, batches: int, allow_lower: bool, workers: int | None, progress: Progress | None) -> Rekeyed:
+def rekey(
+    record: Record, bank: Bank, batches: int, allow_lower: bool, workers: int | None, progress: Progress | None
+) -> Rekeyed:
     """Rewrite the record, key and solutions. The caller holds the lock; `batches` have been graded so far."""
     folder = record.folder
     name = next(name for n in count(1) if not (folder.earlier_keys / (name := f"set-{n}.jsonl")).exists())
-    header = replace(record.header, earlier=() if allow_lower else (*record.header.earlier, EarlierKey(name, batches)))
+    header = replace(
+        record.header,
+        banks=bank.folders,
+        earlier=() if allow_lower else (*record.header.earlier, EarlierKey(name, batches)),
+    )
     result = Rekeyed()
     with staging_area(folder.root) as area:
         staged = SetFolder(area)
-        replays = for_each(_Replayer(record, staged), len(record.students), workers, progress)
+        replays = for_each(_Replayer(bank, record, staged), len(record.students), workers, progress)
         with record_and_key(staged, header) as (new_record, key), closing(replays):
             for line, rows, one in replays:
                 new_record.write(line)
@@ -57,6 +63,7 @@ def rekey(record: Record, batches: int, allow_lower: bool, workers: int | None, 
 
 @dataclass(frozen=True)
 class _Replayer:
+    bank: Bank
     record: Record
     staged: SetFolder
 
@@ -65,7 +72,7 @@ class _Replayer:
         result, problems = Rekeyed(), []
         for number, problem in enumerate(issued, 1):
             try:
-                replayed = _replayed(problem)
+                replayed = _replayed(self.bank, problem)
             except QuizgenError as reason:
                 result.kept.append((student.id, number, str(reason)))
                 replayed = problem
@@ -78,14 +85,19 @@ class _Replayer:
             if old.exact != new.exact:
                 result.new_keys[label] += 1
         for format in FORMATS if result.revised else ():
-            if (self.record.folder.solutions / (name := f"{student.file_stem}.{format}")).exists():
-                solution = sheet_of(self.record.header.spec, student, current).render(format, solution=True)
-                (self.staged.solutions / name).write_bytes(solution.encode())
+            if (self.record.folder.solutions / f"{student.file_stem}.{format}").exists():
+                for name, data in (
+                    sheet_of(self.record.header.spec, student, current).files(format, solution=True).items()
+                ):
+                    (self.staged.solutions / name).write_bytes(data)
         return encode_line(position + 1, current), key_rows(self.record.header, student, current), result
 
 
-def _replayed(issued: Problem) -> Problem:
-    problem = find_template(issued.template).replay(issued.case, issued.draws)
+def _replayed(bank: Bank, issued: Problem) -> Problem:
+    template = bank.find(issued.template)
+    if issued.source.startswith("own:") and not template.source.startswith("own:"):
+        raise QuizgenError("Your own template of this name was not found. Name its folder with --bank.")
+    problem = template.replay(issued.case, issued.draws)
     if _question(problem) != _question(issued):
         raise QuizgenError("The template now asks something else.")
     parts = [replace(new, points=old.points) for new, old in zip(problem.parts, issued.parts, strict=True)]

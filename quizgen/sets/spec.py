@@ -27,6 +27,7 @@ class SetSpec(Data, frozen=True, forbid_unknown_fields=True):
     problems: Annotated[tuple[ProblemSpec, ...], Meta(min_length=1, max_length=MOST_PROBLEMS)]
     title: str = "Comparing regression models"
     instructions: str = ""
+    bank: str = ""  # a folder of own templates, from where the set file is
     marking: MarkingOptions = MarkingOptions()
 
 

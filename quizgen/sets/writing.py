@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import BinaryIO
 
+from quizgen.authoring.bank import Bank
 from quizgen.classfiles.students import Student
 from quizgen.classfiles.writing import csv_file, csv_rows
 from quizgen.errors import QuizgenError
@@ -64,17 +65,16 @@ class SheetWriter:
         if self.issued and position < len(self.issued.students):
             problems, existing = self.issued.problems(position), self.issued.folder
         else:
-            problems, existing = draw_problems(self.header.spec, self.header.seed, student.id), None
+            problems, existing = (
+                draw_problems(Bank(self.header.banks), self.header.spec, self.header.seed, student.id),
+                None,
+            )
         sheet = sheet_of(self.header.spec, student, problems)
         for format in self.formats:
-            name = f"{sheet.file_stem}.{format}"
-            if not (existing and (existing.students / name).exists()):
-                (self.staged.students / name).write_bytes(sheet.render(format, solution=False).encode())
-            if not (existing and (existing.solutions / name).exists()):
-                (self.staged.solutions / name).write_bytes(sheet.render(format, solution=True).encode())
-        for name, text in sheet.data_files().items() if "md" in self.formats else ():
-            if not (existing and (existing.students / name).exists()):
-                (self.staged.students / name).write_bytes(text.encode())
+            for solution in (False, True):
+                for name, data in sheet.files(format, solution=solution).items():
+                    if not (existing and (existing.pages(solution) / name).exists()):
+                        (self.staged.pages(solution) / name).write_bytes(data)
         layout = [(label, part.kind, part.points) for label, _, part in labelled_parts(problems)]
         return encode_line(position + 1, problems), key_rows(self.header, student, problems), layout
 

@@ -61,7 +61,7 @@ class Model:
 def residual_df(p: Draft, model: Model) -> Quantity:
     n = model.sample.n
     df = p.step(subscripted("df", model.label), n - model.rank).possible(above=0, below=n + 1)
-    df.mistake("terms", n - model.columns - 1, TERMS)
+    df.mistake("terms", n - model.columns - 1, TERMS, minor=True)
     df.mistake(
         "intercept-twice",
         n - model.rank - 1,
@@ -71,6 +71,7 @@ def residual_df(p: Draft, model: Model) -> Quantity:
         "no-intercept",
         n - model.columns,
         "This subtracts the number of predictors from $n$. Subtract the rank, which counts the intercept too.",
+        minor=True,
     )
 
 
@@ -125,14 +126,18 @@ def adjusted_r_squared(
         1 - unexplained * df / (n - 1),
         "The degrees of freedom are upside down: RSS is divided by $n - r$, and SST by $n - 1$.",
     )
-    adj.mistake("sst-over-n", 1 - mse / (sst / n), "This divides SST by $n$. Its degrees of freedom are $n - 1$.")
+    adj.mistake(
+        "sst-over-n", 1 - mse / (sst / n), "This divides SST by $n$. Its degrees of freedom are $n - 1$.", minor=True
+    )
     adj.mistake("sst-undivided", 1 - mse / sst, "RSS is divided by its degrees of freedom here, but SST is not.")
     adj.mistake(
         "shrunk-r2",
         (1 - unexplained) * df / (n - 1),
         "This scales $R^2$ itself. The adjustment applies to the unexplained share, $1 - R^2$.",
     )
-    return adj.mistake("clipped", largest(0, adj), "Adjusted $R^2$ can be negative, and is then reported as it is.")
+    return adj.mistake(
+        "clipped", largest(0, adj), "Adjusted $R^2$ can be negative, and is then reported as it is.", minor=True
+    )
 
 
 def _r2_symbol(*subscripts: str) -> str:

@@ -3,7 +3,7 @@ from printed import Printed, adjusted, assert_keys, higher
 from quizgen.question_bank import same_sample
 from support import drawn, judged
 
-from quizgen.authoring.bank import find_template
+from quizgen.authoring.bank import Bank
 from quizgen.authoring.draws import random_stream
 from quizgen.topic.statistics import residual_df
 
@@ -47,7 +47,7 @@ def test_a_wrong_formula_is_caught(monkeypatch):
         same_sample, "residual_df", lambda p, m: residual_df(p, m) if m.label == "1" else wrong_df(p, m)
     )
     with pytest.raises(AssertionError, match="part b"):
-        assert_keys(find_template("same-sample").draw(random_stream(1), ["reversal"]), solve)
+        assert_keys(Bank().find("same-sample").draw(random_stream(1), ["reversal"]), solve)
 
 
 def test_each_case_has_its_outcome_and_could_come_from_data():

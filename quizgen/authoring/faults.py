@@ -1,0 +1,43 @@
+"""Report an error in a template as one line that names the author's file and line."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from traceback import extract_tb
+
+from quizgen.errors import QuizgenError, TemplateError
+
+
+@contextmanager
+def blamed_on(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise located(error, path) from error
+
+
+def located(error: Exception, path: Path, usual_line: int | None = None) -> TemplateError:
+    """Blame the innermost line that ran in the template's own folder."""
+    frames = [(Path(frame.filename), frame.lineno) for frame in extract_tb(error.__traceback__)]
+    file, line = next((frame for frame in reversed(frames) if frame[0].parent == path.parent), (path, usual_line))
+    if isinstance(error, SyntaxError):
+        file, line, what = Path(error.filename or path), error.lineno, f"this is not valid Python: {error.msg}."
+    elif isinstance(error, QuizgenError):
+        what = str(error)
+    else:
+        what = f"{type(error).__name__}: {error}.{_advice(error)}"
+    return TemplateError(f"{file}{f', line {line}' if line else ''}: {what}")
+
+
+def _advice(error: Exception) -> str:
+    from difflib import get_close_matches
+
+    message = str(error)
+    if isinstance(error, AttributeError) and error.name:
+        nearest = get_close_matches(error.name, [name for name in dir(error.obj) if name[0] != "_"], n=1)
+        return f" Did you mean {nearest[0]!r}?" if nearest else ""
+    if isinstance(error, NameError):
+        return " Define it above, or import it from quizgen.authoring. In an f-string, write TeX's braces doubled."
+    if isinstance(error, TypeError) and ("Quantity" in message or "Expression" in message):
+        return " For a quantity's plain value use `.number`; in a formula use sqrt, ln and exp from quizgen.authoring."
+    return ""

@@ -1,0 +1,28 @@
+"""A figure is data: named series of points, which each format draws."""
+
+from collections.abc import Iterable
+from typing import Literal, SupportsFloat
+
+from quizgen.errors import TemplateError
+from quizgen.problem.model import Figure, Series
+
+
+def series(
+    label: str,
+    style: Literal["dots", "rings", "line", "dashed", "joined"],
+    xs: Iterable[SupportsFloat],
+    ys: Iterable[SupportsFloat],
+) -> Series:
+    """Rings mark out some of the dots; "joined" is dots with a line through them."""
+    return Series(label, style, tuple((_short(x), _short(y)) for x, y in zip(xs, ys, strict=True)))
+
+
+def figure(alt: str, x_label: str, y_label: str, *drawn: Series) -> Figure:
+    """`alt` says what the figure shows. It and the labels are plain text."""
+    if not alt.strip() or not any(one.points for one in drawn):
+        raise TemplateError("A figure needs a description, and a series with points in it.")
+    return Figure(alt, x_label, y_label, tuple(one for one in drawn if one.points))
+
+
+def _short(value: SupportsFloat) -> float:
+    return float(f"{float(value):.6g}")

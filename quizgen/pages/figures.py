@@ -1,0 +1,81 @@
+"""Draw a figure as SVG. Series differ in shape as well as colour, so they survive a monochrome printer."""
+
+from collections.abc import Sequence
+from html import escape
+from math import ceil, floor, log10
+
+from quizgen.problem.model import Figure, Series
+
+WIDTH = 440
+_LEFT, _RIGHT, _TOP, _BOTTOM, _LEGEND_ROW = 58, 426, 12, 232, 19
+_COLOURS = ("#1f4e8c", "#b4500a", "#17653a", "#6b3fa0")
+_INK, _GRID = "#1c2330", "#e3e7ee"
+
+
+class _Axis:
+    """A linear scale between round numbers."""
+
+    def __init__(self, values: Sequence[float], start: float, end: float) -> None:
+        low, high = min(values), max(values)
+        span = high - low or abs(high) or 1
+        power = 10.0 ** floor(log10(span / 6))
+        self.step = next(size * power for size in (1, 2, 5, 10) if span / (size * power) <= 7)
+        if all(value == int(value) for value in values):
+            self.step = max(self.step, 1)
+        self.low, self.high = low - span * 0.06, high + span * 0.06
+        self.start, self.end = start, end
+
+    def __call__(self, value: float) -> str:
+        return f"{self.start + (value - self.low) / (self.high - self.low) * (self.end - self.start):.1f}"
+
+    def ticks(self) -> list[tuple[str, str]]:
+        places = max(0, -floor(log10(self.step) + 1e-9))
+        values = (i * self.step for i in range(ceil(self.low / self.step), floor(self.high / self.step) + 1))
+        return [(self(value), f"{value:.{places}f}".replace("-", "−")) for value in values]
+
+
+def figure_svg(figure: Figure) -> str:
+    points = [point for series in figure.series for point in series.points]
+    x = _Axis([point[0] for point in points], _LEFT, _RIGHT)
+    y = _Axis([point[1] for point in points], _BOTTOM, _TOP)
+    named = [(series, _COLOURS[i % len(_COLOURS)]) for i, series in enumerate(figure.series) if series.label]
+    height = _BOTTOM + 46 + _LEGEND_ROW * ceil(len(named) / 2)
+    svg = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" width="{WIDTH}" height="{height}" '
+        f'role="img" aria-label="{escape(figure.alt)}" font-family="Helvetica, Arial, sans-serif" font-size="13" '
+        f'fill="{_INK}"><rect width="{WIDTH}" height="{height}" fill="#fff"/>'
+    ]
+    for position, text in y.ticks():
+        svg.append(f'<path d="M{_LEFT} {position}H{_RIGHT}" stroke="{_GRID}"/>')
+        svg.append(f'<text x="{_LEFT - 6}" y="{position}" dy="4" text-anchor="end">{text}</text>')
+    for position, text in x.ticks():
+        svg.append(f'<path d="M{position} {_BOTTOM}v4" stroke="{_INK}"/>')
+        svg.append(f'<text x="{position}" y="{_BOTTOM + 18}" text-anchor="middle">{text}</text>')
+    svg += [
+        f'<path d="M{_LEFT} {_TOP}V{_BOTTOM}H{_RIGHT}" fill="none" stroke="{_INK}"/>',
+        f'<text x="{(_LEFT + _RIGHT) // 2}" y="{_BOTTOM + 37}" text-anchor="middle">{escape(figure.x_label)}</text>',
+        f'<text transform="translate(13 {(_TOP + _BOTTOM) // 2}) rotate(-90)" text-anchor="middle">'
+        f"{escape(figure.y_label)}</text>",
+    ]
+    for i, series in enumerate(figure.series):
+        svg.append(_marks(series, [(x(a), y(b)) for a, b in series.points], _COLOURS[i % len(_COLOURS)]))
+    for i, (series, colour) in enumerate(named):
+        left, level = 20 + i % 2 * 210, _BOTTOM + 54 + i // 2 * _LEGEND_ROW
+        along = (left + 11,) if series.style in ("dots", "rings") else (left, left + 22)
+        svg.append(_marks(series, [(str(position), str(level)) for position in along], colour))
+        svg.append(f'<text x="{left + 31}" y="{level + 4}">{escape(series.label)}</text>')
+    return "".join(svg) + "</svg>"
+
+
+def _marks(series: Series, points: Sequence[tuple[str, str]], colour: str) -> str:
+    line = dots = ""
+    if series.style in ("line", "dashed", "joined"):
+        dashes = ' stroke-dasharray="6 4"' * (series.style == "dashed")
+        path = "M" + "L".join(f"{x} {y}" for x, y in points)
+        line = f'<path d="{path}" fill="none" stroke="{colour}" stroke-width="1.8"{dashes}/>'
+    if series.style in ("dots", "rings", "joined"):
+        is_ring = series.style == "rings"
+        paint = f'fill="none" stroke="{colour}" stroke-width="1.8"' if is_ring else f'fill="{colour}"'
+        circles = "".join(f'<circle cx="{x}" cy="{y}" r="{6 if is_ring else 3.5}"/>' for x, y in points)
+        dots = f"<g {paint}>{circles}</g>"
+    return line + dots

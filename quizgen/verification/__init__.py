@@ -1,0 +1,1 @@
+"""Try templates on many draws, and report what would harm a class."""

@@ -1,0 +1,114 @@
+"""Faults that a single draw can show."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from html import unescape
+
+import pyromark
+from math_core import LatexError
+
+from quizgen.authoring.template import Check, Drawn
+from quizgen.marking.follow_through import is_possible
+from quizgen.marking.judge import judge_problem
+from quizgen.pages.markup import block_html
+from quizgen.pages.sheets import Sheet
+from quizgen.problem.model import Part, Problem
+from quizgen.problem.numbers import UNDEFINED, Number, decimal_text
+
+_FORMULA = re.compile(r"\$\$[^$]+\$\$|\$[^$]+\$")
+_CODE = re.compile(r"```.*?```|`[^`]*`|<pre>.*?</pre>|<code>.*?</code>|\\\$", re.DOTALL)
+
+
+def key_faults(problem: Problem) -> Iterator[str]:
+    typed = {part.letter: part.answer for part in problem.parts}
+    for part, judgement in zip(problem.parts, judge_problem(problem, typed), strict=True):
+        if judgement.verdict != "correct":
+            yield f"the key to ({part.letter}) is marked {judgement.verdict}"
+        if len({option.text for option in part.options}) < len(part.options):
+            yield f"two options of ({part.letter}) read the same"
+
+
+def check_faults(problem: Problem, check: Check) -> Iterator[str]:
+    values = {name: None if step.value is None else float(Number(step.value)) for name, step in problem.steps.items()}
+    given = {name: value for name, value in values.items() if not problem.steps[name].formulas and value is not None}
+    for name, expected in check(given).items():
+        if name not in values:
+            yield f"the independent check gives {name}, which is not a step"
+        elif (key := values[name]) is None or expected is None:
+            if key is not expected:
+                yield f"the independent check disagrees on whether {name} is defined"
+        elif abs(key - expected) > 1e-7 * max(1, abs(key)):
+            yield f"the independent check disagrees with the key of {name}"
+
+
+def maths_faults(problem: Problem) -> Iterator[str]:
+    sheet = Sheet("Trial", "", "trial", "", "trial", (problem,))
+    markdown = sheet.render("md", solution=True) + "\n\n".join(problem.notes.values())
+    try:
+        html = sheet.render("html", solution=True) + "".join(map(block_html, problem.notes.values()))
+    except LatexError as error:
+        yield f"maths does not render: {str(error).partition(': ')[2] or error}"
+        return
+    if html.count("$") > sum(code.count("$") for code in _CODE.findall(markdown)):
+        yield "maths does not render: a $ is not closed, or has a space inside it. Write \\$ for a dollar sign"
+        return
+    if re.search(r"[\a\b\t\f\v\r]", markdown):
+        yield 'maths does not render: Python took a backslash for an escape. Write the text as r"..."'
+    # GitHub looks for maths only after it has applied emphasis and backslash escapes.
+    solution = sheet.render("md", solution=True).replace("\\$", "")
+    on_github = unescape(_CODE.sub("", pyromark.html(solution, options=pyromark.Options.ENABLE_TABLES)))
+    solution = _CODE.sub("", solution)
+    for formula in _FORMULA.finditer(solution):
+        if formula[0] not in on_github or solution[formula.start() - 1] not in " \n(":
+            yield (
+                "maths does not render on GitHub, which needs a space before the opening $, "
+                "and no * or backslash before punctuation"
+            )
+
+
+class WrongMethods:
+    """Plays a student who makes each known mistake once, and follows it through."""
+
+    def __init__(self) -> None:
+        self.declared: set[str] = set()
+        self.named: set[str] = set()
+        self.tried: Counter[str] = Counter()
+        self.passed: Counter[str] = Counter()
+
+    def faults(self, drawn: Drawn) -> Iterator[str]:
+        problem = drawn.problem
+        self.declared |= drawn.draft.major_mistakes
+        self.named.update(problem.notes)
+        for mistake, changed in drawn.draft.slips():
+            reached = [part for part in problem.parts if part.step in changed]
+            if not reached:
+                continue
+            typed = {part.letter: part.answer for part in problem.parts}
+            typed.update((part.letter, _typed(part, changed[part.step or ""])) for part in reached)
+            judgements = dict(zip(typed, judge_problem(problem, typed), strict=True))
+            self.tried[mistake] += 1
+            self.passed[mistake] += all(judgements[part.letter].verdict == "correct" for part in reached)
+            origin, *later = reached
+            can_carry = all(
+                is_possible(problem.steps[name], value, derived=False)
+                for name, value in changed.items()
+                if name != reached[-1].step
+            )
+            if origin.step == next(iter(changed)) and mistake in judgements[origin.letter].mistakes and can_carry:
+                for part in later:
+                    if typed[part.letter] not in ("", UNDEFINED) and not judgements[part.letter].share:
+                        yield f"the mistake {mistake} in ({origin.letter}) also loses ({part.letter})"
+
+    def summary(self) -> Iterator[str]:
+        for mistake in sorted(self.declared):
+            if 2 * self.passed[mistake] > self.tried[mistake]:
+                yield f"the wrong method {mistake} usually earns full marks"
+            elif mistake not in self.named:
+                yield f"the wrong method {mistake} passes, or is never told apart from the key"
+
+
+def _typed(part: Part, value: Number | None) -> str:
+    if part.options:
+        return "" if value is None or value < 0 else part.outcomes[int(value) : int(value) + 1]
+    return UNDEFINED if value is None else decimal_text(value, part.places)

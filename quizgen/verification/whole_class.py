@@ -1,0 +1,79 @@
+"""Faults that only show over a class's worth of draws."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
+from math import sqrt
+
+from quizgen.pages.plain import plain_text
+from quizgen.problem.model import Part, Problem, Table
+from quizgen.problem.numbers import Number
+
+MOST_FOR_ONE_ANSWER = 0.70
+FEWEST_WITH_OWN_NUMBERS = 0.95
+FULL_CLASS = 1000
+
+
+def layout_faults(problems: Sequence[Problem]) -> Iterator[str]:
+    layouts = {tuple((part.kind, part.points, part.may_be_undefined) for part in problem.parts) for problem in problems}
+    if len(layouts) > 1:
+        yield "the parts differ between variants, in number, kind, points or whether they offer “undefined”"
+
+
+def guessing_faults(parts: Sequence[Part], is_conceptual: bool) -> Iterator[str]:
+    """`parts` is one part as each student has it."""
+    letter = parts[0].letter
+    # Fewer draws than a full class are a noisier estimate, and get the benefit of the doubt.
+    doubt = 0 if len(parts) >= FULL_CLASS else 1.4 / sqrt(len(parts))
+
+    def too_often(count: float, limit: float = MOST_FOR_ONE_ANSWER) -> bool:
+        return count / len(parts) > limit + doubt
+
+    answer, count = Counter(part.answer for part in parts).most_common(1)[0]
+    if too_often(count):
+        yield f"({letter}) can be guessed: {answer!r} is right for {count / len(parts):.0%} of a class"
+    if not parts[0].options:
+        return
+    text, count = Counter(o.text for part in parts for o in part.options if o.right).most_common(1)[0]
+    if not is_conceptual and too_often(count):
+        yield f"({letter}) can be guessed: {text!r} is right for {count / len(parts):.0%} of a class"
+    chance = sum(sum(o.right for o in part.options) / len(part.options) for part in parts) / len(parts)
+    # Length gives nothing away if it does no better than always picking the commonest option.
+    limit = max(chance + 0.25, 0 if is_conceptual else count / len(parts))
+    for name, best in (("longest", max), ("shortest", min)):
+        if too_often(wins := sum(_by_length(part, best) for part in parts), limit):
+            yield f"({letter}) can be guessed: the {name} option is right for {wins / len(parts):.0%} of a class"
+
+
+def _by_length(part: Part, best: Callable[[list[int]], int]) -> float:
+    lengths = [len(plain_text(option.text)) for option in part.options]
+    picked = [option.right for option, length in zip(part.options, lengths, strict=True) if length == best(lengths)]
+    return sum(picked) / len(picked)
+
+
+def best_guess(parts: Sequence[Part]) -> float:
+    """The mean points earned by the one answer that does best over the class."""
+    keys = Counter(part.answer for part in parts)
+    earned: float = max(keys.values())
+    if parts[0].kind == "multi":
+        letters = [option.letter for option in parts[0].options]
+        right_sets = [(set(key.split(", ")), count) for key, count in keys.items()]
+        earned = max(
+            sum(count * max(0, 2 * len(right & set(ticks)) - size) / len(right) for right, count in right_sets)
+            for size in range(1, len(letters) + 1)
+            for ticks in combinations(letters, size)
+        )
+    return earned / len(parts) * float(Number(parts[0].points))
+
+
+def own_numbers(problems: Sequence[Problem]) -> float:
+    """The share of a class whose numbers no classmate has. Another story, or another order, does not count."""
+    counts = Counter(_numbers(problem) for problem in problems[:FULL_CLASS])
+    return sum(count == 1 for count in counts.values()) / counts.total()
+
+
+def _numbers(problem: Problem) -> tuple[str, ...]:
+    given = [step.value or "" for step in problem.steps.values() if not step.formulas]
+    cells = [cell for block in problem.statement if isinstance(block, Table) for row in block.rows for cell in row]
+    return (*sorted(given), *sorted(cell for cell in cells if re.fullmatch(r"[-−\d.]+", cell)))
