@@ -5,9 +5,9 @@ import subprocess
 from urllib.parse import unquote
 
 import pytest
-from support import ROOT, drawn, page, snapshot
+from renew import made_files
+from support import ROOT, drawn, page
 
-import quizgen
 from quizgen.authoring.bank import Bank
 
 
@@ -37,7 +37,6 @@ def test_pandoc_reads_every_formula_and_table(reader):
     assert html.count("<table") == len(re.findall(r"^\| :?---", markdown, re.MULTILINE))
 
 
-def test_the_committed_sample_is_current(tmp_path):
-    """To renew it: quizgen generate examples/homework.toml --students 1 --seed sample --out output/sample"""
-    quizgen.generate(ROOT / "examples/homework.toml", students=1, seed="sample", out=tmp_path)
-    assert snapshot(tmp_path) == snapshot(ROOT / "output/sample")
+def test_the_committed_samples_are_current():
+    for name, data in made_files().items():
+        assert (ROOT / name).read_bytes() == data, f"{name} is out of date: run python tests/renew.py"
