@@ -171,6 +171,21 @@ def copied(problems, theirs):
     return Expected("copied", answers, points, luck)
 
 
+def misread(problems, chance):
+    """The answers of someone who takes down a given number wrongly and works on soundly. They look just like a key."""
+    answers = honest(problems).answers
+    for number, problem in enumerate(problems, 1):
+        givens = [name for name, step in problem.steps.items() if not step.formulas and step.kind != "integer"]
+        if givens and chance.random() < 0.6:
+            name = chance.choice(givens)
+            seen = rounded(Number(problem.steps[name].value) * chance.randint(800, 1200) / 1000, 0)
+            values = _reworked(problem, {name: seen})
+            for part in problem.parts:
+                if part.table and values[part.step] is not None:
+                    answers[f"{number}{part.letter}"] = decimal_text(values[part.step], part.places)
+    return answers
+
+
 def _worth(parts):
     return sum((Number(part.points) for part in parts), Number(0))
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from math import hypot, isqrt
 from operator import sub, truediv
 
@@ -9,6 +10,7 @@ from quizgen.problem.formula import evaluate
 from quizgen.problem.numbers import Number
 from quizgen.report.summary import Variant
 
+_ENOUGH_SHEETS = 2000  # to see how two keys go together
 _NUDGE = Number(1, 10**12)
 _LEAST_NEW_SHARE = 1e-4  # of a direction; less than this is the nudge's own error, or too little to show in an answer
 
@@ -41,12 +43,13 @@ class Keys:
     """Everyone's key to one problem."""
 
     def __init__(self, variants: Sequence[Variant]) -> None:
-        self.variants = variants
+        self.columns = list(zip(*[variant.keys for variant in variants], strict=True))
+        self.places = [{asked.places for asked in column} for column in zip(*{v.parts for v in variants}, strict=True)]
         self._spreads: dict[object, Spread] = {}
 
     def alone(self, part: int, value: float, width: float) -> float:
         if part not in self._spreads:
-            self._spreads[part] = Spread([key for v in self.variants if (key := v.keys[part]) is not None])
+            self._spreads[part] = Spread([key for key in self.columns[part] if key is not None])
         return self._spreads[part].share_near(value, width)
 
     def together(self, variant: Variant, parts: Sequence[int]) -> list[float]:
@@ -80,7 +83,7 @@ class Keys:
 
     def _related(self, relation: Callable[[float, float], float], part: int, other: int) -> Spread:
         if (name := (relation, part, other)) not in self._spreads:
-            pairs = [(variant.keys[part], variant.keys[other]) for variant in self.variants]
+            pairs = islice(zip(self.columns[part], self.columns[other], strict=True), _ENOUGH_SHEETS)
             self._spreads[name] = Spread([relation(a, b) for a, b in pairs if a is not None and b])
         return self._spreads[name]
 

@@ -41,7 +41,7 @@ class _Match(NamedTuple):
 
 
 def find_copying(summaries: Sequence[SheetSummary]) -> list[Resemblance]:
-    """At most one source for each sheet, in the order of the class. It is for review, and never a penalty."""
+    """In the order of the class. It is for review, and never a penalty."""
     if len(summaries) < 2:
         return []
     index = _Index(summaries)
@@ -54,11 +54,13 @@ def find_copying(summaries: Sequence[SheetSummary]) -> list[Resemblance]:
     found = []
     for summary, numbers in sheets:
         sources = [summaries[position] for position in index.candidates(numbers, needed)]
-        weighed = [(index.evidence(numbers, source), source) for source in sources if source is not summary]
-        if weighed:
-            evidence, source = max(weighed, key=lambda pair: pair[0])
-            if evidence >= needed:
-                found.append(_resemblance(summary, source, numbers))
+        fitting = [
+            _resemblance(summary, source, numbers)
+            for source in sources
+            if source is not summary and index.evidence(numbers, source) >= needed
+        ]
+        # A sheet is not named if another has all the same numbers: nothing then points to it.
+        found += [one for one in fitting if sum([set(one.parts) <= set(other.parts) for other in fitting]) == 1]
     return found
 
 
@@ -82,7 +84,7 @@ class _Index:
     def __init__(self, summaries: Sequence[SheetSummary]) -> None:
         self.keys = [Keys(variants) for variants in zip(*[summary.variants for summary in summaries], strict=True)]
         self.most_holders = max(_COMMON_COUNT, _COMMON_SHARE * len(summaries))
-        self._by_value: dict[tuple[int, int], dict[int, dict[float, list[int]]]] = {}
+        self._by_value: dict[tuple[int, int], dict[float | None, list[int]]] = {}
         self._matches: dict[_Number, _Match] = {}
 
     def could_reach(self, numbers: Sequence[_Number], needed: float) -> bool:
@@ -113,21 +115,18 @@ class _Index:
     def _match(self, number: _Number) -> _Match:
         if number not in self._matches:
             problem, part, value = number
-            holders: set[int] = set()
-            by_places = self._keys_by_value(problem, part)
-            for places, by_key in by_places.items():
-                holders.update(by_key.get(round(value * 10**places) / 10**places, ()))
-            chance = self.keys[problem].alone(part, value, 10.0 ** -max(by_places, default=0))
-            self._matches[number] = _Match(holders, -log(chance))
+            keys, by_value = self.keys[problem], self._keys_by_value(problem, part)
+            # Sheets may ask for one part to different numbers of places.
+            scales = [10**places for places in keys.places[part]]
+            holders = set().union(*[by_value.get(round(value * scale) / scale, ()) for scale in scales])
+            self._matches[number] = _Match(holders, -log(keys.alone(part, value, 1 / max(scales))))
         return self._matches[number]
 
-    def _keys_by_value(self, problem: int, part: int) -> dict[int, dict[float, list[int]]]:
-        """Sheets may ask for one part to different numbers of places."""
+    def _keys_by_value(self, problem: int, part: int) -> dict[float | None, list[int]]:
         if (problem, part) not in self._by_value:
-            by_places = self._by_value[problem, part] = defaultdict(lambda: defaultdict(list))
-            for position, variant in enumerate(self.keys[problem].variants):
-                if (key := variant.keys[part]) is not None:
-                    by_places[variant.parts[part].places][key].append(position)
+            by_value = self._by_value[problem, part] = defaultdict(list)
+            for position, key in enumerate(self.keys[problem].columns[part]):
+                by_value[key].append(position)
         return self._by_value[problem, part]
 
 

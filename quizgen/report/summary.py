@@ -49,7 +49,7 @@ class WrongAnswer(Struct, frozen=True, gc=False):
 
 
 class Result(Struct, frozen=True, gc=False):
-    """A submission. The first three have an item for each part of the sheet."""
+    """A submission. `points`, `out_of` and `verdicts` have an item for each part of the sheet."""
 
     points: tuple[float, ...]
     out_of: tuple[float, ...]
@@ -130,7 +130,7 @@ def _verdict(mark: Mark) -> Verdict:
 
 def _wrong_answer(problem: Problem, number: int, position: int, mark: Mark) -> WrongAnswer:
     def described(names: tuple[str, ...]) -> tuple[Diagnosis, ...]:
-        return _shared(tuple([(name, problem.notes.get(name) or HINTS[name]) for name in names]))
+        return _shared(tuple([(name, problem.notes[name] if name in problem.notes else HINTS[name]) for name in names]))
 
     part, judgement = problem.parts[position], mark.judgement
     if part.options:
