@@ -10,7 +10,7 @@ from quizgen.classfiles.grid import Grid, Row, quoted
 from quizgen.classfiles.headings import heading_weight, squeezed
 from quizgen.classfiles.labels import expected_parts, part_columns, part_label
 from quizgen.classfiles.people import NO_ID_COLUMN, People
-from quizgen.classfiles.reading import only_grid, read_grids
+from quizgen.classfiles.reading import collector_paused, only_grid, read_grids
 from quizgen.classfiles.students import identity
 from quizgen.classfiles.times import looks_like_time, read_times
 from quizgen.classfiles.writing import from_text
@@ -43,6 +43,7 @@ class _Entry:
     answers: dict[str, str] = field(default_factory=dict)
 
 
+@collector_paused()
 def read_answers(path: Path, labels: Sequence[str], id_column: str | None = None) -> list[Submission]:
     def weigh(cell: str) -> int:
         return heading_weight(cell, id_column) or bool(part_label(cell)) or 2 * (squeezed(cell) in _PART + _ANSWER)
@@ -51,6 +52,8 @@ def read_answers(path: Path, labels: Sequence[str], id_column: str | None = None
         return bool(grid.rows and (_long_columns(grid) or any(map(part_label, grid.header))))
 
     grid = only_grid(read_grids(path, weigh), holds_answers)
+    if not grid.header and not grid.rows:
+        raise grid.error("it is empty. Expected a row of headings, and the answers under it.")
     people = People(grid, id_column)
     who = people.identifying if people.chosen is None else [people.chosen]
     long = _long_columns(grid)

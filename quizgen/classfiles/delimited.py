@@ -4,11 +4,12 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import islice
 from pathlib import Path
 
 from quizgen.classfiles import limits
 from quizgen.classfiles.grid import Grid, Row
+from quizgen.classfiles.headings import heading_weight
 from quizgen.errors import QuizgenError
 
 _DELIMITERS = "\t;|,"  # a comma last, since it is also a decimal mark
@@ -67,14 +68,16 @@ def check_alignment(grid: Grid) -> None:
     # Some programs end every row with a delimiter. Decimals that are whole show that this is all that happened.
     padded = len(lengths) == 1 and any(_DECIMAL.fullmatch(cell) for _, row in grid.rows for cell in row)
     ragged = min(lengths) < width
+    # An id or a name is not the first half of a number.
+    starts = [i for i, heading in enumerate(grid.header) if not heading_weight(heading)]
     for number, row in grid.rows:
-        if len(row) > width and (any(row[width:]) or (commas and not padded and _split(row, _SPLIT_NUMBER))):
+        if len(row) > width and (any(row[width:]) or (commas and not padded and _split(row, starts, _SPLIT_NUMBER))):
             raise grid.error(
                 f"{len(row)} cells under {width} headings. Put quotes round a cell that contains {grid.delimiter!r}"
                 + (", such as a number with a decimal comma." if commas else "."),
                 number,
             )
-        if commas and ragged and (pair := _split(row, _SPLIT_DECIMAL)):
+        if commas and ragged and (pair := _split(row, starts, _SPLIT_DECIMAL)):
             raise grid.error(
                 f"{pair} may be one number with a decimal comma, or two cells. "
                 f"Put quotes round it, or give every row {width} cells.",
@@ -82,6 +85,7 @@ def check_alignment(grid: Grid) -> None:
             )
 
 
-def _split(row: list[str], pattern: re.Pattern[str]) -> str:
+def _split(row: list[str], starts: list[int], pattern: re.Pattern[str]) -> str:
     """The first two neighbouring cells that look like the halves of a number."""
-    return next((f"{a},{b}" for a, b in pairwise(row) if pattern.fullmatch(f"{a}\n{b}")), "")
+    pairs = (row[i : i + 2] for i in starts if i + 1 < len(row))
+    return next((f"{a},{b}" for a, b in pairs if pattern.fullmatch(f"{a}\n{b}")), "")

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import TypeAlias
 
 from quizgen.classfiles.grid import Row, listed, quoted, words
-from quizgen.classfiles.headings import heading_weight
+from quizgen.classfiles.headings import heading_weight, squeezed
 from quizgen.classfiles.limits import MOST_STUDENTS
 from quizgen.classfiles.people import People
-from quizgen.classfiles.reading import only_grid, read_grids
+from quizgen.classfiles.reading import collector_paused, only_grid, read_grids
 from quizgen.classfiles.students import Directory, Student
 from quizgen.classfiles.systems import BLACKBOARD, BRIGHTSPACE, MOODLE, GradeColumn, System, download_stamp, system_of
 from quizgen.classfiles.writing import as_text, from_text
@@ -38,6 +38,7 @@ class FilledGradebook:
 
 
 @file_errors()
+@collector_paused()
 def fill_gradebook(
     path: Path,
     students: Sequence[Student],
@@ -167,11 +168,13 @@ def _import_file(people: People, system: System) -> tuple[str, bytes]:
     unwanted = {download_stamp(people) if system is MOODLE else None}
     unwanted.update(column for role in system.unwanted for column in people.columns[role])
     kept = [column for column, heading in enumerate(grid.header) if heading and column not in unwanted]
+    places = {heading: place for place, heading in enumerate(system.leading.split())} | {"endoflineindicator": 100}
+    kept.sort(key=lambda column: places.get(squeezed(grid.header[column]), 99))
     for _, row in grid.rows:
         for column in (*people.columns["name"], *people.columns["first"], *people.columns["last"]):
             row[column] = as_text(from_text(row[column]))  # students choose their names; no import needs them
     if row := people.points_possible or []:
-        row[row.index("Points Possible")] = "    Points Possible"
+        row[list(map(squeezed, row)).index("pointspossible")] = "    Points Possible"
     table = [[row[column] for column in kept] for row in (grid.header, *(row for _, row in grid.rows))]
     if system is BRIGHTSPACE and "endoflineindicator" not in people.headings:
         table = [[*row, "#" if position else "End-of-Line Indicator"] for position, row in enumerate(table)]
@@ -186,7 +189,7 @@ def _import_file(people: People, system: System) -> tuple[str, bytes]:
         lineterminator="\r\n" if b"\r" in opening else "\n",
         quoting=csv.QUOTE_ALL if system is BLACKBOARD else csv.QUOTE_MINIMAL,
     ).writerows(table)
-    name = f"{system.name.lower()}-import"
+    name = f"gradebook-for-{system.name.lower()}"
     if system is BLACKBOARD and delimiter == "\t":
         return f"{name}.xls", BOM_UTF16_LE + text.getvalue().encode("utf-16-le")
     marked = opening.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE))

@@ -39,13 +39,13 @@ def part_label(text: str) -> str:
 
 def _is_about_an_answer(heading: str, header: set[str]) -> bool:
     """Forms add `Points - Q` or `Q [Score]` to each question, in the user's language; people add `1a marks`."""
-    if heading.partition(" - ")[2] in header or (heading.endswith("]") and heading.rpartition(" [")[0] in header):
+    if heading.endswith("]") and heading.rpartition(" [")[0] in header:
         return True
     normal = _normal(heading)
     if match := _LEADING.match(normal):
         rest = words(normal[match.end() :])
         return (len(rest) == 1 and rest[0] in _ABOUT_AN_ANSWER) or normal.endswith(("[score]", "[feedback]"))
-    return "".join(words(normal)[:1]) in _ABOUT_AN_ANSWER
+    return heading.partition(" - ")[2] in header or "".join(words(normal)[:1]) in _ABOUT_AN_ANSWER
 
 
 def expected_parts(labels: Sequence[str]) -> str:
@@ -70,11 +70,13 @@ def part_columns(grid: Grid, labels: Sequence[str], others: Sequence[int]) -> di
                 f"two columns are for part {label}: {quoted(grid.header[first])} and {quoted(heading)}. "
                 "Rename or delete one."
             )
-    for heading in headings.values():
-        mentioned = [] if part_label(heading) else re.findall(r"\d+[a-z]\b", _normal(heading))
+    for column, heading in enumerate(grid.header):
+        mentioned = (
+            [] if column in columns.values() else [part_label(heading), *re.findall(r"\d+[a-z]\b", _normal(heading))]
+        )
         if missed := [label for label in mentioned if label in labels and label not in columns]:
             raise grid.error(
                 f"part {missed[0]} has no column, unless it is {quoted(heading)}. "
-                f"If so, start that heading with {missed[0]}; if not, rename or delete the column."
+                f"If so, head that column {missed[0]}; if not, rename or delete the column."
             )
     return columns

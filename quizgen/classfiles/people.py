@@ -26,7 +26,7 @@ class People:
         for (role, _), position in sorted((RANKS[h], i) for i, h in enumerate(headings) if h in RANKS):
             self.columns[role].append(position)
 
-        self.points_possible = next((row for _, row in grid.rows[:3] if "Points Possible" in row), None)
+        self.points_possible = next((row for _, row in grid.rows[:3] if "pointspossible" in map(squeezed, row)), None)
         self.is_canvas = "id" in headings and bool({"sisloginid", "sisuserid"} & {*headings} or self.points_possible)
         self._marks_ids = "orgdefinedid" in headings or "endoflineindicator" in headings  # Brightspace
         if self.is_canvas:

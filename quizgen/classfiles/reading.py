@@ -1,9 +1,11 @@
 """Read any table file as a grid, whatever its format and wherever in the file its header is."""
 
+import gc
 import re
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -28,7 +30,21 @@ _OTHER_FILES = {
     b"{\\rtf": "a word processor's document",
 }
 _MARKUP = re.compile(r'\s*(?:<(?:[?!]|(?:html|head|meta|body|table|div)\b)|\{\s*"|\[\s*[{\["])', re.IGNORECASE)
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
+_RULE = "-=_`"  # a row of nothing else is a line drawn across the table
 _NUMBER = re.compile(r"[-+−]?[\d.,]*\d")
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Rows hold no cycles, and searching millions of them for cycles doubles the time it takes to read a file."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def read_grid(path: Path, weigh: HeadingWeight | None = None) -> Grid:
@@ -71,7 +87,10 @@ def _text(path: Path, data: bytes) -> str:
     for signature, kind in _OTHER_FILES.items():
         if data.startswith(signature):
             raise wrong_file(path, kind)
-    if b"\0" in data[:4096] and not data.startswith((BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE)):
+    opening = data[:4096]
+    if 50 * len(_CONTROL.findall(opening)) > len(opening) and not data.startswith(
+        (BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE)
+    ):
         raise wrong_file(path, "not text, or is UTF-16 without its byte-order mark")
     text = "" if data in (b"", BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE) else decode_text(data).replace("\ufeff", "")
     if _MARKUP.match(text):
@@ -99,7 +118,7 @@ def _find_header(rows: Sequence[Row], weigh: HeadingWeight | None) -> tuple[int,
     """The header's weight and position among the first rows."""
     if weigh is None:
         return 0, _first_of_table(rows) if rows else None
-    weights = [sum(weigh(cell) for cell in row[:2000] if cell) for _, row in rows]
+    weights = [sum(weigh(cell) for cell in set(row[:2000]) if cell) for _, row in rows]
     best = max(weights, default=0)
     return best, weights.index(best) if best else None
 
@@ -122,7 +141,8 @@ def _filled(grid: Grid, rows: Iterable[Row], position: int | None, most_rows: in
         *above, (_, header) = islice(remaining, position + 1)
         grid = replace(grid, header=header, above=tuple(above))
     # Files that were joined end to end repeat their header.
-    body = list(islice((row for row in remaining if row[1] != grid.header), most_rows + 1))
+    kept = (row for row in remaining if row[1] != grid.header and "".join(row[1]).strip(_RULE))
+    body = list(islice(kept, most_rows + 1))
     if len(body) > most_rows:
         raise limits.too_large(grid.path, f"{most_rows:,} rows")
     limits.check_cells(grid.path, len(body) * len(grid.header))

@@ -73,9 +73,11 @@ def _without_footer(people: People) -> list[Row]:
     rows = list(people.rows())
     while len(rows) > 1:
         column, cell = next((i, cell) for i, cell in enumerate(rows[-1][1]) if cell)
-        is_remark = " " in cell and sum(map(bool, rows[-1][1])) == 1
+        others = "".join(rows[-1][1][column + 1 :])
+        is_remark = " " in cell and not others
+        is_summary = _SUMMARY.match(cell) and not cell.islower() and not any(map(str.isalpha, others))
         among_ids = column in (*people.identifying, people.chosen) and not any(" " in r[column] for _, r in rows[:-3])
-        if not (among_ids and " " not in rows[0][1][column] and (is_remark or _SUMMARY.match(cell))):
+        if not (among_ids and " " not in rows[0][1][column] and (is_remark or is_summary)):
             break
         rows.pop()
     return rows

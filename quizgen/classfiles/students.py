@@ -12,6 +12,7 @@ from quizgen.problem.model import Data
 _SAFE_STEM = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9._@+-]{0,78}[A-Za-z0-9])?")
 _RESERVED_ON_WINDOWS = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)
 _WHOLE_NUMBER = re.compile(r"'?(\d+)(?:\.0+)?", re.ASCII)
+_GROUPED_DIGITS = re.compile(r"\d{1,3}(?:[ ,.]\d{3})+", re.ASCII)
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 
 
@@ -41,7 +42,9 @@ def identity(identifier: str) -> str:
     if not text.isascii():
         text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
     text = text.strip().removeprefix("#").casefold()
-    return (number[1].lstrip("0") or "0") if (number := _WHOLE_NUMBER.fullmatch(text)) else text
+    if number := _WHOLE_NUMBER.fullmatch(text):
+        return number[1].lstrip("0") or "0"
+    return identity(re.sub(r"\D", "", text)) if _GROUPED_DIGITS.fullmatch(text) else text
 
 
 class Directory:

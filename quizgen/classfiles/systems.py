@@ -22,6 +22,7 @@ class System:
     delimiters: str  # those that its import reads; the first is used if the export's own is not one
     grade_column: Callable[[People, int], GradeColumn | None]
     unwanted: tuple[Role, ...] = ()  # columns that are left out of the import
+    leading: str = ""  # the squeezed headings that must come first, in this order
 
 
 _CANVAS = re.compile(r"(.+) \(\d+\)", re.DOTALL)
@@ -30,7 +31,7 @@ _MOODLE = re.compile(r"(.+) \(([^()\d]+)\)", re.DOTALL)
 _MOODLE_TOTALS = {"total", "gesamt", "summe", "totale", "totaal"}
 _MOODLE_STAMP = re.compile(r"[12]\d{9}")
 _BLACKBOARD = re.compile(r"(.+) \[[^:\[\]]+: *([^\[\]]*)\] *\|\w+", re.DOTALL)
-_BRIGHTSPACE = re.compile(r"(.+) Points Grade(?: *<(\w+)(?: MaxPoints:([\d.,]+))?.*>)?", re.DOTALL | re.IGNORECASE)
+_BRIGHTSPACE = re.compile(r"(.+) Points Grade(?: *<(\w+)(?: Max ?Points:([\d.,]+))?.*>)?", re.DOTALL | re.IGNORECASE)
 _NOT_POINTS = re.compile(
     r"percent|prozent|pourcent|porcent|letter|lettre|letra|note$|feedback|retroaliment|text|complete", re.IGNORECASE
 )
@@ -72,10 +73,21 @@ def _brightspace_column(people: People, position: int) -> GradeColumn | None:
     return GradeColumn(position, (match[1],), match[3] or "")
 
 
-CANVAS = System("Canvas", ",;", _canvas_column)
+CANVAS = System(
+    "Canvas",
+    ",;",
+    _canvas_column,
+    leading="student lastname firstname id sisuserid sisloginid integrationid rootaccount section",
+)
 MOODLE = System("Moodle", ",;\t", _moodle_column)
 BLACKBOARD = System("Blackboard", ",\t", _blackboard_column)
-BRIGHTSPACE = System("Brightspace", ",", _brightspace_column, unwanted=("name", "first", "last", "email"))
+BRIGHTSPACE = System(
+    "Brightspace",
+    ",",
+    _brightspace_column,
+    unwanted=("name", "first", "last", "email"),
+    leading="orgdefinedid username",
+)
 
 
 def download_stamp(people: People) -> int | None:

@@ -60,7 +60,10 @@ def read_times(grid: Grid, stamps: Sequence[tuple[int, str]]) -> list[tuple[date
     settles: dict[int, tuple[int, str]] = {}  # the first row that can be read in only that order
     for (number, text), readings in zip(stamps, rows, strict=True):
         if readings and not any(readings):
-            raise grid.error(f"{quoted(text)} is not a date and time. {_EXAMPLE} Or delete that column.", number)
+            raise grid.error(
+                f"{quoted(text)} is not a date and time. Format that column like 2027-03-01 17:00, or delete it.",
+                number,
+            )
         if readings and not all(readings):
             settles.setdefault(0 if readings.month_first else 1, (number, text))
     if len(settles) == 2:

@@ -9,31 +9,34 @@ import zipfile
 import zlib
 from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from quizgen.classfiles import limits, workbook_process
 from quizgen.classfiles.grid import Row, wrong_file
 from quizgen.errors import QuizgenError
 
 _FORMULA_WITHOUT_RESULT = re.compile(rb"</f>\s*(?:<v\s*/>|<v></v>)?\s*</c>")
+_ENCRYPTED_XLSX = "EncryptedPackage".encode("utf-16-le")  # it is kept in the same container as an xls
 _DAMAGED = "a damaged workbook, or another kind of document"
 
 
 def read_workbook(path: Path, data: bytes) -> list[tuple[str, list[Row]]]:
     """The name and the rows of each visible sheet."""
-    if data.startswith(b"PK"):
-        try:
-            _check_archive(path, zipfile.ZipFile(BytesIO(data)))
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
-            raise wrong_file(path, _DAMAGED) from None
+    try:
+        kind = _archive_kind(path, data) if data.startswith(b"PK") else "xlsx" if _ENCRYPTED_XLSX in data else "xls"
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
+        raise wrong_file(path, _DAMAGED) from None
     caps = (limits.MOST_CELLS, limits.MOST_BYTES, limits.MOST_WORKBOOK_MEMORY)
-    result = subprocess.run(
-        [sys.executable, "-P", workbook_process.__file__, *map(str, caps)],
-        input=data,
-        capture_output=True,
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "RUST_BACKTRACE": "0"},
-    )
+    with TemporaryDirectory() as folder:
+        # calamine says what is wrong with a workbook only if the name tells it the format.
+        (copy := Path(folder, f"workbook.{kind}")).write_bytes(data)
+        result = subprocess.run(
+            [sys.executable, "-P", workbook_process.__file__, copy, *map(str, caps)],
+            capture_output=True,
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "RUST_BACKTRACE": "0"},
+        )
     if result.returncode == workbook_process.ENCRYPTED:
-        raise _encrypted(path)
+        raise QuizgenError(f"{path}: this workbook is encrypted. Save a copy without the password.")
     if result.returncode == workbook_process.TOO_LARGE or b"memory allocation" in result.stderr:
         raise QuizgenError(
             f"{path}: this workbook is damaged, or expands past the limit of {limits.MOST_CELLS:,} cells or "
@@ -45,11 +48,9 @@ def read_workbook(path: Path, data: bytes) -> list[tuple[str, list[Row]]]:
     return sheets
 
 
-def _encrypted(path: Path) -> QuizgenError:
-    return QuizgenError(f"{path}: this workbook is encrypted. Save a copy without the password.")
-
-
-def _check_archive(path: Path, archive: zipfile.ZipFile) -> None:
+def _archive_kind(path: Path, data: bytes) -> str:
+    """The format of a zipped workbook that is fit to open."""
+    archive = zipfile.ZipFile(BytesIO(data))
     names = [name.replace("\\", "/").lower() for name in archive.namelist()]
     if "word/document.xml" in names:
         raise wrong_file(path, "a Word document")
@@ -60,6 +61,7 @@ def _check_archive(path: Path, archive: zipfile.ZipFile) -> None:
         if name.startswith("xl/worksheets/") and name.endswith(".xml"):
             with archive.open(member) as sheet:
                 _check_formulas(path, sheet.read(member.file_size))
+    return "ods" if "content.xml" in names else "xlsb" if "xl/workbook.bin" in names else "xlsx"
 
 
 def _check_formulas(path: Path, sheet: bytes) -> None:

@@ -1,4 +1,4 @@
-"""Run as a script: a workbook's bytes in, its visible sheets out as text.
+"""Run as a script: it writes the visible sheets of a workbook to standard output, as rows of text.
 
 A damaged workbook, or a small one that expands hugely, can make calamine abort or fill the memory. In a process of
 its own, with a cap on memory, that ends as an exit status.
@@ -11,7 +11,6 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import timedelta
 from decimal import Decimal
-from io import BytesIO
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
@@ -44,8 +43,8 @@ def cell_text(cell: object) -> str:
     return str(cell)  # a whole number, or a date or time in ISO form
 
 
-def read_sheets(data: bytes, most_cells: int, most_characters: int) -> list[tuple[str, list[tuple[int, list[str]]]]]:
-    workbook = CalamineWorkbook.from_filelike(BytesIO(data))
+def read_sheets(path: str, most_cells: int, most_characters: int) -> list[tuple[str, list[tuple[int, list[str]]]]]:
+    workbook = CalamineWorkbook.from_path(path)
     sheets = []
     cells = characters = 0
     for about in workbook.sheets_metadata:
@@ -68,7 +67,7 @@ def read_sheets(data: bytes, most_cells: int, most_characters: int) -> list[tupl
 
 
 def main() -> int:
-    most_cells, most_characters, most_memory = map(int, sys.argv[1:])
+    most_cells, most_characters, most_memory = map(int, sys.argv[2:])
     if sys.platform != "win32":
         import resource
 
@@ -76,7 +75,7 @@ def main() -> int:
         with suppress(ValueError, OSError):  # a lower cap is already in force, or the system has none
             resource.setrlimit(resource.RLIMIT_AS, (most_memory, most_memory))
     try:
-        sys.stdout.buffer.write(marshal.dumps(read_sheets(sys.stdin.buffer.read(), most_cells, most_characters)))
+        sys.stdout.buffer.write(marshal.dumps(read_sheets(sys.argv[1], most_cells, most_characters)))
     except PasswordError:
         return ENCRYPTED
     except MemoryError:
