@@ -12,6 +12,7 @@ ANSWERS, RUNS = 20_000, 5
 # A form of answer, and the rate that it should reach.
 FORMS = {
     "plain decimals": ("{key:.3f}", 100_000),
+    "wrong decimals": ("0.0{df:02}", 100_000),
     "fractions": ("{top}/{bottom}", 10_000),
     "expressions": ("1-({rss}/{df})/({sst}/{total_df})", 10_000),
     "labelled, pasted": ("adj R² ≈ {key:.3f}.", 10_000),
@@ -21,7 +22,7 @@ FORMS = {
 
 
 def answers(form: str) -> list[tuple[str, Fraction]]:
-    """Right answers, each with a key of its own, so that no cache can help."""
+    """Answers, each with a key of its own, so that no cache can help."""
     rng, made = random.Random(0), []
     for _ in range(ANSWERS):
         df, sst = rng.randint(8, 60), rng.randint(5_000, 30_000)
@@ -47,7 +48,8 @@ def main() -> None:
     print(f"{'Answers a second':18}{'read_number':>14}{'check_answer':>14}{'target':>10}")
     for name, (form, target) in FORMS.items():
         work = answers(form)
-        assert all(quizgen.check_answer(typed, key, "proportion").verdict == "correct" for typed, key in work), name
+        verdicts = {quizgen.check_answer(typed, key, "proportion").verdict for typed, key in work}
+        assert verdicts == {"incorrect" if name.startswith("wrong") else "correct"}, name
         reading = rate(lambda typed, _: read_number(typed, percent=True), work)
         marking = rate(lambda typed, key: quizgen.check_answer(typed, key, "proportion"), work)
         print(f"{name:18}{reading:14,.0f}{marking:14,.0f}{target:10,}{'  missed' * (min(reading, marking) < target)}")

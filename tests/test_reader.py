@@ -34,7 +34,7 @@ READABLE = {
         | $R^2_{\text{adj}} \approx 0.6625$ | $\bar{R}^2 = \frac{53}{80}$ | 1c) 0.6625 | 1c. 0.6625 | 1c: 0.6625
         | (c) 0.6625 | c) .6625 | 1(c) 0.6625 | Q1c 0.6625 | 1e) 0.6625 | 1e 0.6625 | 1e = 0.6625
         | 1c)R^2=0.6625 | Part c: 0.6625 | [1] 0.6625 | Bestimmtheitsmaß = 0,6625 | 1-(1-0.7)(10-1)/(10-2)
-        | 1 - 0.3(9/8) | 1-(1-.7)9/8 | 1 − (300 ÷ 8) ÷ (1000 ÷ 9) | 1 - 0.3 x 9/8 | 1-0,3*9/8 | 1 - 0.3·9/8
+        | 1 - 0.3(9/8) | 1 − (300 ÷ 8) ÷ (1000 ÷ 9) | 1 - 0.3 x 9/8 | 1-0,3*9/8 | 1 - 0.3·9/8
         | adj = 1 - MSE/(SST/(n-1)) = 0.6625 | 1 - (1-R^2)(n-1)/(n-r) = 53/80""",
     "-1/80": r"""-.0125 | - 0.0125 | −0.0125 | —0.0125 | ‐0.0125 | －０．０１２５ | -1/80 | 1/-80 | -(1/80) | (-1)/80
         | -1.25% | -0,0125 | R2 = -0.0125 | 1e -0.0125 | (e) -0.0125 | -1.25e−2 | -80^-1 | \frac{-1}{80}
@@ -57,7 +57,7 @@ READABLE = {
 # Part of each reason, with answers that must be given it.
 UNREADABLE = {
     "more than one number": "7 8 | 7, 8 | 7;8 | 220 300 | 7\n800 | 7\t-8 | 7  800 | 0.7 0.66 | 7 and 8 | 0.6 to 0.7"
-    " | (0.7) (0.66) | 2\u20623 | 1 (3/4 ) | 0.7 (0.66) | 1 - 0.2 (4/5)",
+    " | (0.7) (0.66) | 2\u20623 | 1 (3/4 ) | 0.7 (0.66) | 1 - 0.2 (4/5) | 12.41(2,7) | 3²7",
     "mixed number": r"37 1/2 | -1 1/4 | 1 125/1000 | 37(1/2) | 1 (1/2) | 37\frac{1}{2}",
     "range": r"0.33 +/- 0.01 | 0.33 +- 0.01 | $0.33 \pm 0.01$ | <0.5 | ≥ 3",
     "date": "Mar-4 | 4 March | 1-Feb-26 | Sept 3 | 3-4-2026 | 03.04.2026 | 2026/3/4 | 2026-01-03T05:30 | 03/2026"
@@ -66,7 +66,7 @@ UNREADABLE = {
     "too large": "9^9^9 | 2^5000 | 1e1001 | 1^99999 | 0.5^-9999 | 1e999*1e999 | (1/3)^999^2 | 9⁹⁹⁹⁹⁹",
     "nested": f"{'(' * 21}1{')' * 21} | {'sqrt(' * 21}1{')' * 21}",
     "longer than": f"{'1' * 201} | {'1+' * 100_000}1",
-    "decimals or thousands": "1,234 | -12,345 | 999,999 | 1,234/2 | 1,234e3 | 1,234. | 1.536/6.778,9 | 66,250%",
+    "decimals or thousands": "1,234 | -12,345 | 9,999e3 | 1,234/2 | 1{,}234 | 1,234. | 1.536/6.778,9 | 66,250%",
     "one number. Write": "1,23,4 | 1,2,3 | 1.2.3 | 12,34.5 | 1,234 567 | 0.717 143 | 0 717 | 1234 567 | 5, | 1..2",
     "do not agree": "7 = 8 | 0.717 = 0.718 | 1-300/1000 = 0.6 | 1-0.3 = 0.72 | 20-3-1 = 15 | 300/8 = 37.55 | 1-.3 = 0"
     " | 220/7 = 31.44 | 220/7 = -31.43 | 0.6625 = 0.7 = 0.7171 | 53/80 = 66.25 | 0.6625 (70%) | 1/3 = 1/4",
@@ -75,6 +75,7 @@ UNREADABLE = {
     "negative": "sqrt(-1) | (-4)^0.5",
     "whole powers": "2^0.3 | 2^sqrt(2)",
     "divisor": "1/2(3) | 53/80% | 1/2sqrt(4)",
+    "working or a factor": "31.43(220/7) | 26(29-3) | 0.6625(53/80)",
     "repeating": "0.(3) | 0.1(6)",
     "lost its ^": "6.6×10-1",
     "": r"""seven | 2 thousand | 2 thousand euros | 2 million cases | 2 hundred | 2k | 2m | 3 dozen | 5 squared
@@ -160,6 +161,8 @@ def test_the_decimal_mark_settles_only_what_is_ambiguous(typed, unnamed, point, 
         ("1 - 31.4/111.1 = 0.7171", "proportion", "0.7171"),
         ("7*5.606^2 = 220", "number", "220"),
         ("n = 1000/111.11 + 1 = 10", "integer", "10"),
+        ("n = 1000/111.1 + 1 = 10.0009 ≈ 10", "integer", "10"),
+        ("9.98 ≈ 10", "integer", "10"),
         # The result is rounded too far, and the working is right.
         ("220/7 = 31.4", "number", "220/7"),
         ("451.28/7 ≈ 64.5", "number", "45128/700"),
@@ -176,6 +179,12 @@ def test_shown_work_gives_the_side_that_is_right(typed, kind, value):
 def test_shown_work_heeds_the_places_asked():
     assert read_number("251/350 = 0.717", percent=True, places=3) == Fraction("0.717")
     assert read_number("251/350 = 0.717", percent=True, places=4) == Fraction(251, 350)
+    assert read_number("220/7 = 31", places=2) == Fraction(220, 7)
+
+
+def test_an_unknown_decimal_mark_is_refused():
+    with pytest.raises(quizgen.QuizgenError, match="decimal mark"):
+        quizgen.check_answer("1,234", 1234, decimal_mark="comma")
 
 
 def test_an_irrational_root_has_fifty_digits():

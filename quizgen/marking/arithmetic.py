@@ -23,6 +23,7 @@ _RANGE = "It gives a range. Give one number."
 _MISLEADING = (
     (r"\d \d{1,2} ?/|\d \d{3}/\d{3}|(?<![\d.,])\d+ ?(?:\(\d+/\d+\)|frac\{\d+\}\{\d+\})", _MIXED),
     (r"±|\+/-|\+- |[<>≤≥]", _RANGE),
+    (r"\.\d+\(\d+,\d+\)$", TWO_ANSWERS),
     (r"[.,]\d*\(\d+\)", "Its bracket could hold repeating digits or a factor. Write a fraction, or use * to multiply."),
     (r"^-?\d[.,]\d+ ?\* ?10-\d+$", "Its power of ten may have lost its ^. Write it like 6.6*10^-1."),
     (r"^[^%]*/ ?[\d.,]+ ?%$", "Its percent sign could belong to the divisor or to the whole. Write a decimal."),
@@ -53,7 +54,13 @@ def parse(text: str, *, percent: bool, decimal_mark: str | None) -> Calculation:
     parser = _Parser(tokens)
     tree = parser.sum(0)
     parser.expect(_END)
-    return Calculation(tree, read_numerals([numeral for _, numeral, _ in tokens if numeral], decimal_mark))
+    numerals = read_numerals([numeral for _, numeral, _ in tokens if numeral], decimal_mark)
+    if parser.kinds[:2] == [_NUMBER, "("] and tree[:2] == ("*", 0):
+        # 31.43(220/7) is more likely a result with its working than a product.
+        first = numerals[0]
+        if abs(Calculation(tree[2], numerals).value() - first.value) < first.unit:
+            raise Unreadable("Its bracket could hold working or a factor. Give just the result.")
+    return Calculation(tree, numerals)
 
 
 class _Parser:
@@ -96,8 +103,7 @@ class _Parser:
         """2(3+4) and (1-0.78)(9/7) are products; with a space they could be two answers."""
         if self.next in ("sqrt", "frac"):
             return True
-        after_bracket = self.next == _NUMBER and self.kinds[self.position - 1] in ")]"
-        return (after_bracket or self.next in ("(", "[")) and not self.tokens[self.position][0]
+        return self.next in ("(", "[") and not self.tokens[self.position][0]
 
     def _signed(self, depth: int) -> Tree:
         sign = self.take() if self.next in ("+", "-") else "+"

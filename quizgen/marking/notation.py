@@ -18,7 +18,7 @@ _COMMANDS = {
 
 def plain_notation(text: str) -> str:
     """`text` is cleaned. Whatever is unknown or ambiguous stays, to be refused later."""
-    if "\\" in text or "$" in text:
+    if "\\" in text or "$" in text or "{,}" in text:
         text = _without_tex(text)
     if "·" in text:
         # Between two whole numbers a raised dot may be a decimal point, as in 0·717.

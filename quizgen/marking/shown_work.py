@@ -30,13 +30,19 @@ def agreed_value(calculations: Sequence[Calculation], *, percent: bool, places: 
     sides = [_side(calculation) for calculation in calculations]
     if not all(_agree(*pair) for pair in combinations(sides, 2)):
         raise Unreadable("Its working and its result do not agree. Check them, and give just the result.")
-    best = min(reversed(sides), key=lambda side: side.vagueness)
-    if places is None:
-        places = usual_places("proportion" if percent else "number", best.value)
+    worked = min((side for side in sides if not side.stated), key=lambda side: side.slack, default=None)
     for side in reversed(sides):
-        if side.stated and (side.stated.places >= places or abs(side.value - best.value) <= best.slack):
+        if side.stated is None:
+            continue
+        may_be_exact = worked is not None and abs(side.value - worked.value) <= worked.slack
+        if may_be_exact or side.stated.places >= (_likely_places(side.stated, percent) if places is None else places):
             return side.value
-    return best.value
+    return min(reversed(sides), key=lambda side: side.vagueness).value
+
+
+def _likely_places(stated: Numeral, percent: bool) -> int:
+    """What the part asks for, when the caller does not say. A whole number may answer a count."""
+    return usual_places("proportion" if percent else "number" if stated.places else "integer", stated.value)
 
 
 def _side(calculation: Calculation) -> _Side:

@@ -10,6 +10,8 @@ from quizgen.problem.windows import window
 
 _KINDS = get_args(NumberKind)
 _NO_WORKING = Problem("", "", "", "", (), (), {}, (), {})
+# A marker remembers nothing of a part that has no step, so one can serve every call.
+_MARKERS = {mark: Marker(_NO_WORKING, mark) for mark in (None, ".", ",")}
 
 
 def check_answer(
@@ -22,8 +24,10 @@ def check_answer(
     """A key of None is "undefined". `places` is by default what a sheet would ask for."""
     if kind not in _KINDS:
         raise QuizgenError(f"There is no kind {kind!r}. {suggestion(kind, _KINDS)}")
+    if decimal_mark not in _MARKERS:
+        raise QuizgenError(f"The decimal mark must be '.' or ',', not {decimal_mark!r}.")
     value = None if key is None else exact(key)
     places = usual_places(kind, value) if places is None else places
     low, high = (None, None) if value is None else map(str, window(value, kind, places))
     part = Part("a", "", kind, "1", "", "", places=places, table=(Band(low, high, "correct"),))
-    return Marker(_NO_WORKING, decimal_mark).judge(part, typed)
+    return _MARKERS[decimal_mark].judge(part, typed)
