@@ -7,9 +7,12 @@ from quizgen.errors import QuizgenError
 
 if TYPE_CHECKING:
     from quizgen.authoring.bank import list_templates
+    from quizgen.authoring.preview import preview
+    from quizgen.authoring.starter import new_template
     from quizgen.grading.checking import check
     from quizgen.grading.class_grading import grade, regrade
     from quizgen.marking.single_answer import check_answer
+    from quizgen.owndata.comparison import compare
     from quizgen.regression import fit
     from quizgen.sets.generation import generate
     from quizgen.sets.spec import MarkingOptions, ProblemSpec, SetSpec
@@ -22,10 +25,13 @@ __all__ = [
     "SetSpec",
     "check",
     "check_answer",
+    "compare",
     "fit",
     "generate",
     "grade",
     "list_templates",
+    "new_template",
+    "preview",
     "regrade",
     "verify",
 ]
@@ -37,6 +43,9 @@ _HOMES = {
     "check": "grading.checking",
     "check_answer": "marking.single_answer",
     "fit": "regression",
+    "compare": "owndata.comparison",
+    "new_template": "authoring.starter",
+    "preview": "authoring.preview",
     "verify": "verification.verify",
     "generate": "sets.generation",
     "grade": "grading.class_grading",

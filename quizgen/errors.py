@@ -16,6 +16,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     options = list(known)
-    if nearest := get_close_matches(word.lower(), options, n=1):
-        return f"Did you mean {nearest[0]!r}?"
-    return f"Choose from: {', '.join(options)}."
+    folded = {option.casefold(): option for option in options}
+    if nearest := get_close_matches(word.casefold(), folded, n=1):
+        return f"Did you mean {folded[nearest[0]]!r}?"
+    return f"Choose from: {', '.join(options[:40])}{', …' * (len(options) > 40)}."

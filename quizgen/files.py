@@ -11,12 +11,17 @@ from quizgen.errors import QuizgenError
 PathLike: TypeAlias = str | os.PathLike[str]
 
 
-def decode_text(data: bytes) -> str:
+def decode_text(path: Path, data: bytes) -> str:
     """UTF-8, UTF-16 with its mark, or Windows-1252."""
     # Not charset-normalizer: it takes a short UTF-8 file with a Unicode minus for Windows-1252.
     from bs4.dammit import UnicodeDammit
 
-    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+    if data and (
+        decoded.contains_replacement_characters or not (decoded.original_encoding or "").startswith(("utf-", "cp1252"))
+    ):
+        raise QuizgenError(f"{path}: its text encoding cannot be told. Save it as UTF-8 (in Excel: CSV UTF-8).")
+    return decoded.unicode_markup or ""
 
 
 def write_whole(path: Path, data: bytes) -> None:

@@ -33,7 +33,11 @@ def points(issued):
 
 
 def reasons(result):
-    return [(item.student, item.reason) for item in result.review if item.reason != "no submission"]
+    return [
+        (item.student, item.reason)
+        for item in result.review
+        if item.reason not in ("no submission", "parts in no file")
+    ]
 
 
 @pytest.fixture
@@ -74,7 +78,9 @@ def test_files_with_different_parts_combine_and_an_empty_row_replaces_nothing(is
         answers_file(tmp_path / "a.csv", [["007", right["007"][0]], ["007", ""]], ["1a"]),
         answers_file(tmp_path / "b.csv", [["ana@example.edu", right["007"][1]]], ["1b"], ["Email"]),
     ]
-    assert reasons(quizgen.grade(issued, *files)) == []
+    result = quizgen.grade(issued, *files)
+    assert reasons(result) == []
+    assert result.review[-1].part.startswith("1c 1d ")
     assert points(issued) == ["2", "", ""]
 
 

@@ -4,14 +4,15 @@ import os
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
-from hashlib import sha256
-from importlib import import_module
+from functools import cache, cached_property
+from importlib import import_module, invalidate_caches
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
+from itertools import count
 from pathlib import Path
 from pkgutil import iter_modules
 from types import ModuleType
+from typing import Any
 
 from quizgen.authoring.faults import blamed_on
 from quizgen.authoring.template import LEVELS, Template
@@ -19,6 +20,8 @@ from quizgen.errors import QuizgenError, TemplateError, suggestion
 from quizgen.files import PathLike
 
 _BUILT_IN = "quizgen.question_bank"
+_LOADS = count()
+_OWN_HINT = " For one of your own, add --bank DIR."
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,10 @@ class Bank:
         named = [] if folders is None else [folders] if isinstance(folders, (str, os.PathLike)) else folders
         return cls(tuple(dict.fromkeys(str(Path(folder).resolve()) for folder in named)))
 
-    @property
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Bank, (self.folders,)  # a worker loads the templates for itself
+
+    @cached_property
     def own(self) -> dict[str, Template]:
         return {id: template for folder in self.folders for id, template in _load_folder(folder).items()}
 
@@ -42,7 +48,9 @@ class Bank:
         if own := self.own.get(id):
             return own
         if id not in _built_in_ids():
-            raise QuizgenError(f"There is no template {id!r}. {suggestion(id, self.ids)}")
+            raise QuizgenError(
+                f"There is no template {id!r}. {suggestion(id, self.ids)}{_OWN_HINT * (not self.folders)}"
+            )
         return _built_in(id)
 
 
@@ -63,12 +71,13 @@ def _built_in(id: str) -> Template:
     return next(t for t in _templates_in(import_module(f"{_BUILT_IN}.{id.replace('-', '_')}")) if t.id == id)
 
 
-@cache
 def _load_folder(folder: str) -> dict[str, Template]:
     """Import the folder as a package, so that its templates can share `from ._helpers import ...`."""
     if not Path(folder).is_dir():
         raise QuizgenError(f"{folder}: there is no such folder of templates. Name it with --bank.")
-    package = f"quizgen_bank_{sha256(folder.encode()).hexdigest()[:12]}"
+    # A new name each time, so that a template fixed in the meantime is read again.
+    package = f"quizgen_bank_{next(_LOADS)}"
+    invalidate_caches()
     sys.modules[package] = module_from_spec(ModuleSpec(package, None, is_package=True))
     sys.modules[package].__path__ = [folder]
     templates: dict[str, Template] = {}

@@ -6,10 +6,10 @@ from quizgen.authoring.draws import Draws
 from quizgen.authoring.expression import Expression, Operand, as_expression
 from quizgen.authoring.quantity import Quantity
 from quizgen.authoring.questions import ChoiceQuestion, Option, Question, Redraw
-from quizgen.authoring.symbolic import closed_form, rational_value
+from quizgen.authoring.symbolic import closed_form, rational_value, to_thirty_digits
 from quizgen.authoring.typeset import number_tex
 from quizgen.errors import TemplateError
-from quizgen.problem.formula import IRRATIONAL, Tree, branches, evaluate
+from quizgen.problem.formula import IRRATIONAL, Tree, evaluate, operations_in
 from quizgen.problem.model import Block, Equation, Figure, Table, Text
 from quizgen.problem.numbers import Exactable, Number, NumberKind, exact
 
@@ -41,9 +41,20 @@ class Draft(Draws):
 
     # Quantities
 
-    def given(self, name: str, value: Exactable, *, kind: NumberKind = "number", symbol: str | None = None) -> Quantity:
+    def given(
+        self,
+        name: str,
+        value: Exactable,
+        *,
+        kind: NumberKind = "number",
+        symbol: str | None = None,
+        approximate: bool = False,
+    ) -> Quantity:
         """A number that the sheet shows, or that is read from its data."""
-        return self._add(Quantity(self, name, exact(value), kind, symbol))
+        quantity = Quantity(self, name, exact(value), kind, symbol)
+        if approximate:
+            quantity.value, quantity.irrational = to_thirty_digits(quantity.number)
+        return self._add(quantity)
 
     def count(self, name: str, value: int, *, symbol: str | None = None) -> Quantity:
         return self.given(name, value, kind="integer", symbol=symbol)
@@ -60,7 +71,7 @@ class Draft(Draws):
     ) -> Quantity:
         """A line of the working. `undefined` is the reason to give if it has no value."""
         expression = as_expression(formula)
-        operations = _operations(expression.tree)
+        operations = operations_in(expression.tree)
         quantity = Quantity(self, name, expression.value, kind or self._kind(expression.tree), symbol)
         quantity.define(expression.tree)
         inputs = [self.quantities[used] for used in quantity.uses]
@@ -131,10 +142,17 @@ class Draft(Draws):
         csv: Sequence[str] = (),
     ) -> None:
         """`csv` names the columns of a data table, which students can then download."""
-        if csv and self.has_data:
+        table = _table(header, rows, align, csv)
+        if csv:
+            self.data(table)
+        else:
+            self.sheet.append(table)
+
+    def data(self, table: Table) -> None:
+        if self.has_data:
             raise TemplateError("A problem offers one table as CSV. Leave csv out of the others.")
-        self.has_data = self.has_data or bool(csv)
-        self.sheet.append(_table(header, rows, align, csv))
+        self.has_data = True
+        self.sheet.append(table)
 
     def choose(
         self,
@@ -210,11 +228,6 @@ class Replay(Draft):
 
 def _block(content: str | Figure) -> Block:
     return content if isinstance(content, Figure) else Text(content)
-
-
-def _operations(tree: Tree) -> set[str]:
-    operands = branches(tree)
-    return {tree[0]}.union(*map(_operations, operands)) if operands else set()
 
 
 def _cell(cell: object) -> str:

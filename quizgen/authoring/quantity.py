@@ -13,7 +13,8 @@ from quizgen.problem.numbers import Number, NumberKind, decimal_text, exact, usu
 if TYPE_CHECKING:
     from quizgen.authoring.draft import Draft
 
-_AGREEMENT = Number(1, 10**40)  # two right methods may differ by this much, as logarithms are not exact
+_LONGEST_OPERAND = 17
+_AGREEMENT = Number(1, 10**25)  # two right methods may differ by this much, as logarithms are not exact
 
 
 class Quantity(Expression):
@@ -70,12 +71,17 @@ class Quantity(Expression):
 
     def teach(self, mistake: str) -> "Quantity":
         """What a mistake makes of this quantity. The draw must then tell that apart from the key."""
+        self.taught.add(mistake)
+        wrong = self.under(mistake)
+        if wrong.value == self.value:
+            self.draft.reject(Redraw(f"{mistake} does not change {self.name}"))
+        return wrong
+
+    def under(self, mistake: str) -> "Quantity":
+        """What a mistake makes of this quantity, however near the key that is."""
         if mistake not in self.draft.notes:
             raise TemplateError(f"No mistake named {mistake!r} has been declared.")
-        self.taught.add(mistake)
         outcomes = [changed[self.name] for name, changed in self.draft.slips(mistake) if self.name in changed]
-        if not outcomes:
-            self.draft.reject(Redraw(f"{mistake} does not change {self.name}"))
         wrong = Quantity(self.draft, self.name, outcomes[0] if outcomes else self.value, self.kind, self.symbol)
         wrong.places, wrong.irrational = self.places, self.irrational
         return wrong
@@ -109,7 +115,7 @@ class Quantity(Expression):
             pieces.append("= " + formula_tex(self.formulas[0], lambda name: known[name].symbol))
             inputs = [known[name] for name in self.uses]
             if all(quantity.value is not None for quantity in inputs):
-                inputs_exact = all(quantity.irrational is None for quantity in inputs)
+                inputs_exact = all(quantity._prints_exactly for quantity in inputs)
                 numbers = formula_tex(self.formulas[0], lambda name: known[name]._substituted())
                 pieces.append(("= " if inputs_exact else r"\approx ") + numbers)
                 is_exact = is_exact and inputs_exact
@@ -118,8 +124,13 @@ class Quantity(Expression):
         first, *rest = dict.fromkeys(pieces)
         return Equation((f"{self.symbol} {first}", *rest))
 
+    @property
+    def _prints_exactly(self) -> bool:
+        """Sums of squares from real data can be fractions with hundreds of digits."""
+        return self.irrational is None and (len(str(self.value)) <= _LONGEST_OPERAND or self._is_plain_decimal())
+
     def _substituted(self) -> str:
-        if self.irrational is not None:
+        if not self._prints_exactly:
             return decimal_text(self.number, self.places + 2)
         tex = number_tex(self.number, 4 if self.formulas else 10)
         if "/" in tex and self.formulas and isinstance(formula := self.formulas[0], tuple) and formula[0] == "/":

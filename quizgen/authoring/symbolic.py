@@ -36,5 +36,11 @@ def rational_value(form: Any) -> Number | None:
     return Number(form.p, form.q) if form.is_Rational else None
 
 
+def to_thirty_digits(value: Number) -> tuple[Number, Any]:
+    """A value known to 50 digits, as a rational and for SymPy. Cut short, two that should be equal are."""
+    form = sympy.Rational(str(value)).evalf(30)
+    return Number(str(form)), form
+
+
 def _compare(operation: str, values: tuple[Any, ...]) -> Any:
     return sympy.Integer(int(OPERATIONS[operation](*[Number(str(value.evalf(50))) for value in values]) or 0))

@@ -14,7 +14,7 @@ from quizgen.authoring.draws import Draws
 from quizgen.authoring.faults import located
 from quizgen.authoring.finish import finish
 from quizgen.authoring.questions import Redraw
-from quizgen.errors import TemplateError, suggestion
+from quizgen.errors import QuizgenError, TemplateError, suggestion
 from quizgen.problem.model import Problem
 
 Level: TypeAlias = Literal["introductory", "intermediate", "advanced"]
@@ -23,6 +23,7 @@ Check: TypeAlias = Callable[[dict[str, float]], Mapping[str, float | None]]
 
 LEVELS = get_args(Level)
 MOST_ATTEMPTS = 400
+ID_PATTERN = r"[a-z0-9]+(-[a-z0-9]+)*"
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,13 @@ class Template:
     def source(self) -> str:
         """The file and a digest of its text, which shows whether it has changed since."""
         text = self.path.read_bytes().replace(b"\r\n", b"\n")
-        home = "built-in" if self.write.__module__.startswith("quizgen.question_bank.") else "own"
+        home = "built-in" if self.write.__module__.startswith("quizgen.") else "own"
         return f"{home}:{self.path.name}@{sha256(text).hexdigest()[:12]}"
+
+    def check_cases(self, cases: Sequence[str]) -> None:
+        for case in cases:
+            if case not in self.cases:
+                raise QuizgenError(f"{self.id} has no case {case!r}. {suggestion(case, self.cases)}")
 
     def draw(self, stream: Iterator[int], cases: Sequence[str] = ()) -> Problem:
         return self.attempt(stream, cases).problem
@@ -70,8 +76,8 @@ class Template:
             except Redraw as redraw:
                 rejections[str(redraw)] += 1
         raise TemplateError(
-            f"{self.path}: {self.id}:{case} found no usable numbers in {MOST_ATTEMPTS} draws, "
-            f"mostly because: {rejections.most_common(1)[0][0]}. Widen its ranges."
+            f"{self.id}:{case} found no usable numbers in {MOST_ATTEMPTS} draws, "
+            f"mostly because: {rejections.most_common(1)[0][0]}."
         )
 
     def replay(self, case: str, draws: Sequence[int]) -> Problem:
@@ -113,7 +119,7 @@ def template(
     `check` is a second calculation for `verify`. With `fixed_data`, values that lie too close get more
     places instead of a new draw.
     """
-    if not isinstance(id, str) or not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", id):
+    if not isinstance(id, str) or not re.fullmatch(ID_PATTERN, id):
         raise TemplateError('A template needs an id of small letters, digits and hyphens: @template("my-problem").')
     if level not in LEVELS:
         raise TemplateError(f"There is no level {level!r}. {suggestion(level, LEVELS)}")

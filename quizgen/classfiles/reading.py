@@ -92,7 +92,7 @@ def _text(path: Path, data: bytes) -> str:
         (BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE)
     ):
         raise wrong_file(path, "not text, or is UTF-16 without its byte-order mark")
-    text = "" if data in (b"", BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE) else decode_text(data).replace("\ufeff", "")
+    text = "" if data in (b"", BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE) else decode_text(path, data).replace("\ufeff", "")
     if _MARKUP.match(text):
         raise wrong_file(path, "a web page, XML or JSON")
     return text

@@ -6,8 +6,10 @@ from typing import Any
 
 import click
 
+from quizgen.cli.author import new, preview
 from quizgen.cli.bank import list_templates, verify
 from quizgen.cli.check import check
+from quizgen.cli.compare import compare
 from quizgen.cli.generate import generate
 from quizgen.cli.grade import grade, regrade
 from quizgen.errors import QuizgenError
@@ -26,7 +28,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[list_templates, generate, check, grade, regrade, verify],
+    commands=[list_templates, generate, check, grade, regrade, compare, new, preview, verify],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="quizgen")

@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 import quizgen
-from quizgen.cli.terminal import bank_option, counted, progress_bar, workers_option
+from quizgen.cli.terminal import bank_option, progress_bar, workers_option
+from quizgen.words import counted
 
 
 @click.command("list")

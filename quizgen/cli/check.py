@@ -58,8 +58,7 @@ def _ask(directory: Path, identifier: str, err: bool) -> "MarkedSheet":
     from quizgen.files import file_errors
     from quizgen.grading.checking import find_sheet
     from quizgen.grading.marks import MarkedSheet, ProblemMarker, Scheme
-    from quizgen.pages.plain import plain_text
-    from quizgen.pages.wording import answer_form
+    from quizgen.pages.terminal import question_text
     from quizgen.sets.record import Record
 
     with file_errors():
@@ -72,9 +71,7 @@ def _ask(directory: Path, identifier: str, err: bool) -> "MarkedSheet":
         marker = ProblemMarker(scheme, student, number, problem)
         for part in problem.parts:
             label = f"{number}{part.letter}"
-            click.echo(f"\n{label}. {plain_text(part.prompt)} ({answer_form(part)})", err=err)
-            for option in part.options:
-                click.echo(f"    {option.letter}) {plain_text(option.text)}", err=err)
+            click.echo(f"\n{question_text(label, part)}", err=err)
             while True:
                 mark = marker.mark(part, click.prompt(label, default="", show_default=False, err=err))
                 _show(mark, err)

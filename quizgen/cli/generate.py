@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 import quizgen
-from quizgen.cli.terminal import bank_option, counted, id_column_option, progress_bar, warn, workers_option
+from quizgen.cli.terminal import bank_option, id_column_option, progress_bar, warn, workers_option
+from quizgen.words import counted
 
 
 @click.command()

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import quizgen
-from quizgen.cli.terminal import counted, id_column_option, progress_bar, workers_option
+from quizgen.cli.terminal import id_column_option, progress_bar, workers_option
+from quizgen.words import counted
 
 if TYPE_CHECKING:
     from quizgen.grading.results import Graded
@@ -84,6 +85,7 @@ def _show(result: "Graded") -> None:
     click.echo(f"  Feedback:  {result.directory / 'feedback'}")
     if result.gradebook:
         click.echo(f"  Gradebook: {result.gradebook} (column {result.gradebook_column!r})")
+        click.echo("             Its other columns are as you exported them, so import it only from a fresh export.")
     if result.review:
         click.echo(f"  To review: {result.directory / 'review.csv'}")
     for reason, count in Counter(item.reason for item in result.review).items():

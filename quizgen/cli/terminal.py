@@ -46,7 +46,3 @@ def progress_bar(label: str, fewest: int = 200) -> Iterator[Callable[[int, int],
 
 def warn(message: str) -> None:
     click.echo(f"Warning: {message}", err=True)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

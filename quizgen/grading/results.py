@@ -77,6 +77,9 @@ def write_results(
         summaries = [summary for _, summary in results]
         resemblances = find_copying(summaries)
         review = [item for item in review if item.reason != "no submission" or item.student not in sheets]
+        covered = set().union(*[answers.answers for answers in counted.values()])
+        if counted and (lacking := [label for label in record.labels if label not in covered]):
+            review.append(ReviewItem("", "parts in no file", " ".join(lacking), "They count as blank for everyone."))
         review += [*noted, *(item for sheet in sheets.values() for item in _to_review(sheet, scheme))]
         review += [ReviewItem(r.student, "resembles another sheet", " ".join(r.parts), r.detail) for r in resemblances]
 

@@ -92,7 +92,12 @@ def _entries(batches: Sequence[Batch]) -> list[_Entry]:
             if all(map(is_blank, submission.answers.values())):
                 continue
             # The time is sorted text since a longer download can settle the order of day and month.
-            content = submission.identifiers, tuple(submission.answers.items()), *sorted("".join(submission.times[:1]))
+            content = (
+                submission.identifiers,
+                submission.lms_id,
+                tuple(submission.answers.items()),
+                *sorted("".join(submission.times[:1])),
+            )
             last_version[batch.file].add(content)
             if content in earlier:
                 known[content].submission, known[content].batch = submission, batch

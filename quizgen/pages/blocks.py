@@ -1,18 +1,30 @@
 """A problem's paragraphs, equations and tables, in each page format."""
 
 from collections.abc import Iterable
+from html import escape
 from urllib.parse import quote
 from zlib import crc32
 
 from msgspec.json import encode
 
+from quizgen.classfiles.writing import csv_rows
 from quizgen.pages.figures import figure_svg
 from quizgen.pages.markup import block_html, inline_html, literal_markdown, mathml, portable_markdown, portable_tex
 from quizgen.problem.model import Block, Equation, Figure, Table, Text
 
+_MOST_ROWS_SHOWN = 40
+_FIRST_ROWS = 8
+
 
 def table_csv(table: Table) -> str:
-    return "".join(",".join(row) + "\n" for row in (table.csv_header, *table.rows))
+    return csv_rows((table.csv_header, *table.rows)).decode().replace("\r\n", "\n")
+
+
+def _shown_rows(table: Table) -> tuple[tuple[str, ...], ...]:
+    """Long data are for software, so the page shows only how they start."""
+    if table.csv_header and len(table.rows) > _MOST_ROWS_SHOWN:
+        return (*table.rows[:_FIRST_ROWS], ("…",) * len(table.header))
+    return table.rows
 
 
 def file_name(block: Table | Figure, stem: str) -> str:
@@ -45,32 +57,24 @@ def blocks_html(blocks: Iterable[Block], stem: str = "data") -> str:
     return "".join(html)
 
 
-def _signed(cell: str) -> str:
-    return f"−{cell[1:]}" if cell.startswith("-") and cell[1:2].isdigit() else cell
+def _cell_html(cell: str) -> str:
+    return cell if cell.isdigit() else inline_html(f"−{cell[1:]}" if cell[:1] == "-" and cell[1:2].isdigit() else cell)
 
 
 def _table_html(table: Table, data_file: str) -> str:
     classes = ["" if side == "r" else ' class="left"' for side in table.align]
+    cell_html = escape if table.literal else _cell_html
     head = "".join(
-        [f'<th scope="col"{c}>{inline_html(text)}</th>' for c, text in zip(classes, table.header, strict=True)]
+        [f'<th scope="col"{c}>{cell_html(text)}</th>' for c, text in zip(classes, table.header, strict=True)]
     )
-    body = "".join(
-        [
-            "<tr>"
-            + "".join(
-                [
-                    f"<td{c}>{text if text.isdigit() else inline_html(_signed(text))}</td>"
-                    for c, text in zip(classes, row, strict=True)
-                ]
-            )
-            + "</tr>\n"
-            for row in table.rows
-        ]
-    )
+    cells = "<tr>" + "".join([f"<td{c}>%s</td>" for c in classes]) + "</tr>\n"
+    body = "".join([cells % tuple(map(cell_html, row)) for row in _shown_rows(table)])
     html = f'<div class="table"><table><thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table></div>\n'
     if table.csv_header:
         link = "data:text/csv," + quote(table_csv(table), safe=",")
-        html += f'<p class="download"><a download="{data_file}" href="{link}">Download these data (CSV)</a></p>\n'
+        html += (
+            f'<p class="download"><a download="{escape(data_file)}" href="{link}">Download these data (CSV)</a></p>\n'
+        )
     return html
 
 
@@ -86,8 +90,9 @@ def blocks_markdown(blocks: Iterable[Block], stem: str) -> str:
             markdown.append(f"![{literal_markdown(block.alt)}]({quote(file_name(block, stem))})")
         else:
             rule = ["---:" if side == "r" else ":---" for side in block.align]
-            lines = "\n".join([f"| {' | '.join(row)} |" for row in (block.header, rule, *block.rows)])
-            markdown.append(portable_markdown(lines))
+            cell_markdown = literal_markdown if block.literal else portable_markdown
+            header, *rows = (map(cell_markdown, row) for row in (block.header, *_shown_rows(block)))
+            markdown.append("\n".join([f"| {' | '.join(row)} |" for row in (header, rule, *rows)]))
             if block.csv_header:
                 markdown.append(f"[Download these data (CSV)]({quote(file_name(block, stem))})")
     return "".join([f"{text}\n\n" for text in markdown])

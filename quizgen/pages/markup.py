@@ -38,7 +38,7 @@ def portable_tex(tex: str) -> str:
 
 @lru_cache(maxsize=4096)
 def portable_markdown(markdown: str) -> str:
-    return INLINE_MATH.sub(lambda math: portable_tex(math[0]), markdown)
+    return markdown if "```" in markdown else INLINE_MATH.sub(lambda math: portable_tex(math[0]), markdown)
 
 
 def literal_markdown(text: str) -> str:

@@ -5,6 +5,7 @@ from functools import cache
 
 from quizgen.problem.model import Part
 from quizgen.problem.numbers import Number, short_decimal
+from quizgen.words import counted
 
 VERDICT_WORDS = {
     "correct": "Correct",
@@ -26,8 +27,7 @@ def answer_rule(decimal_mark: str | None) -> str:
 def answer_form(part: Part) -> str:
     if part.options:
         return "choose all that apply" if part.kind == "multi" else "choose one"
-    places = f"{part.places} decimal place{'s' * (part.places != 1)}"
-    form = "a whole number" if part.kind == "integer" else places
+    form = "a whole number" if part.kind == "integer" else _rounding(part)
     return f"{form}, or write undefined" if part.may_be_undefined else form
 
 
@@ -38,7 +38,11 @@ def key_text(part: Part) -> str:
     text = part.answer.replace("-", "−")
     if part.exact == part.answer or part.exact == str(Number(part.answer)):
         return text
-    return f"{text}, to {part.places} decimal place{'s' * (part.places != 1)}"
+    return f"{text}, to {_rounding(part)}"
+
+
+def _rounding(part: Part) -> str:
+    return counted(part.places, "decimal place") if part.places else "the nearest whole number"
 
 
 @cache

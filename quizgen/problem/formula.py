@@ -95,3 +95,8 @@ def names_in(tree: Tree) -> set[str]:
     if type(tree) is str:
         return {tree}
     return {name for branch in branches(tree) for name in names_in(branch)}
+
+
+def operations_in(tree: Tree) -> set[str]:
+    operands = branches(tree)
+    return {tree[0]}.union(*map(operations_in, operands)) if operands else set()

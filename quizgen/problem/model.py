@@ -27,6 +27,7 @@ class Table(Data, frozen=True, tag="table"):
     rows: tuple[tuple[str, ...], ...]
     align: str  # "l" or "r" for each column
     csv_header: tuple[str, ...] = ()  # set on data, which is also offered as a file
+    literal: bool = False  # the cells are a user's text, not Markdown
 
 
 class Series(Data, frozen=True):

@@ -21,7 +21,9 @@ _HALF = Number(1, 2)
 
 def exact(value: Exactable) -> Number:
     """The rational that a value spells: the float 0.1 is one tenth."""
-    if type(value) is int or type(value) is Number:
+    if type(value) is Number:
+        return value
+    if type(value) is int:
         return Number(value)
     fraction = value if isinstance(value, Fraction) else Fraction(str(value))
     return Number(fraction.numerator, fraction.denominator)

@@ -108,10 +108,12 @@ class _Rounding:
             return None, {}
         if value.denominator == 1 and not versions:
             return value, versions
-        places = usual_places(kind if abs(value) < 1 else "number", value) + self.extra_places
-        if (alone := rounded(value, places)) != value:
+        if (alone := self._written(value, kind)) != value:
             versions[cause] = alone
         together = versions.get(_EVERYTHING, value)
         if versions and together is not None:
-            versions[_EVERYTHING] = rounded(together, places)
+            versions[_EVERYTHING] = self._written(together, kind)
         return value, versions
+
+    def _written(self, value: Number, kind: NumberKind) -> Number:
+        return rounded(value, usual_places(kind if abs(value) < 1 else "number", value) + self.extra_places)

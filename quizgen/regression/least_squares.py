@@ -1,7 +1,7 @@
 """Least squares in rational arithmetic, so that rank needs no tolerance."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import lcm
 from operator import mul
@@ -15,6 +15,7 @@ from quizgen.problem.numbers import Exactable, Number, exact
 Columns: TypeAlias = Mapping[str, Sequence[Exactable | None]]
 
 INTERCEPT = "(intercept)"
+_EXACT = Number(0)
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,10 @@ class Fit:
             return r2
         return 1 - (1 - r2) * (self.n - (INTERCEPT in self._design)) / self.df_resid
 
+    def renumbered(self, rows: Sequence[int]) -> "Fit":
+        """For a fit to some rows of a larger table: the same fit, with its cases counted in that table."""
+        return replace(self, cases=tuple(rows[case] for case in self.cases))
+
     @cached_property
     def fitted(self) -> tuple[Number, ...]:
         columns = [self._design[name] for name in self.coefficients]
@@ -102,7 +107,8 @@ def common_cases(data: Columns, variables: Iterable[str]) -> tuple[int, ...]:
         columns.append(data[name])
     if len({len(column) for column in columns}) > 1:
         raise QuizgenError("The columns differ in length. Use None for a missing value.")
-    return tuple(row for row, cells in enumerate(zip(*columns, strict=True)) if None not in cells)
+    gaps = {row for column in columns for row, cell in enumerate(column) if cell is None}
+    return tuple(row for row in range(len(columns[0]) if columns else 0) if row not in gaps)
 
 
 def fit(
@@ -112,8 +118,13 @@ def fit(
     *,
     intercept: bool = True,
     cases: Iterable[int] | None = None,
+    tolerance: Number = _EXACT,
 ) -> Fit:
-    """Fit on the rows (of `cases`, if given) that are complete in the model's own variables."""
+    """Fit on the rows (of `cases`, if given) that are complete in the model's own variables.
+
+    For columns that are themselves rounded: one is redundant if the earlier ones leave no more than
+    `tolerance` of its sum of squares.
+    """
     used = common_cases(data, [response, *predictors])
     if cases is not None:
         used = tuple(sorted(set(used).intersection(cases)))
@@ -130,23 +141,45 @@ def fit(
     for i, column in enumerate(columns[:-1]):
         normal.append([row[i] for row in normal] + [column.dot(other) for other in columns[i:]])
     moments = [row[-1] for row in normal]
-    pivots: list[int] = ddm_irref(normal)
+    sizes = [row[i] for i, row in enumerate(normal)]
+    kept = _independent(normal, tolerance) if tolerance else range(len(names))
+    # Reducing only the kept rows, with the kept columns first, writes each other column in terms of those.
+    order = [*kept, *[j for j in range(len(columns)) if j not in kept]]
+    normal = [[normal[i][j] for j in order] for i in kept] if tolerance else normal
+    pivots = [order[place] for place in ddm_irref(normal)]
     pivot_rows = list(zip(pivots, normal, strict=False))
 
     squares = y.dot(y)
+    rss = squares - sum(row[-1] * moments[pivot] for pivot, row in pivot_rows)
     return Fit(
         cases=used,
         coefficients={names[pivot]: row[-1] for pivot, row in pivot_rows},
         dependencies={
-            name: {names[pivot]: row[j] for pivot, row in pivot_rows if row[j]}
+            name: {
+                names[pivot]: b
+                for pivot, row in pivot_rows
+                if (b := row[order.index(j)]) ** 2 * sizes[pivot] > tolerance * sizes[j]
+            }
             for j, name in enumerate(names)
             if j not in pivots
         },
-        rss=squares - sum(row[-1] * moments[pivot] for pivot, row in pivot_rows),
+        rss=rss if rss > tolerance * squares else _EXACT,
         sst=squares - y.dot(ones) ** 2 / len(used) if intercept else squares,
         _design=design,
         _response=y,
     )
+
+
+def _independent(normal: list[list[Number]], tolerance: Number) -> list[int]:
+    """Eliminating a column leaves each later one's residual sum of squares on the diagonal."""
+    left, kept = [row[:-1] for row in normal], []
+    for j, pivot_row in enumerate(left):
+        if pivot_row[j] > tolerance * normal[j][j]:
+            kept.append(j)
+            for i in range(j + 1, len(left)):
+                factor = pivot_row[i] / pivot_row[j]
+                left[i][i:] = [a - factor * b for a, b in zip(left[i][i:], pivot_row[i:], strict=True)]
+    return kept
 
 
 def _column(data: Columns, name: str, rows: Sequence[int]) -> _Column:

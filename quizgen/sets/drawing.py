@@ -1,40 +1,71 @@
-"""Draw one student's problems from a set's seed."""
+"""Draw students' problems from a set's seed."""
 
 from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
+from quizgen.authoring import Template
 from quizgen.authoring.bank import Bank
 from quizgen.authoring.draws import random_stream
-from quizgen.errors import QuizgenError, suggestion
+from quizgen.errors import QuizgenError
 from quizgen.problem.model import Problem
 from quizgen.problem.numbers import Number, exact
 from quizgen.sets.spec import ProblemSpec, SetSpec
 
 
-def check_spec(bank: Bank, spec: SetSpec, origin: str = "") -> None:
-    """Refuse unknown templates and cases, and points that do not fit, before anything is written."""
-    for number, wanted in enumerate(spec.problems, 1):
-        try:
-            template = bank.find(wanted.template)
-            for case in wanted.cases:
-                if case not in template.cases:
-                    raise QuizgenError(f"{template.id} has no case {case!r}. {suggestion(case, template.cases)}")
-            if wanted.points is not None:
-                with_points(template.draw(random_stream("trial"), wanted.cases), wanted)
-        except QuizgenError as error:
-            raise QuizgenError(f"{origin}: problem {number}: {error}" if origin else str(error)) from None
+@dataclass
+class Drawer:
+    spec: SetSpec
+    bank: Bank
+    set_file: Path | None = None  # data files are found from where it is
+    _templates: list[Template] = field(default_factory=list)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Drawer, (self.spec, self.bank, self.set_file)  # a worker loads the templates for itself
 
-def draw_problems(bank: Bank, spec: SetSpec, seed: str, student: str) -> tuple[Problem, ...]:
-    """Each problem has a stream of its own, so no other problem or student can change it."""
-    occurrences: Counter[str] = Counter()
-    problems = []
-    for wanted in spec.problems:
-        occurrences[wanted.template] += 1
-        stream = random_stream(seed, student, wanted.template, occurrences[wanted.template])
-        problems.append(with_points(bank.find(wanted.template).draw(stream, wanted.cases), wanted))
-    return tuple(problems)
+    def templates(self) -> list[Template]:
+        """Refuses unknown templates and cases, bad data, and points that do not fit."""
+        for number, wanted in enumerate(self.spec.problems[len(self._templates) :], len(self._templates) + 1):
+            try:
+                template = self._template(wanted)
+                template.check_cases(wanted.cases)
+                if wanted.points is not None:
+                    with_points(template.draw(random_stream("trial"), wanted.cases), wanted)
+            except QuizgenError as error:
+                raise QuizgenError(
+                    f"{self.set_file}: problem {number}: {error}" if self.set_file else str(error)
+                ) from None
+            self._templates.append(template)
+        return self._templates
+
+    def draw(self, seed: str, student: str) -> tuple[Problem, ...]:
+        """Each problem has a stream of its own, so no other problem or student can change it."""
+        occurrences: Counter[tuple[str, ...]] = Counter()
+        problems = []
+        for template, wanted in zip(self.templates(), self.spec.problems, strict=True):
+            name = template.id, *wanted.formulas
+            occurrences[name] += 1
+            problem = template.draw(random_stream(seed, student, *name, occurrences[name]), wanted.cases)
+            problems.append(with_points(replace(problem, title=wanted.title) if wanted.title else problem, wanted))
+        return tuple(problems)
+
+    def _template(self, wanted: ProblemSpec) -> Template:
+        if bool(wanted.template) == bool(wanted.data) or (
+            wanted.template and (wanted.formulas or wanted.rows or wanted.about)
+        ):
+            raise QuizgenError('Give either template = "...", or data = "..." with its formulas, rows and about.')
+        if wanted.template:
+            return self.bank.find(wanted.template)
+
+        from quizgen.owndata.dataset import Dataset
+        from quizgen.owndata.problem import own_data_template
+        from quizgen.owndata.source import Source
+
+        data = Dataset.read((self.set_file.parent if self.set_file else Path()) / wanted.data)
+        return own_data_template(Source(data, wanted.formulas), wanted.rows, wanted.about)
 
 
 def with_points(problem: Problem, wanted: ProblemSpec) -> Problem:

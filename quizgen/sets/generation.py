@@ -13,7 +13,7 @@ from quizgen.errors import QuizgenError, suggestion
 from quizgen.files import PathLike, file_errors
 from quizgen.pages.sheets import FORMATS
 from quizgen.parallel import Progress
-from quizgen.sets.drawing import check_spec
+from quizgen.sets.drawing import Drawer
 from quizgen.sets.enrolment import enrol
 from quizgen.sets.folder import SetFolder
 from quizgen.sets.record import Header, Record
@@ -58,8 +58,9 @@ def generate(
     spec, set_file = _spec(problems)
     beside = set_file.parent if set_file else Path()
     templates = Bank.of([*([beside / spec.bank] if spec.bank else []), *Bank.of(bank).folders])
-    check_spec(templates, spec, str(set_file or ""))
-    usual_name = set_file.stem if set_file else "+".join(dict.fromkeys(p.template for p in spec.problems))[:100]
+    drawer = Drawer(spec, templates, set_file)
+    ids = dict.fromkeys(template.id for template in drawer.templates())
+    usual_name = set_file.stem if set_file else "+".join(ids)[:100]
     listed = _class(roster, students, id_column)
     for format in formats or [""]:
         if format not in FORMATS:
@@ -84,7 +85,7 @@ def generate(
                     "The marking options have changed. Run `quizgen regrade` to apply them to earlier grades."
                 )
         staged = SetFolder(area)
-        warnings += write_set(SheetWriter(header, issued, staged, tuple(formats)), folder, workers, progress)
+        warnings += write_set(SheetWriter(drawer, header, issued, staged, tuple(formats)), folder, workers, progress)
         replaced = move_aside(folder) if is_occupied and replace else None
         publish(staged, folder)
     added = len(header.students) - (len(issued.students) if issued else 0)

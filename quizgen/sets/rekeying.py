@@ -17,6 +17,7 @@ from quizgen.problem.model import Problem, labelled_parts
 from quizgen.sets.folder import SetFolder
 from quizgen.sets.pages import sheet_of
 from quizgen.sets.record import EarlierKey, Record, encode_line
+from quizgen.sets.spec import ProblemSpec
 from quizgen.sets.staging import move_into, staging_area
 from quizgen.sets.writing import key_rows, record_and_key
 
@@ -72,7 +73,7 @@ class _Replayer:
         result, problems = Rekeyed(), []
         for number, problem in enumerate(issued, 1):
             try:
-                replayed = _replayed(self.bank, problem)
+                replayed = _replayed(self.bank, self.record.header.spec.problems[number - 1], problem)
             except QuizgenError as reason:
                 result.kept.append((student.id, number, str(reason)))
                 replayed = problem
@@ -93,15 +94,20 @@ class _Replayer:
         return encode_line(position + 1, current), key_rows(self.record.header, student, current), result
 
 
-def _replayed(bank: Bank, issued: Problem) -> Problem:
-    template = bank.find(issued.template)
-    if issued.source.startswith("own:") and not template.source.startswith("own:"):
-        raise QuizgenError("Your own template of this name was not found. Name its folder with --bank.")
+def _replayed(bank: Bank, wanted: ProblemSpec, issued: Problem) -> Problem:
+    if wanted.data:
+        from quizgen.owndata.problem import replay_template
+
+        template = replay_template(issued, wanted.formulas, wanted.about)
+    else:
+        template = bank.find(issued.template)
+        if issued.source.startswith("own:") and not template.source.startswith("own:"):
+            raise QuizgenError("Your own template of this name was not found. Name its folder with --bank.")
     problem = template.replay(issued.case, issued.draws)
     if _question(problem) != _question(issued):
         raise QuizgenError("The template now asks something else.")
     parts = [replace(new, points=old.points) for new, old in zip(problem.parts, issued.parts, strict=True)]
-    return replace(problem, parts=tuple(parts))
+    return replace(problem, title=issued.title, draws=issued.draws, parts=tuple(parts))
 
 
 def _question(problem: Problem) -> object:

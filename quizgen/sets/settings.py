@@ -23,7 +23,7 @@ _TYPE_WORDS = {
 
 def read_settings(path: Path, shape: type[T]) -> T:
     try:
-        return msgspec.convert(tomllib.loads(decode_text(path.read_bytes())), shape)
+        return msgspec.convert(tomllib.loads(decode_text(path, path.read_bytes())), shape)
     except tomllib.TOMLDecodeError as error:
         raise QuizgenError(f"{path}: this is not valid TOML: {error}. Text goes in straight double quotes.") from None
     except msgspec.ValidationError as error:

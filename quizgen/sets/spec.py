@@ -13,9 +13,15 @@ Points = Annotated[float, Meta(ge=0, le=10_000)]
 
 
 class ProblemSpec(Data, frozen=True, forbid_unknown_fields=True):
-    template: str
+    template: str = ""
     cases: tuple[str, ...] = ()  # none means all
     points: Points | tuple[Points, ...] | None = None  # a total to share out, or one for each part
+    title: str = ""  # in place of the template's
+    # In place of a template: each student gets `rows` rows of a data file, to fit the formulas to.
+    data: str = ""
+    formulas: tuple[str, ...] = ()
+    rows: Annotated[int, Meta(ge=1)] | None = None
+    about: str = ""
 
 
 class MarkingOptions(Data, frozen=True, forbid_unknown_fields=True):

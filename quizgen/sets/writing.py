@@ -6,14 +6,13 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from quizgen.authoring.bank import Bank
 from quizgen.classfiles.students import Student
 from quizgen.classfiles.writing import csv_file, csv_rows
 from quizgen.errors import QuizgenError
 from quizgen.parallel import Progress, for_each
 from quizgen.problem.model import Kind, Problem, labelled_parts
 from quizgen.problem.numbers import Number, short_decimal
-from quizgen.sets.drawing import draw_problems
+from quizgen.sets.drawing import Drawer
 from quizgen.sets.folder import SetFolder
 from quizgen.sets.mailmerge import mailmerge_file
 from quizgen.sets.pages import sheet_of
@@ -55,6 +54,7 @@ def key_rows(header: Header, student: Student, problems: tuple[Problem, ...]) ->
 class SheetWriter:
     """Stages the pages that one student lacks, and returns their record line, key rows and parts."""
 
+    drawer: Drawer
     header: Header
     issued: Record | None
     staged: SetFolder
@@ -66,7 +66,7 @@ class SheetWriter:
             problems, existing = self.issued.problems(position), self.issued.folder
         else:
             problems, existing = (
-                draw_problems(Bank(self.header.banks), self.header.spec, self.header.seed, student.id),
+                self.drawer.draw(self.header.seed, student.id),
                 None,
             )
         sheet = sheet_of(self.header.spec, student, problems)

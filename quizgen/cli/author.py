@@ -1,0 +1,60 @@
+"""`quizgen new` and `quizgen preview`."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import quizgen
+from quizgen.cli.terminal import bank_option
+
+if TYPE_CHECKING:
+    from quizgen.problem.model import Part, Problem
+
+
+@click.command()
+@click.argument("name")
+@click.option("--bank", type=Path, default="bank", show_default=True, metavar="DIR", help="The folder to put it in.")
+def new(name: str, bank: Path) -> None:
+    """Write a working, commented template to start from."""
+    click.echo(f"Wrote {quizgen.new_template(name, bank)}. Edit it, then:")
+    for command in ("preview {} --bank {}", "verify {} --bank {}", "generate {} --bank {} --students 30"):
+        click.echo(f"  quizgen {command.format(name, shlex.quote(str(bank)))}")
+
+
+@click.command()
+@click.argument("template", metavar="TEMPLATE[:CASE]")
+@bank_option
+@click.option("--draws", type=click.IntRange(1, 1000), default=1, show_default=True, help="How many to show.")
+@click.option("--seed", metavar="S", help="Show the same draws again.")
+def preview(template: str, **options: Any) -> None:
+    """Show draws of a template, with the working, the key and the known mistakes."""
+    from quizgen.pages.terminal import blocks_text, question_text
+
+    for problem in quizgen.preview(template, **options):
+        click.secho(f"{problem.title} (case {problem.case})\n", bold=True)
+        paragraphs = [blocks_text(problem.statement)]
+        for part in problem.parts:
+            paragraphs += [blocks_text(part.lead), question_text(part.letter, part), blocks_text(part.working)]
+            paragraphs.append(_marking(problem, part))
+        paragraphs += [blocks_text(problem.meaning), blocks_text(problem.trap)]
+        click.echo("\n\n".join(filter(None, paragraphs)) + "\n")
+
+
+def _marking(problem: "Problem", part: "Part") -> str:
+    from quizgen.pages.plain import plain_text
+    from quizgen.problem.numbers import UNDEFINED, Number, decimal_text
+
+    wrong = [(option.letter, option.mistakes) for option in part.options]
+    for band in (band for band in part.table if band.verdict == "incorrect"):
+        middle = band.low and band.high and decimal_text((Number(band.low) + Number(band.high)) / 2, part.places)
+        wrong.append((middle or UNDEFINED, band.notes))
+    lines = [
+        click.style(f"    Key: {part.answer}", fg="green")
+        + f" (exactly {part.exact[:60]})" * (part.exact != part.answer)
+    ]
+    lines += [
+        f"    Mistake: {answer} [{name}] {plain_text(problem.notes[name])}" for answer, names in wrong for name in names
+    ]
+    return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""Fit an instructor's formulas to their own data file, and set problems from it."""

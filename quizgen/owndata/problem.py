@@ -1,0 +1,262 @@
+"""A problem on each student's own sample of the instructor's data."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from quizgen.authoring import Draft, Option, Quantity, Template, greatest, least, less, smallest, template, total
+from quizgen.errors import QuizgenError
+from quizgen.owndata.design import Fitted
+from quizgen.owndata.explanation import relation
+from quizgen.owndata.source import MOST_ROWS_ISSUED, Source
+from quizgen.pages.markup import literal_markdown
+from quizgen.problem.model import Problem, Table
+from quizgen.problem.numbers import Number
+from quizgen.topic.statistics import (
+    ADJUSTED_R2_IDEA,
+    DEFINITIONS,
+    TERMS,
+    Model,
+    Sample,
+    adjusted_r_squared,
+    r_squared,
+    residual_df,
+)
+from quizgen.words import listed
+
+TEMPLATE_ID = "own-data"
+_USUAL_ROWS = 30
+_FEWEST_DF = 3
+
+
+@dataclass(frozen=True)
+class _Plan:
+    source: Source
+    rows: int
+    about: str
+    ranks: Sequence[int] = ()  # on the whole data; a sample must keep them
+
+
+def own_data_template(source: Source, rows: int | None, about: str) -> Template:
+    available = len(source.data)
+    ranks = [design.fit(source.common).fit.rank for design in source.designs]
+    rows = rows or min(available, max(min(_USUAL_ROWS, available * 3 // 4), 2 * max(ranks) + _FEWEST_DF))
+    fewest, most = max(ranks) + _FEWEST_DF, min(available, MOST_ROWS_ISSUED)
+    if len(source.common) < fewest:
+        raise source.data.grid.error(f"these formulas need {fewest} complete rows, and it has {len(source.common)}.")
+    if not fewest <= rows <= most:
+        raise QuizgenError(f"rows is {rows}. For these data and formulas it must be from {fewest} to {most}.")
+    return _template(_Plan(source, rows, about, ranks), source.family)
+
+
+def replay_template(issued: Problem, formulas: Sequence[str], about: str) -> Template:
+    """For `regrade`, which works from the rows issued and needs no data file."""
+    table = next(block for block in issued.statement if isinstance(block, Table))
+    return _template(_Plan(Source.from_issued(table, formulas), len(table.rows), about), issued.case)
+
+
+def _template(plan: _Plan, family: str) -> Template:
+    def write(p: Draft) -> None:
+        _write(p, plan)
+
+    return template(TEMPLATE_ID, title="Comparing models on your own sample", cases=[family], fixed_data=True)(write)
+
+
+def _write(p: Draft, plan: _Plan) -> None:
+    source = plan.source
+    rows = sorted(p.sample(range(len(source.data)), plan.rows))
+    own_rows = [sorted(set(rows).intersection(design.complete)) for design in source.designs]
+    common = sorted(set(rows).intersection(*own_rows))
+    p.require(len(common) >= max(plan.ranks, default=0) + _FEWEST_DF, "too few rows are complete; raise `rows`")
+    fits = [design.fit(common) for design in source.designs]
+    p.require([m.fit.rank for m in fits] == list(plan.ranks), "the sample loses a level or a direction; raise `rows`")
+    p.require(all(m.fit.sst for m in fits), "the response does not vary")
+
+    _state(p, plan, rows)
+    if p.case == "missing-cases":
+        n = _ask_about_cases(p, rows, own_rows, common)
+    else:
+        n = p.count("n", len(common))
+        if len(common) < len(rows):
+            p.say("Leave out every case with a missing value (NA).")
+    p.explain(_code(source))
+    models = _ask_for_sums(p, fits, n)
+    p.explain("Each model uses one degree of freedom for each unit of its rank.")
+    dfs = [residual_df(p, m).ask(f"Find the residual degrees of freedom of {m.name}.") for m in models]
+    r2s: list[Quantity | None] = [None] * len(models)
+    if p.case == "same-sample":
+        r2s = [r_squared(p, m).ask(f"Find $R^2$ for {m.name}.") for m in models]
+    p.explain(ADJUSTED_R2_IDEA)
+    adjs = [
+        adjusted_r_squared(p, m, df, r2=r2).ask(f"Find adjusted $R^2$ for {m.name}.")
+        for m, df, r2 in zip(models, dfs, r2s, strict=True)
+    ]
+    _ask_for_ranking(p, models, adjs)
+    _interpret(p, models, dfs, adjs, len(rows))
+
+
+def _state(p: Draft, plan: _Plan, rows: Sequence[int]) -> None:
+    source = plan.source
+    p.say(f"{literal_markdown(plan.about)} Your sample has {len(rows)} cases.".strip())
+    p.data(source.table(rows))
+    if renamed := [f"{literal_markdown(old)} is `{new}`" for old, new in source.names.items() if old != new]:
+        p.say(f"In the CSV file and the formulas, {listed(renamed)}.")
+    p.say("Fit these models with the software of your choice.")
+    formulas = [design.formula.written(source.names) for design in source.designs]
+    p.say("\n".join(f"- Model {number}: `{formula}`" for number, formula in enumerate(formulas, 1)))
+    has_logarithm = any("log(" in formula for formula in formulas)
+    p.say(f"{DEFINITIONS} A column of text is a factor.{' Logarithms are natural.' * has_logarithm}")
+
+
+def _code(source: Source) -> str:
+    labels = range(1, len(source.designs) + 1)
+    r, python = ([d.formula.written(source.names, language) for d in source.designs] for language in ("R", "Python"))
+    return "\n".join(
+        [
+            "With your CSV file saved as `data.csv`, these lines give the numbers. In R:\n\n```r",
+            "options(digits = 12)",
+            'd <- na.omit(read.csv("data.csv"))',
+            *[f"m{i} <- lm({formula}, d)" for i, formula in zip(labels, r, strict=True)],
+            f"for (m in list({', '.join(f'm{i}' for i in labels)})) {{",
+            "  s <- summary(m); y <- model.response(model.frame(m))",
+            "  cat(m$rank, sum((y - mean(y))^2), deviance(m), m$df.residual,",
+            '      s$r.squared, s$adj.r.squared, "\\n")',
+            "}\n```\n\nIn Python:\n\n```python",
+            "import numpy as np, pandas as pd, statsmodels.formula.api as smf",
+            'd = pd.read_csv("data.csv", keep_default_na=False, na_values="NA").dropna()',
+            *[f'm{i} = smf.ols("{formula}", d).fit()' for i, formula in zip(labels, python, strict=True)],
+            f"for m in {', '.join(f'm{i}' for i in labels)}:",
+            "    print(m.df_model + 1, m.centered_tss, m.ssr, m.df_resid,",
+            "          m.rsquared, m.rsquared_adj)",
+            "```\n\nEach prints a line for each model: rank, SST, RSS, residual degrees of freedom, "
+            "$R^2$ and adjusted $R^2$.",
+        ]
+    )
+
+
+def _ask_about_cases(p: Draft, rows: Sequence[int], own_rows: list[list[int]], common: list[int]) -> Quantity:
+    p.say("A fit leaves out a case only if it lacks a variable which that model uses. NA marks a missing value.")
+    size = p.count("N", len(rows))
+
+    def ask(label: str, used: list[int], prompt: str) -> Quantity:
+        lost = [case for case, row in enumerate(rows, 1) if row not in set(used)] if len(rows) <= 100 else []
+        if lost:
+            p.explain(f"A value that is needed is missing in case{'s' * (len(lost) > 1)} {listed(lost)}.")
+        n = p.step(f"n_{label}", size - p.count(f"lost_{label}", len(rows) - len(used))).ask(prompt)
+        n.mistake("all-rows", size, "This counts every row. A fit cannot use a case that lacks one of its variables.")
+        return n.possible(above=_FEWEST_DF, below=size + 1)
+
+    counts = [ask(str(i), used, f"How many cases does Model {i} use?") for i, used in enumerate(own_rows, 1)]
+    for count in counts:
+        count.mistake(
+            "unused-column", len(common), "This drops cases for gaps in a column that this model does not use."
+        )
+    shared = ask("c", common, "How many cases can every model use?")
+    p.explain("The comparison is fair only if no model uses a case beyond those common ones.")
+    unfair = {"same-table-as-same-cases": "The fits start from one table, but they do not keep the same rows of it."}
+    p.choose(
+        "If each model is fitted to all the cases it can use, is it fair to compare their adjusted $R^2$ values?",
+        [
+            Option("Yes: the fits use exactly the same cases.", mistakes=unfair),
+            Option(
+                "No: the fits do not use the same cases.",
+                mistakes={"any-gap-is-unfair": "Every fit loses the same rows."},
+            ),
+        ],
+        by=smallest(1, total(*[less(shared, count) for count in counts])),
+    )
+    p.say("For the remaining parts, fit every model to just the cases that all of them can use.")
+    return shared
+
+
+def _ask_for_sums(p: Draft, fits: list[Fitted], n: Quantity) -> list[Model]:
+    def given(name: str, value: Number, fitted: Fitted) -> Quantity:
+        quantity = p.given(name, value, approximate=fitted.approximate)
+        # Software prints about five figures unless it is asked for more.
+        quantity.places = max(0, min(quantity.places, 5 - len(str(int(value))))) if value >= 1 else quantity.places
+        return quantity
+
+    def ask(quantity: Quantity, prompt: str) -> Quantity:
+        p.explain(f"The fit gives {quantity.stated}.")
+        return quantity.ask(prompt)
+
+    models: list[Model] = []
+    for i, fitted in enumerate(fits, 1):
+        if p.case == "transformed-response":
+            sample = Sample(
+                n, ask(given(f"SST_{i}", fitted.fit.sst, fitted), f"Find SST for the response of Model {i}.")
+            )
+        else:
+            sample = models[0].sample if models else Sample(n, ask(given("SST", fitted.fit.sst, fitted), "Find SST."))
+        rank = p.count(f"r_{i}", fitted.fit.rank)
+        redundant = [
+            literal_markdown(f"{c} {relation(d, fitted.approximate)}") for c, d in fitted.fit.dependencies.items()
+        ]
+        p.explain(
+            f"With the intercept, the design of Model {i} has {fitted.columns + 1} column{'s' * bool(fitted.columns)}. "
+            + (
+                f"In every row, {listed(redundant)}, so {rank.stated}."
+                if redundant
+                else f"None is redundant, so {rank.stated}."
+            )
+        )
+        if p.case == "rank-deficient":
+            rank.ask(f"Find the rank of the design matrix of Model {i}, intercept column included.")
+            rank.mistake("terms", fitted.columns + 1, TERMS, minor=True).possible(above=0, below=n)
+            rank.mistake(
+                "intercept-left-out", rank - 1, "This leaves out the column of ones, which counts towards the rank."
+            )
+        rss = ask(given(f"RSS_{i}", fitted.fit.rss, fitted), f"Find the RSS of Model {i}.").possible(
+            above=0, below=sample.sst
+        )
+        rss.mistake(
+            "explained-sum", sample.sst - rss, "This is the sum of squares that the model explains, SST minus RSS."
+        )
+        models.append(Model(str(i), sample, fitted.columns, rank, rss))
+    return models
+
+
+def _ask_for_ranking(p: Draft, models: list[Model], adjs: list[Quantity]) -> None:
+    names = [model.name for model in models]
+    if p.case == "transformed-response":
+        p.explain("Each value is a share of its own response's variation, and the responses are not all the same.")
+        across = {"across-responses": "Adjusted $R^2$ cannot rank fits to different responses, or to different scales."}
+        options = [
+            *[Option(name, mistakes=across) for name in names],
+            Option("These values cannot rank them", right=True),
+        ]
+        p.choose("Which model do these values show to be the best fit?", options, shuffle=False, concept=True)
+        return
+    choose = partial(p.choose, options=[*map(Option, names), Option("No one model: there is a tie")], shuffle=False)
+    if p.case == "same-sample":
+        p.explain(f"The sums run over the same cases, so compare {listed([m.rss.stated for m in models])}.")
+        choose("Going by RSS, which model fits your sample most closely?", by=least(*[m.rss for m in models]))
+    p.explain(f"Compare {listed([adj.stated for adj in adjs])}.")
+    choose("Which model has the highest adjusted $R^2$?", by=greatest(*adjs))
+
+
+def _interpret(p: Draft, models: list[Model], dfs: list[Quantity], adjs: list[Quantity], rows: int) -> None:
+    p.meaning(
+        f"These values describe the fit to your {models[0].sample.n} cases. They are not a significance test, and a "
+        "classmate's sample of the same data may put the models in another order."
+    )
+    largest = max(range(len(models)), key=lambda i: (models[i].columns + 1 - models[i].rank.number, models[i].columns))
+    model, df, adj = models[largest], dfs[largest], adjs[largest]
+    if p.case == "transformed-response":
+        best = max(adjs, key=lambda one: one.number)
+        p.trap(
+            f"The highest value, {best.stated}, is no verdict. To compare the models, "
+            "put their predictions on one scale."
+        )
+    elif p.case == "missing-cases" and model.sample.n.number < rows:
+        p.trap(
+            f"Counting all {rows} rows leaves {model.name} with {df.under('all-rows')} degrees of freedom instead "
+            f"of {df}."
+        )
+    elif model.rank.number <= model.columns:
+        p.trap(f"Counting columns leaves {model.name} with {df.under('terms')} degrees of freedom instead of {df}.")
+    else:
+        p.trap(
+            f"The ordinary $R^2$ of {model.name} is {adj.under('plain-r2')}. Unlike the adjusted one, {adj}, "
+            "it never falls when a predictor is added."
+        )

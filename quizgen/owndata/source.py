@@ -1,0 +1,78 @@
+"""An instructor's data file, made ready to be handed out in samples."""
+
+import keyword
+import re
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+
+from quizgen.classfiles.grid import Grid
+from quizgen.errors import QuizgenError
+from quizgen.owndata.comparison import common_rows, designs_for, share_response
+from quizgen.owndata.dataset import Dataset
+from quizgen.problem.model import Table
+from quizgen.problem.numbers import exact_decimal
+
+MOST_MODELS = 4  # more would take more parts than there are letters
+MOST_ROWS_ISSUED = 2000
+_RESERVED = {"case", "np", "C", "I", "Q", "NA", "NULL", "TRUE", "FALSE", "Inf", "NaN", "function", "next", "repeat"}
+
+
+class Source:
+    """The columns that the formulas use, under names that R and Python both accept."""
+
+    def __init__(self, data: Dataset, formulas: Sequence[str]) -> None:
+        if not 2 <= len(formulas) <= MOST_MODELS:
+            raise QuizgenError(f"Give from 2 to {MOST_MODELS} formulas for a problem from data.")
+        self.data, self.designs = data, designs_for(data, formulas)
+        for design in self.designs:
+            if not design.formula.intercept:
+                raise QuizgenError(
+                    f"{design.formula.text!r} has no intercept, and programs then disagree on R². "
+                    "Keep the intercept, or set the no-intercept template."
+                )
+        self.common = common_rows(self.designs)
+        if not self.common:
+            raise data.grid.error("no row is complete for all of the formulas.")
+        self.names: dict[str, str] = {}
+        for column in dict.fromkeys(column for design in self.designs for column in design.formula.columns):
+            self.names[column] = _plain_name(column, {*_RESERVED, *self.names.values()})
+        categories = {v.tree for design in self.designs for v in design.categorical}
+        self._cells = [self._issued_cells(column, column in categories) for column in self.names]
+
+    @classmethod
+    def from_issued(cls, table: Table, formulas: Sequence[str]) -> "Source":
+        """The rows that one student was given, which is all that the record keeps."""
+        rows = [(number, list(row[1:])) for number, row in enumerate(table.rows, 2)]
+        return cls(Dataset(Grid(Path("the rows issued"), list(table.header[1:]), rows)), formulas)
+
+    @property
+    def family(self) -> str:
+        """The template whose lesson these formulas teach on these data."""
+        if not share_response(self.designs):
+            return "transformed-response"
+        if any(len(design.complete) > len(self.common) for design in self.designs):
+            return "missing-cases"
+        if any(design.fit(self.common).fit.dependencies for design in self.designs):
+            return "rank-deficient"
+        return "same-sample"
+
+    def table(self, rows: Sequence[int]) -> Table:
+        cells = tuple((str(case), *[column[row] for column in self._cells]) for case, row in enumerate(rows, 1))
+        return Table(
+            ("Case", *self.names), cells, "r" * (1 + len(self.names)), ("case", *self.names.values()), literal=True
+        )
+
+    def _issued_cells(self, column: str, is_category: bool) -> list[str]:
+        if is_category:
+            return [cell or "NA" for cell in self.data.categories(column, as_typed=True)]
+        return ["NA" if value is None else exact_decimal(value, 130) or "" for value in self.data.numbers(column) or ()]
+
+
+def _plain_name(column: str, taken: set[str]) -> str:
+    letters = unicodedata.normalize("NFKD", column).encode("ascii", "ignore").decode()
+    name = re.sub(r"[^A-Za-z0-9]+", "_", letters).strip("_")
+    name = name if name[:1].isalpha() else f"x{name}"
+    while name in taken or keyword.iskeyword(name):
+        name += "_"
+    return name
