@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from quizgen.authoring.bank import list_templates
     from quizgen.authoring.preview import preview
     from quizgen.authoring.starter import new_template
+    from quizgen.exports.exporting import export
     from quizgen.grading.checking import check
     from quizgen.grading.class_grading import grade, regrade
     from quizgen.marking.single_answer import check_answer
@@ -26,6 +27,7 @@ __all__ = [
     "check",
     "check_answer",
     "compare",
+    "export",
     "fit",
     "generate",
     "grade",
@@ -43,6 +45,7 @@ _HOMES = {
     "check": "grading.checking",
     "check_answer": "marking.single_answer",
     "fit": "regression",
+    "export": "exports.exporting",
     "compare": "owndata.comparison",
     "new_template": "authoring.starter",
     "preview": "authoring.preview",

@@ -21,6 +21,7 @@ class SetFolder:
         self.overrides = self.instructor / "overrides.toml"
         self.totals = self.instructor / "last-totals.json"
         self.earlier_keys = self.instructor / "earlier-keys"
+        self.exports = self.instructor / "exports"
         self.grades = self.instructor / "grades"
 
     def pages(self, solution: bool) -> Path:

@@ -75,15 +75,18 @@ def generate(
     with folder.locked(), staging_area(folder.root) as area:
         is_occupied = any(part.exists() and any(part.iterdir()) for part in (folder.students, folder.instructor))
         issued = _issued_set(folder, spec, seed) if is_occupied and not replace else None
-        if issued is None:
-            header = Header(secrets.token_hex(16) if seed is None else seed, spec, tuple(listed), templates.folders)
-        else:
-            everyone = enrol(issued.students, listed, str(roster or "--students"))
-            header = Header(issued.header.seed, spec, everyone, templates.folders, issued.header.earlier)
-            if spec.marking != issued.header.spec.marking:
-                warnings.append(
-                    "The marking options have changed. Run `quizgen regrade` to apply them to earlier grades."
-                )
+        has_data = any(wanted.data for wanted in spec.problems)
+        header = Header(
+            seed=issued.header.seed if issued else secrets.token_hex(16) if seed is None else seed,
+            spec=spec,
+            students=enrol(issued.students, listed, str(roster or "--students")) if issued else tuple(listed),
+            banks=templates.folders,
+            set_file=str(set_file.resolve()) if set_file and has_data else "",
+            rostered=roster is not None or bool(issued and issued.header.rostered),
+            earlier=issued.header.earlier if issued else (),
+        )
+        if issued and spec.marking != issued.header.spec.marking:
+            warnings.append("The marking options have changed. Run `quizgen regrade` to apply them to earlier grades.")
         staged = SetFolder(area)
         warnings += write_set(SheetWriter(drawer, header, issued, staged, tuple(formats)), folder, workers, progress)
         replaced = move_aside(folder) if is_occupied and replace else None
@@ -125,3 +128,20 @@ def _issued_set(folder: SetFolder, spec: SetSpec, seed: str | None) -> Record:
     if seed not in (None, record.header.seed):
         raise QuizgenError(f"{folder.root}: a set with another seed is already there. {_START_AFRESH}")
     return record
+
+
+def generate_variants(
+    like: Header, seed: str, count: int, out: Path, workers: int | None, progress: Progress | None
+) -> Record:
+    """A record and key, with no pages, of fresh problems from today's versions of another set's templates."""
+    students = tuple(_class(None, count, None))
+    header = Header(seed, like.spec, students, like.banks, like.set_file)
+    drawer = Drawer(like.spec, Bank(like.banks), Path(like.set_file) if like.set_file else None)
+    folder = SetFolder(out)
+    out.mkdir(parents=True, exist_ok=True)
+    with staging_area(out) as area:
+        staged = SetFolder(area)
+        write_set(SheetWriter(drawer, header, None, staged, ()), folder, workers, progress)
+        staged.mailmerge.unlink()
+        publish(staged, folder)
+    return Record(out)

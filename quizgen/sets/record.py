@@ -32,6 +32,8 @@ class Header(Data, frozen=True):
     spec: SetSpec
     students: tuple[Student, ...]
     banks: tuple[str, ...] = ()  # the folders of own templates that were named
+    set_file: str = ""  # kept only when data files are found from where it is
+    rostered: bool = False  # whether real students have these problems
     earlier: tuple[EarlierKey, ...] = ()
 
 

@@ -100,7 +100,7 @@ def write_set(writer: SheetWriter, folder: SetFolder, workers: int | None, progr
 
     pages = {s.id: folder.grades / "feedback" / f"{s.file_stem}.html" for s in (issued.students if issued else ())}
     feedback = {student: page for student, page in pages.items() if page.exists()}
-    staged.mailmerge.write_bytes(mailmerge_file(folder, students, min(writer.formats), feedback))
+    staged.mailmerge.write_bytes(mailmerge_file(folder, students, min(writer.formats, default="html"), feedback))
 
     labels = [label for label, _, _ in first_layout]
     # The instructor may have typed answers into the file that was issued empty.

@@ -1,0 +1,1 @@
+"""A set in other systems' formats. Each exporter is one module, and reads only the record."""

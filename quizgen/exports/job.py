@@ -1,0 +1,48 @@
+"""What every exporter is given. Each has one function, `write(job) -> list[str]`.
+
+It writes `job.target`, and returns a line for each thing that the format changes.
+Where grades would be wrong, it raises QuizgenError instead.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from msgspec.json import encode
+
+from quizgen.pages.sheets import Sheet
+from quizgen.parallel import Progress, for_each
+from quizgen.sets.pages import sheet_of
+from quizgen.sets.record import Record
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Job:
+    record: Record
+    count: int  # how many of its sheets to export
+    target: Path  # a file or a folder that does not exist yet; it is moved into place once it is whole
+    paper: Literal["a4", "letter"] = "a4"
+    per_student: bool = False
+    workers: int | None = None
+    progress: Progress | None = None
+
+    @cached_property
+    def identifier(self) -> str:
+        """Twelve hex digits that no other set has, for an LMS's own ids."""
+        return sha256(b"export" + encode((self.record.header.seed, self.record.header.spec))).hexdigest()[:12]
+
+    def sheet(self, position: int) -> Sheet:
+        return sheet_of(self.record.header.spec, self.record.students[position], self.record.problems(position))
+
+    def each(self, render: Callable[["Job", int], T]) -> Iterator[T]:
+        """render(job, position) for every sheet in order, in worker processes. `render` is a module's own function."""
+        with closing(
+            for_each(partial(render, replace(self, progress=None)), self.count, self.workers, self.progress)
+        ) as results:
+            yield from results
