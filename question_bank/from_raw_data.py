@@ -1,0 +1,469 @@
+"""From a few cases and two fitted equations to residuals, RSS, SST and adjusted R²."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import product
+from operator import mul
+from statistics import pstdev
+from typing import TypeVar
+
+from quizgen.authoring import Draft, Option, Quantity, figure, greatest, series, template, total
+from quizgen.authoring.questions import Redraw
+from quizgen.authoring.typeset import number_tex
+from quizgen.problem.numbers import Number
+from quizgen.regression import Fit, fit
+from quizgen.regression.least_squares import INTERCEPT
+from quizgen.topic.claims import ADJ, signed
+from quizgen.topic.data import data_table, normal_score, tidy_residuals, uncorrelated_column
+from quizgen.topic.plots import cases, fitted_line
+from quizgen.topic.statistics import (
+    ADJUSTED_R2_IDEA,
+    DEFINITIONS,
+    TERMS,
+    Model,
+    Sample,
+    adjusted_r_squared,
+    residual_df,
+)
+from quizgen.topic.stories import STORIES, Predictor, Story, listed
+
+NESTED = ("larger-wins", "reversal", "tie")
+SMALL_NUMBERS = Predictor("residual", "", range(-3, 4), 1)
+T = TypeVar("T")
+
+
+@dataclass
+class Fitted:
+    label: str
+    columns: list[str]
+    fit: Fit
+    coefficients: dict[str, Number]
+    withheld: bool = False  # the student fits this line
+
+    @property
+    def name(self) -> str:
+        return f"Model {self.label}"
+
+    def equation(self, values: dict[str, str] | None = None) -> str:
+        """The right-hand side, in symbols or for one case."""
+        terms = [number_tex(self.coefficients[INTERCEPT])]
+        for column in self.columns:
+            b = self.coefficients[column]
+            size = number_tex(abs(b))
+            term = rf"{size} \times {values[column]}" if values else column if size == "1" else f"{size} {column}"
+            terms.append(f"{'-' if b < 0 else '+'} {term}")
+        return " ".join(terms)
+
+
+@template(
+    "from-raw-data",
+    title="From the data to the comparison",
+    topic="comparing fits",
+    level="introductory",
+    minutes=18,
+    cases={
+        **dict.fromkeys(("larger-wins", "reversal", "redundant", "case-removed"), 2),
+        **dict.fromkeys(("tie", "smaller-wins", "equal-ranks", "line-to-fit"), 1),
+    },
+)
+def from_raw_data(p: Draft) -> None:
+    story = p.pick(STORIES)
+    build = nested if p.case in NESTED else one_removed if p.case == "case-removed" else rivals
+    study = build(p, story)
+    y, names = study.y, [f"x_{j}" for j in range(1, len(study.columns) + 1)]
+    p.require(all(value in story.possible for value in y), "a response is implausible")
+    data = {"y": y, **dict(zip(names, study.columns.values(), strict=True))}
+    symbols = dict(zip(study.columns, names, strict=True))
+    plain, special = pair = [
+        fitted_model(p, label, data, [symbols[column] for column in columns], omitted)
+        for label, columns, omitted in zip(p.shuffled("12"), study.models, (None, study.removed), strict=True)
+    ]
+    special.withheld = p.case == "line-to-fit"
+    p.require(plain.fit.rss != special.fit.rss, "the two values of RSS are equal")
+    p.require(p.case != "smaller-wins" or plain.fit.rss < special.fit.rss, "the smaller model does not win")
+    shown = sorted(pair, key=lambda model: model.label)
+
+    p.say(f"{story.who} has the data below on {len(y)} {story.cases}.")
+    data_table(p, story, list(study.columns), y, list(study.columns.values()))
+    p.say(f"{DEFINITIONS} A residual is the observed value minus the fitted value. The coefficients are exact.")
+    p.say("\n".join(described(model, len(y)) for model in shown))
+
+    focus = p.pick(pair) if p.case in (*NESTED, "smaller-wins", "equal-ranks") else special
+    sample = ask_for_totals(p, y, focus, study.removed)
+    row, residual = ask_for_residual(p, data, focus)
+    samples = {plain.label: sample, special.label: sample}
+    if study.removed is not None:
+        samples[plain.label] = Sample.given(p, len(y), plain.fit.sst, plain.label)
+    models = [
+        Model(
+            m.label,
+            samples[m.label],
+            len(m.columns),
+            p.count(f"r_{m.label}", m.fit.rank),
+            ask_for_rss(p, y, m, {row: residual} if m is focus else {}),
+        )
+        for m in shown
+    ]
+    ask_for_rank(p, models[shown.index(focus)], focus)
+
+    p.explain(ADJUSTED_R2_IDEA)
+    adj = {}
+    for model in models:
+        if model.sample is not sample:
+            p.explain(
+                f"{model.name} uses all {len(y)} cases, so it needs its own SST. Their mean is "
+                f"{number_tex(Number(sum(y), len(y)))}, and the squared deviations add up to {model.sample.sst}."
+            )
+        value = adj[model.label] = adjusted_r_squared(p, model, df := residual_df(p, model))
+        value.ask(f"Find {ADJ} for {model.name}.")
+        if model.sample is not sample:
+            value.mistake(
+                "other-sst",
+                1 - (model.rss / df) / (sample.sst / (len(y) - 1)),
+                "This uses the SST of the other model's cases. Each sample has its own.",
+            )
+    ask_for_winner(p, shown, adj["1"], adj["2"])
+    draw_figures(p, story, data, dict(zip(names, study.columns, strict=True)), shown, study.removed)
+    interpret(p, plain, special, models[shown.index(focus)], adj[focus.label])
+
+
+def fitted_model(p: Draft, label: str, data: dict[str, list[int]], columns: list[str], omitted: int | None) -> Fitted:
+    result = fit(data, "y", columns, cases=[row for row in range(len(data["y"])) if row != omitted])
+    coefficients = dict(result.coefficients)
+    # Give a redundant column some of the weight of those it is made from, as a minimum-norm solution does.
+    for column, sources in result.dependencies.items():
+        p.require(p.case == "redundant" and list(sources.values()) == [1, 1], "an unplanned dependency")
+        share = coefficients[column] = Number(round(sum(coefficients[source] for source in sources) * 10 / 3), 10)
+        coefficients.update({source: coefficients[source] - share for source in sources})
+    p.require(all(coefficients.values()), "a coefficient is zero")
+    p.require(0.04 < result.rss / result.sst < 0.8, "a fit is too weak or too close to perfect")
+    return Fitted(label, columns, result, coefficients)
+
+
+def described(model: Fitted, n: int) -> str:
+    left_out = [row + 1 for row in range(n) if row not in model.fit.cases]
+    used = f"every case except case {left_out[0]}" if left_out else f"all {n} cases"
+    equation = (
+        "You will need to find its equation."
+        if model.withheld
+        else rf"Its equation is $\hat{{y}} = {model.equation()}$."
+    )
+    predictors = listed([f"${column}$" for column in model.columns])
+    return f"- {model.name} regresses $y$ on {predictors}, using {used}. {equation}"
+
+
+def ask_for_totals(p: Draft, y: list[int], model: Fitted, removed: int | None) -> Sample:
+    used = [y[row] for row in model.fit.cases]
+    suffix = "" if removed is None else f"_{model.label}"
+    n = p.count(f"n{suffix}", len(used))
+    mean = p.step("mean", p.count("sum", sum(used), symbol=r"\sum y") / n, symbol=r"\bar{y}")
+    mean.ask(f"Find the mean of $y$ over the cases that {model.name} uses.")
+    mean.mistake("mean-of-all", Number(sum(y), len(y)), "This includes the case that the model leaves out.")
+    mean.mistake("mean-over-df", sum(used) / (n - 1), "This divides the total by $n - 1$. A mean divides by $n$.")
+
+    squares = sum(value**2 for value in used)
+    sst = p.step(f"SST{suffix}", total(*[(value - mean) ** 2 for value in used]), show=False)
+    sst.also(squares - n * mean**2)
+    deviations = [value - mean.number for value in used]
+    p.explain(f"The deviations from the mean are {listed([signed(d) for d in deviations])}. Square each, and add.")
+    show_squares(p, sst, deviations)
+    sst.ask("Find SST for those cases.")
+    sst.mistake("uncentred", squares, r"This is $\sum y^2$. Subtract the mean from each value before squaring.")
+    sst.mistake("variance-for-sst", sst / (n - 1), "This is the sample variance. SST is the sum, before any division.")
+    return Sample(n, sst)
+
+
+def show_squares(p: Draft, result: Quantity, values: list[Number]) -> None:
+    terms = " + ".join(number_tex(value**2) for value in values)
+    p.display(f"{result.symbol} = {terms}", f"= {number_tex(result.number)}")
+
+
+def ask_for_residual(p: Draft, data: dict[str, list[int]], model: Fitted) -> tuple[int, Quantity]:
+    if model.withheld:
+        explain_line(p, data[model.columns[0]], data["y"], model)
+    row, value = p.pick([pair for pair in zip(model.fit.cases, model.fit.residuals, strict=True) if pair[1]])
+    observed = p.given(f"y_{row + 1}", data["y"][row])
+    fitted = p.given("fitted", observed.number - value, symbol=rf"\hat{{y}}_{row + 1}")
+    p.explain(f"Put the predictor values of case {row + 1} into the equation, and compare with what was observed.")
+    substituted = model.equation({column: str(data[column][row]) for column in model.columns})
+    p.display(f"{fitted.symbol} = {substituted}", f"= {number_tex(fitted.number)}")
+    residual = p.step(f"e_{row + 1}", observed - fitted).possible()
+    residual.ask(f"Find the residual of case {row + 1} under {model.name}.")
+    return row, residual.mistake("residual-reversed", -residual, "This is fitted minus observed. Reverse the order.")
+
+
+def explain_line(p: Draft, x: list[int], y: list[int], model: Fitted) -> None:
+    column, x_mean, y_mean = model.columns[0], Number(sum(x), len(x)), Number(sum(y), len(y))
+    sxx, sxy = (
+        sum(((a - x_mean) ** 2 for a in x), Number(0)),
+        sum(((a - x_mean) * b for a, b in zip(x, y, strict=True)), Number(0)),
+    )
+    p.explain(f"First fit the line. Write $x$ for ${column}$, whose mean is {number_tex(x_mean)}.")
+    p.display(
+        r"b_1 = \frac{\sum (x - \bar{x})(y - \bar{y})}{\sum (x - \bar{x})^2}",
+        rf"= \frac{{{number_tex(sxy)}}}{{{number_tex(sxx)}}}",
+        f"= {number_tex(sxy / sxx)}",
+    )
+    p.display(r"b_0 = \bar{y} - b_1 \bar{x}", f"= {number_tex(y_mean - sxy / sxx * x_mean)}")
+
+
+def ask_for_rss(p: Draft, y: list[int], model: Fitted, asked: dict[int, Quantity]) -> Quantity:
+    result = model.fit
+    rows = list(zip(result.cases, result.fitted, result.residuals, strict=True))
+    p.explain(f"Find the residual of every case under {model.name}. As a check, they add up to 0.")
+    p.explain_table(
+        ["Case", "$y$", r"$\hat{y}$", r"$y - \hat{y}$"], [(row + 1, y[row], f, signed(e)) for row, f, e in rows]
+    )
+    rss = p.step(
+        f"RSS_{model.label}", total(*[asked.get(row, e) ** 2 for row, _, e in rows]), kind="number", show=False
+    )
+    show_squares(p, rss, list(result.residuals))
+    rss.ask(f"Find RSS for {model.name}.")
+    absolute = sum((abs(e) for e in result.residuals), Number(0))
+    rss.mistake("absolute-residuals", absolute, "This adds the sizes of the residuals. Square each one first.")
+    rss.mistake("square-of-sum", 0, "The residuals themselves always add up to 0. Square each one before adding.")
+    return rss.mistake(
+        "explained-for-residual",
+        result.sst - result.rss,
+        r"This is the explained sum of squares, $\sum (\hat{y} - \bar{y})^2$. RSS measures what the model misses.",
+    )
+
+
+def ask_for_rank(p: Draft, model: Model, fitted: Fitted) -> None:
+    columns = listed(["the column of ones", *[f"${column}$" for column in fitted.columns]])
+    p.explain(f"The design matrix has {model.columns + 1} columns: {columns}.")
+    for column, sources in fitted.fit.dependencies.items():
+        p.explain(f"In every row ${column} = {' + '.join(sources)}$, so ${column}$ adds nothing to the other columns.")
+    p.explain(f"{'The rest' if fitted.fit.dependencies else 'They'} are linearly independent, so {model.rank.stated}.")
+    model.rank.ask(f"Find the rank of the design matrix of {model.name}, intercept column included.")
+    model.rank.possible(above=0, below=model.sample.n).mistake("terms", model.columns + 1, TERMS)
+    model.rank.mistake("intercept-left-out", model.rank - 1, "This leaves out the column of ones, which counts too.")
+
+
+def ask_for_winner(p: Draft, shown: list[Fitted], first: Quantity, second: Quantity) -> None:
+    comparable = p.case != "case-removed"
+    p.explain(
+        f"The models use the same response values, so the comparison is fair: {first.stated} and {second.stated}."
+        if comparable
+        else "The two fits use different cases, so a gap between their summaries may come from the cases alone."
+    )
+    unfair = {"different-cases": "Check which cases each model uses before comparing their summaries."}
+    closer = min(shown, key=lambda model: model.fit.rss)
+    by_rss = {"rss-decides-adj": f"This model has the smaller RSS, but {ADJ} follows RSS per degree of freedom."}
+    p.choose(
+        f"What does a comparison of the two values of {ADJ} show?",
+        [
+            *[
+                Option(
+                    f"{model.name} fits better, allowing for rank.",
+                    mistakes=unfair if not comparable else by_rss if model is closer else {},
+                )
+                for model in shown
+            ],
+            Option("The two fit equally well, allowing for rank."),
+            Option("Nothing: the comparison is not a fair one.", right=not comparable),
+        ],
+        by=greatest(first, second) if comparable else None,
+        shuffle=False,
+    )
+
+
+def draw_figures(
+    p: Draft, story: Story, data: dict[str, list[int]], labels: dict[str, str], shown: list[Fitted], removed: int | None
+) -> None:
+    lines = [model for model in shown if len(model.columns) == 1]
+    column, y = lines[0].columns[0], data["y"]
+    if removed is not None:
+        x = data[column]
+        p.meaning(
+            figure(
+                f"The {len(y)} cases and the two fitted lines. Case {removed + 1}, which one fit leaves out, "
+                "is ringed.",
+                labels[column],
+                story.described,
+                cases("Cases", x, y, range(len(y))),
+                cases(f"Case {removed + 1}", x, y, [removed], "rings"),
+                fitted_line("Model 1", lines[0].fit, column, x),
+                fitted_line("Model 2", lines[1].fit, column, x, "dashed"),
+            )
+        )
+        return
+    first, second = (model.fit for model in shown)
+    numbers = range(1, len(y) + 1)
+    p.meaning(
+        figure(
+            f"The residuals of both models, case by case. Their squares add up to {number_tex(first.rss)} for Model 1 "
+            f"and {number_tex(second.rss)} for Model 2.",
+            "Case",
+            f"Residual ({story.unit})",
+            series("Model 1", "dots", numbers, first.residuals),
+            series("Model 2", "rings", numbers, second.residuals),
+            series("No error", "dashed", (1, len(y)), (0, 0)),
+        )
+    )
+
+
+def interpret(p: Draft, plain: Fitted, special: Fitted, focus: Model, adj: Quantity) -> None:
+    small, large = plain.name, special.name
+    drop, bar = plain.fit.rss - special.fit.rss, p.step("bar", plain.fit.rss / plain.fit.df_resid, show=False)
+    gain = (
+        f"{large} is {small} with one more predictor, which lowers RSS by {number_tex(drop)}. To raise {ADJ}, that "
+        f"drop has to exceed the residual mean square of {small}, which is {bar}."
+    )
+    one_rank = "Both models have rank 2, so the adjustment is the same for each, and RSS alone settles the order."
+    p.meaning(
+        {
+            "larger-wins": f"{gain} It does.",
+            "reversal": f"{gain} It does not, so {ADJ} falls although RSS falls too.",
+            "tie": f"{gain} The two are equal, so {ADJ} does not move.",
+            "smaller-wins": f"{large} has more predictors and yet the greater RSS. That can happen because it does "
+            f"not contain the predictor of {small}.",
+            "redundant": f"{large} has four coefficients but rank 3. Other coefficients would give the very same "
+            "fitted values, so its equation is not unique, but its residuals and RSS are.",
+            "case-removed": f"Dropping a case can never raise RSS, so the smaller RSS of {large} is no sign of a "
+            "better model. Both are the same model, fitted to different data.",
+        }.get(p.case, one_rank)
+    )
+    p.meaning("With so few cases, one of them can change these figures a lot. They say little about new cases.")
+    if p.case == "case-removed":
+        p.trap(
+            f"The RSS values, {number_tex(special.fit.rss)} for {large} and {number_tex(plain.fit.rss)} for {small}, "
+            f"seem to favour {large}. But the first adds up {special.fit.n} squares and the second {plain.fit.n}."
+        )
+        return
+    slip, wrong, mistake = {
+        "redundant": ("Counting terms gives a rank of", focus.rank, "terms"),
+        "larger-wins": ("Adding the sizes of the residuals, unsquared, gives", focus.rss, "absolute-residuals"),
+        "reversal": ("Taking the explained sum of squares for RSS gives", focus.rss, "explained-for-residual"),
+    }.get(p.case, ("Squaring the responses without subtracting their mean gives", focus.sample.sst, "uncentred"))
+    p.trap(
+        f"Take {focus.name}. {slip} {wrong.teach(mistake)} instead of {wrong}, and so an {ADJ} of "
+        f"{adj.teach(mistake)} instead of {adj}."
+    )
+
+
+@dataclass
+class Study:
+    y: list[int]
+    columns: dict[str, list[int]]  # by description
+    models: tuple[list[str], list[str]]  # the second is the one that the case is about
+    removed: int | None = None  # a row that the second model leaves out
+
+
+def is_tidy(x: list[int], y: list[int]) -> bool:
+    """Whether the mean of y, and both coefficients of its line on x, have at most one decimal place."""
+    n, x_sum, y_sum = len(x), sum(x), sum(y)
+    sxx, sxy = n * sum(map(mul, x, x)) - x_sum**2, n * sum(map(mul, x, y)) - x_sum * y_sum
+    return bool(sxx) and not (10 * y_sum % n or 10 * sxy % sxx or (10 * y_sum - 10 * sxy // sxx * x_sum) % n)
+
+
+def slope_for(p: Draft, story: Story, predictor: Predictor) -> int:
+    return predictor.direction * max(1, round(story.spread * p.integer(50, 90) / 100 / predictor.spread))
+
+
+def response(p: Draft, story: Story, *effects: list[int]) -> list[int]:
+    sums = [sum(row) for row in zip(*effects, strict=True)]
+    level = story.mean + p.integer(-story.spread // 2, story.spread // 2) - sum(sums) // len(sums)
+    return [level + value for value in sums]
+
+
+def times(factor: int, values: list[int]) -> list[int]:
+    return [factor * value for value in values]
+
+
+def orthogonal(p: Draft, predictor: Predictor, *others: list[int]) -> list[int]:
+    """Values orthogonal to each of the others, which are packed into one vector of large weights."""
+    weights = [sum(value * 10 ** (4 * j) for j, value in enumerate(row)) for row in zip(*others, strict=True)]
+    return uncorrelated_column(p, predictor, weights)
+
+
+def first_found(p: Draft, attempt: Callable[[], T | None]) -> T:
+    """Try one step again on its own, which is much cheaper than drawing the whole problem again."""
+    for _ in range(40):
+        if (found := attempt()) is not None:
+            return found
+    raise Redraw("no tidy data were found")
+
+
+def nested(p: Draft, story: Story) -> Study:
+    """y = a + b x1 + c z + e, where 1, x1, z and e are orthogonal, and x2 is z plus a line in x1."""
+    n = p.integer(6, 8)
+    first, second = p.sample([x for x in story.predictors if x.values.step == 1 and len(x.values) >= 7], 2)
+    low, high = {"larger-wins": (16, 90), "reversal": (1, 7), "tie": (10, 10)}[p.case]  # the partial F, in tenths
+    factors = list(product(range(1, story.spread // 4 + 1), repeat=2))
+
+    def attempt() -> tuple[list[int], list[int], int, int] | None:
+        z = tidy_residuals(p, n)
+        e = orthogonal(p, SMALL_NUMBERS, z, [1] * n)
+        gain, loss = sum(map(mul, z, z)) * (n - 3), sum(map(mul, e, e))
+        suitable = [(c, s) for c, s in factors if low * s**2 * loss <= 10 * c**2 * gain <= high * s**2 * loss]
+        return (z, e, *p.pick(suitable)) if suitable else None
+
+    z, e, c, s = first_found(p, attempt)
+    b = slope_for(p, story, first)
+    x1 = first_found(p, lambda: None if 10 * b * sum(x := orthogonal(p, first, z, e)) % n else x)
+    # Correlate x2 with x1 only in ways that leave the coefficient of x1 with its natural sign.
+    tilts = [g for g in (-1, 0, 1) if (b - c * second.direction * g) * b > 0]
+    leaning = [[g * a + value for a, value in zip(x1, z, strict=True)] for g in tilts]
+    shape = p.pick([values for values in leaning if max(values) - min(values) < len(second.values)])
+    shift = p.integer(second.values[0] - min(shape), second.values[-1] - max(shape))
+    y = response(p, story, times(b, x1), times(c * second.direction, z), times(s, e))
+    columns = {first.described: x1, second.described: [value + shift for value in shape]}
+    return Study(y, columns, ([first.described], list(columns)))
+
+
+def on_a_plane(
+    p: Draft, story: Story, predictors: Sequence[Predictor], n: int
+) -> tuple[list[int], dict[str, list[int]]]:
+    """A response with a tidy mean, and predictors on which its fit has whole coefficients."""
+    e, slopes = tidy_residuals(p, n), [slope_for(p, story, x) for x in predictors]
+
+    def attempt() -> dict[str, list[int]] | None:
+        columns = {x.described: orthogonal(p, x, e) for x in predictors}
+        return None if 10 * sum(map(mul, slopes, map(sum, columns.values()))) % n else columns
+
+    columns = first_found(p, attempt)
+    noise = times(p.integer(story.spread // 8, story.spread // 4) * len(predictors), e)
+    return response(p, story, noise, *map(times, slopes, columns.values())), columns
+
+
+def rivals(p: Draft, story: Story) -> Study:
+    """Two models with no predictor in common."""
+    n = {"line-to-fit": 5, "equal-ranks": p.integer(5, 7)}.get(p.case, p.integer(6, 8))
+    own = story.predictors[:2] if p.case == "redundant" else p.sample(story.predictors, 1 + (p.case == "smaller-wins"))
+    rival = p.pick([x for x in story.predictors if x not in own and len(x.values) >= 7])
+    y, columns = on_a_plane(p, story, own, n)
+    if p.case == "redundant":
+        columns[story.total] = [sum(row) for row in zip(*columns.values(), strict=True)]
+    scale = rival.direction * rival.spread / max(1, pstdev(y))
+    noise = rival.spread * (0.3 if p.case == "smaller-wins" else 0.6)
+
+    def attempt() -> list[int] | None:
+        """A column that follows y, with at most one entry then changed to make its line tidy."""
+        targets = [rival.middle + 0.8 * scale * (v - sum(y) / n) + noise * normal_score(p) for v in y]
+        x = [min(rival.values, key=lambda value: abs(value - target)) for target in targets]
+        near = ([*x[:i], v, *x[i + 1 :]] for i in range(n) for v in rival.values if abs(v - x[i]) <= rival.spread)
+        return next((column for column in near if is_tidy(column, y)), None)
+
+    other = {rival.described: first_found(p, attempt)}
+    return Study(y, other | columns if p.chance(50) else columns | other, (list(other), list(columns)))
+
+
+def one_removed(p: Draft, story: Story) -> Study:
+    """One line, fitted with and without a case that lies off it."""
+    predictor = p.pick(story.predictors)
+    y, columns = on_a_plane(p, story, [predictor], p.integer(5, 7))
+    x, name = columns[predictor.described], predictor.described
+    line = fit({"x": x, "y": y}, "y", ["x"]).coefficients
+    extra = [
+        (a, b)
+        for a in predictor.values
+        for gap in range(story.spread // 3, story.spread + 8)
+        for b in (int(line[INTERCEPT] + line["x"] * a) + sign * gap for sign in (-1, 1))
+        if 10 * (sum(y) + b) % (len(y) + 1) == 0 and is_tidy([*x, a], [*y, b])
+    ]
+    p.require(extra, "no further case keeps the line tidy")
+    row, (a, b) = p.integer(0, len(y)), p.pick(extra)
+    x.insert(row, a)
+    y.insert(row, b)
+    return Study(y, columns, ([name], [name]), row)
