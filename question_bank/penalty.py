@@ -249,7 +249,7 @@ def interpret(p: Draft, row: Row, df: Quantity, adj: Quantity) -> None:
         {
             "small-sample": f"{spent}, which takes {cost} off its $R^2$. In a small sample each predictor is costly.",
             "large-sample": f"{spent}, which takes only {cost} off its $R^2$. In a large sample the penalty is mild, "
-            "so it does little to keep useless predictors out.",
+            "so the two versions of $R^2$ are close.",
             "zero": f"{spent}, and explains exactly that share of SST. Its residual mean square equals the variance of "
             f"the response, so {ADJ} is 0 and the overall $F$ statistic is 1.",
             "negative": negative,
