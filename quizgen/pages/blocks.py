@@ -69,7 +69,9 @@ def _table_html(table: Table, data_file: str) -> str:
     )
     cells = "<tr>" + "".join([f"<td{c}>%s</td>" for c in classes]) + "</tr>\n"
     body = "".join([cells % tuple(map(cell_html, row)) for row in _shown_rows(table)])
-    html = f'<div class="table"><table><thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table></div>\n'
+    html = (
+        f'<div class="table" tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table></div>\n'
+    )
     if table.csv_header:
         link = "data:text/csv," + quote(table_csv(table), safe=",")
         html += (

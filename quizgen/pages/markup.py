@@ -23,7 +23,10 @@ def mathml(tex: str, display: bool = False) -> str:
 @lru_cache(maxsize=4096)
 def block_html(markdown: str) -> str:
     """A template's own text. What users type never comes through here."""
-    return _MATH_SPAN.sub(lambda span: mathml(unescape(span[2]), span[1] == "display"), _MARKDOWN.html(markdown))
+    return _MATH_SPAN.sub(
+        lambda span: mathml(unescape(span[2]), span[1] == "display"),
+        _MARKDOWN.html(markdown).replace("<pre>", '<pre tabindex="0">'),
+    )
 
 
 @lru_cache(maxsize=4096)
