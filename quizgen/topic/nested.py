@@ -1,0 +1,111 @@
+"""A model against a larger one that contains it: the partial F test, its mistakes and its critical values."""
+
+from functools import cache
+from math import asin, gamma, pi, sqrt
+
+from quizgen.authoring import Draft, Expression, Option, Quantity, less
+from quizgen.problem.numbers import Number, exact
+from quizgen.topic.statistics import Model
+
+LEVEL = 0.05
+ASSUMPTIONS = "Assume that the errors are independent and normal, with constant variance."
+DENOMINATOR = "A partial $F$ statistic has the residual mean square of the larger model as its denominator."
+EVIDENT_RELATIONS = "There is no exact linear relation among the predictors, unless their descriptions show one."
+
+
+def f_tail(f: float, q: int, df: int) -> float:
+    """P(F > f) on q and df degrees of freedom: the incomplete beta function, built up from a closed form."""
+    x = df / (df + q * f)
+    a, b = 1 - df % 2 / 2, 1 - q % 2 / 2
+    tail: float = x**a if b == 1 else 1 - (1 - x) ** b if a == 1 else 2 / pi * asin(sqrt(x))
+    term = x**a * (1 - x) ** b * gamma(a + b) / (gamma(a) * gamma(b))
+    while 2 * a < df:
+        tail -= term / a
+        term *= x * (a + b) / a
+        a += 1
+    while 2 * b < q:
+        tail += term / b
+        term *= (1 - x) * (a + b) / b
+        b += 1
+    return tail
+
+
+@cache
+def _f_quantile(q: int, df: int) -> float:
+    low, high = 1.0, 300.0
+    while high - low > 1e-9:
+        middle = (low + high) / 2
+        low, high = (middle, high) if f_tail(middle, q, df) > LEVEL else (low, middle)
+    return low
+
+
+def f_critical(q: int, df: int) -> Number:
+    """The upper 5% point of F, to two places as tables print it."""
+    return exact(f"{_f_quantile(q, df):.2f}")
+
+
+def t_critical(df: int) -> Number:
+    """The two-sided 5% point of t, to three places as tables print it."""
+    return exact(f"{sqrt(_f_quantile(1, df)):.3f}")
+
+
+def p_value_text(f: Quantity, q: Quantity, df: Quantity) -> str:
+    tail = f_tail(float(f.number), int(q.number), int(df.number))
+    return "below 0.001" if tail < 0.001 else f"about {tail:.3f}"
+
+
+def draw_f(p: Draft, critical: Number, *, significant: bool, lowest: Number | float) -> Number:
+    """A value of F well clear of the critical value; if it is not significant, at least `lowest`."""
+    if significant:
+        return critical * p.integer(115, 260) / 100
+    return Number(p.integer(int(100 * lowest), int(88 * critical)), 100)
+
+
+def larger_rss(smaller_rss: int, f: Number, q: int, df: int) -> int:
+    """The whole RSS, on `df` degrees of freedom, that gives about this F."""
+    return int(smaller_rss * df // (df + q * f))
+
+
+def added_rank(p: Draft, small: Model, large: Model, added_terms: int) -> Quantity:
+    q = p.step("q", large.rank - small.rank).possible(above=0, below=large.sample.n - small.rank)
+    q.mistake(
+        "q-from-terms",
+        added_terms,
+        "This counts the terms that were added. Count the rank they add, which can be more or less than that.",
+        minor=True,
+    )
+    return q.mistake(
+        "q-from-model-df",
+        large.rank - 1,
+        "This counts all the predictors of the larger model. Count only what it adds to the smaller one.",
+    )
+
+
+def partial_f(
+    p: Draft, drop: Expression, left: Expression, q: Quantity, df: Quantity, mse: Quantity | None = None
+) -> Quantity:
+    """`drop` is what the addition explains and `left` what the larger model leaves, as sums or as shares of SST."""
+    denominator = left / df if mse is None else mse
+    f = p.step("F", (drop / q) / denominator).also((drop / left) * (df / q))
+    f.mistake(
+        "smaller-model-denominator",
+        (drop / q) / ((left + drop) / (df + q)),
+        "The denominator here comes from the smaller model. It should come from the larger one.",
+    )
+    f.mistake("drop-undivided", drop / denominator, "The gain in fit has to be divided by $q$, the rank added.")
+    f.mistake("f-inverted", denominator / (drop / q), "The ratio is upside down: the gain in fit goes on top.")
+    return f.mistake(
+        "ratio-of-sums", drop / left, "Divide the top and the bottom by their degrees of freedom before comparing them."
+    )
+
+
+def ask_for_decision(p: Draft, statistic: Expression, critical: Quantity, wrongly_rejecting: dict[str, str]) -> None:
+    """`wrongly_rejecting` holds the mistakes that would make a result look significant when it is not."""
+    p.choose(
+        "What is the decision at the 5% level?",
+        [
+            Option("Do not reject the null hypothesis"),
+            Option("Reject the null hypothesis", mistakes=wrongly_rejecting),
+        ],
+        by=less(critical, statistic),
+    )
