@@ -1,0 +1,239 @@
+"""A fit's summary as R and statsmodels print it. The figures here are for display; keys use the printed digits."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from math import exp, floor, lgamma, log, log10, pi
+
+import numpy as np
+
+from quizgen.problem.numbers import Number
+from quizgen.regression import fit
+
+HIDDEN = "???"
+_EPSILON = 2.0**-52  # R prints no smaller p-value
+_STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."), (2, ""))
+
+
+@dataclass(frozen=True)
+class Coefficient:
+    name: str
+    estimate: float
+    error: float
+
+    @property
+    def t(self) -> float:
+        return self.estimate / self.error
+
+
+class Summary:
+    """The fit of one formula. A missing value is None."""
+
+    def __init__(
+        self,
+        data: Mapping[str, Sequence[int | Number | None]],
+        response: str,
+        predictors: Sequence[str],
+        *,
+        intercept: bool = True,
+    ) -> None:
+        self.data, self.response, self.predictors, self.intercept = data, response, predictors, intercept
+        self.fit = model = fit(data, response, predictors, intercept=intercept)
+        self.deleted = len(data[response]) - model.n
+        self.df, self.df_model = model.df_resid, model.rank - intercept
+        self.mse, self.r2 = float(model.rss / self.df), float(1 - model.rss / model.sst)
+        self.adj = 1 - (1 - self.r2) * (model.n - intercept) / self.df
+        self.f = float(model.sst - model.rss) / self.df_model / self.mse
+
+    @property
+    def formula(self) -> str:
+        return f"{self.response} ~ {' + '.join(['0'] * (not self.intercept) + [*self.predictors])}"
+
+    @property
+    def sigma_text(self) -> str:
+        """The residual standard error, to R's four figures."""
+        return f"{self.mse**0.5:.4g}"
+
+    def solve(self, predictors: Sequence[str], intercept_name: str) -> tuple[list[Coefficient], list[float]]:
+        """The shortest coefficients that fit best, and the residuals."""
+        y, *xs = (
+            np.array([self.data[name][row] for row in self.fit.cases], float) for name in (self.response, *predictors)
+        )
+        design = np.column_stack([np.ones(len(y))] * self.intercept + xs)
+        inverse = np.linalg.pinv(design, 1e-11)
+        estimates, errors = inverse @ y, np.sqrt(self.mse * (inverse**2).sum(axis=1))
+        names = [intercept_name] * self.intercept + [*predictors]
+        return list(map(Coefficient, names, estimates.tolist(), errors.tolist())), (y - design @ estimates).tolist()
+
+
+def f_tail(f: float, top: int, bottom: int) -> float:
+    """P(F > f), from the series for the incomplete beta function. mpmath's is too slow for a whole table."""
+    a, b, x = bottom / 2, top / 2, bottom / (bottom + top * f)
+    if x == 1:
+        return 1
+    if x > (a + 1) / (a + b + 2) + 1e-9:
+        return 1 - f_tail(1 / f, bottom, top)
+    term = series = 1.0
+    step = 0
+    while term > 1e-16 * series:
+        term *= x * (a + b + step) / (a + 1 + step)
+        series, step = series + term, step + 1
+    return series / a * exp(a * log(x) + b * log(1 - x) + lgamma(a + b) - lgamma(a) - lgamma(b))
+
+
+@cache
+def _t_for_95_percent(df: int) -> float:
+    low, high = 1.9, 13.0
+    while high - low > 1e-11:
+        middle = (low + high) / 2
+        low, high = (middle, high) if f_tail(middle**2, 1, df) > 0.05 else (low, middle)
+    return low
+
+
+def _r_format(values: Sequence[float], digits: int) -> list[str]:
+    """R's format(): one notation for all, with the fewest places that show each value to `digits` figures."""
+    written = [f"{abs(value):.{digits - 1}e}".split("e") for value in values]
+    sizes = [(max(1, len(mantissa.replace(".", "").rstrip("0"))), int(power)) for mantissa, power in written]
+    places = max(0, *[figures - power - 1 for figures, power in sizes])
+    fixed = [f"{value + 0.0:.{places}f}" for value in values]
+    scientific = [f"{value + 0.0:.{max(sizes)[0] - 1}e}" for value in values]
+    return min(fixed, scientific, key=lambda texts: max(map(len, texts)))
+
+
+def _r_p_values(values: Sequence[float]) -> list[str]:
+    texts: dict[float, str] = {}
+    for group in ([v for v in values if v >= 1e-4], [v for v in values if _EPSILON <= v < 1e-4]):
+        texts.update(zip(group, _r_format(group, 3) if group else (), strict=True))
+    gap = " " * any(len(text) > 6 for text in texts.values())
+    return [texts.get(value, f"<{gap}2e-16") for value in values]
+
+
+def _r_coefficients(summary: Summary, found: list[Coefficient]) -> list[str]:
+    sizes = [c.estimate for c in found] + [c.error for c in found]
+    places = max(1, 3 - floor(log10(min(abs(size) for size in sizes if size))))
+    texts = _r_format([round(size, places) for size in sizes], 4)
+    p_values = [f_tail(c.t**2, 1, summary.df) for c in found]
+    stars = [next(mark for limit, mark in _STARS if value <= limit) for value in p_values]
+    columns = (
+        texts[: len(found)],
+        texts[len(found) :],
+        _r_format([round(c.t, 3) for c in found], 4),
+        _r_p_values(p_values),
+    )
+    cells = {c.name: row for c, *row in zip(found, *columns, stars, strict=True)}
+    names = ["(Intercept)"] * summary.intercept + [*summary.predictors]
+    rows = [["", "Estimate", "Std. Error", "t value", "Pr(>|t|)", ""]]
+    rows += [[name, *cells.get(name, ["NA"] * 4 + [""])] for name in names]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = [
+        " ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:]), mark]) for name, *figures, mark in rows
+    ]
+    return lines + ["---", "Signif. codes:  0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1"] * any(stars)
+
+
+def _r_call(summary: Summary) -> list[str]:
+    lines = [""]
+    for piece in f"lm(formula = {summary.formula}, \0data = d)".replace("+ ", "+ \0").split("\0"):
+        if len(lines[-1]) > 60:
+            lines.append("    ")
+        lines[-1] += piece
+    return lines
+
+
+def r_summary(summary: Summary, *, hide: bool = False) -> str:
+    """summary(lm(...)), for over 5 residual degrees of freedom. `hide` covers adjusted R² and F."""
+    aliased = summary.fit.dependencies
+    found, residuals = summary.solve([name for name in summary.predictors if name not in aliased], "(Intercept)")
+    quartiles = np.quantile(residuals, (0, 0.25, 0.5, 0.75, 1)).tolist()
+    places = max(0, round(5 - log10(max(map(abs, quartiles)))))
+    spread = _r_format([round(value, places) for value in quartiles], 4)
+    width = max(6, *map(len, spread))
+    p_value = f_tail(summary.f, summary.df_model, summary.df)
+    adj, f = (HIDDEN if hide else f"{value:5.4g}" for value in (summary.adj, summary.f))
+    deleted = f"  ({summary.deleted} observation{'s' * (summary.deleted > 1)} deleted due to missingness)"
+    return _block(
+        "Call:",
+        *_r_call(summary),
+        "",
+        "Residuals:",
+        *[" ".join(cell.rjust(width) for cell in row) for row in (("Min", "1Q", "Median", "3Q", "Max"), spread)],
+        "",
+        "Coefficients:" + f" ({len(aliased)} not defined because of singularities)" * bool(aliased),
+        *_r_coefficients(summary, found),
+        "",
+        f"Residual standard error: {summary.sigma_text} on {summary.df} degrees of freedom",
+        *[deleted] * bool(summary.deleted),
+        f"Multiple R-squared:  {summary.r2:5.4g},\tAdjusted R-squared:  {adj}".expandtabs(),
+        f"F-statistic: {f} on {summary.df_model} and {summary.df} DF,  p-value: "
+        + ("< 2.2e-16" if p_value < _EPSILON else _r_format([p_value], 4)[0]),
+    )
+
+
+def statsmodels_summary(summary: Summary, *, hide: bool = False, hide_n: bool = False) -> str:
+    """OLS summary(), without the residual diagnostics and routine notes.
+
+    `hide` covers adjusted R², F and the three figures made from the likelihood.
+    """
+    n, rank, kind = summary.fit.n, summary.fit.rank, " (uncentered)" * (not summary.intercept)
+    likelihood = -n / 2 * (log(2 * pi * float(summary.fit.rss) / n) + 1)
+    left = {
+        "Dep. Variable": summary.response,
+        "Model": "OLS",
+        "Method": "Least Squares",
+        "Date": "Mon, 03 Mar 2025",
+        "Time": "10:15:00",
+        "No. Observations": HIDDEN if hide_n else str(n),
+        "Df Residuals": str(summary.df),
+        "Df Model": str(summary.df_model),
+        "Covariance Type": "nonrobust",
+    }
+    right = {
+        f"R-squared{kind}": f"{summary.r2:.3f}",
+        f"Adj. R-squared{kind}": HIDDEN if hide else f"{summary.adj:.3f}",
+        "F-statistic": HIDDEN if hide else f"{summary.f:#.4g}",
+        "Prob (F-statistic)": f"{f_tail(summary.f, summary.df_model, summary.df):#.3g}",
+        "Log-Likelihood": HIDDEN if hide else f"{likelihood:#.5g}",
+        "AIC": HIDDEN if hide else f"{2 * rank - 2 * likelihood:#.4g}",
+        "BIC": HIDDEN if hide else f"{log(n) * rank - 2 * likelihood:#.4g}",
+    }
+    width = 87 if kind else 78
+    halves = [
+        [f"{label}:{value:>{size - len(label) - 1}}" for label, value in half.items()]
+        for half, size in ((left, 37), (right, width - 40))
+    ]
+    reach = _t_for_95_percent(summary.df)
+    rows = [
+        f"{c.name:10}{_fixed(c.estimate, 4):>11}{_fixed(c.error):>11}{_fixed(c.t):>11}"
+        f"{f_tail(c.t**2, 1, summary.df):11.3f}"
+        f"{_fixed(c.estimate - reach * c.error):>12}{_fixed(c.estimate + reach * c.error):>12}"
+        for c in summary.solve(summary.predictors, "Intercept")[0]
+    ]
+    notes = ["[1] R² is computed without centering (uncentered) since the model does not contain a constant."] * bool(
+        kind
+    )
+    if summary.fit.dependencies:
+        # The real eigenvalue is rounding error, which differs from one computer to the next.
+        notes += [
+            f"[{2 + len(notes)}] The smallest eigenvalue is {HIDDEN}. This might indicate that there are",
+            "strong multicollinearity problems or that the design matrix is singular.",
+        ]
+    return _block(
+        "OLS Regression Results".center(width),
+        "=" * width,
+        *map("   ".join, zip(halves[0], [*halves[1], "", ""], strict=True)),
+        "=" * 78,
+        "                 coef    std err          t      P>|t|      [0.025      0.975]",
+        "-" * 78,
+        *rows,
+        "=" * 78,
+        *["", "Notes:"] * bool(notes),
+        *notes,
+    )
+
+
+def _fixed(value: float, places: int = 3) -> str:
+    return f"{value:.{places}{'f' if 1e-4 <= abs(value) < 1e4 else 'g'}}"
+
+
+def _block(*lines: str) -> str:
+    return "\n".join(["```text", *[line.rstrip() for line in lines], "```"])
