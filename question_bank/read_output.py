@@ -240,7 +240,7 @@ def ask_for_numbers(p: Draft, main: Reading) -> tuple[Quantity, Quantity, Quanti
         total_df = n
     p.working.clear()
     p.explain(
-        "Divide RSS and SST by their degrees of freedom. Their ratio is $1 - R^2$, so neither sum is needed."
+        "Divide RSS and SST by their degrees of freedom. As RSS/SST is $1 - R^2$, neither sum is needed."
         + " No mean is estimated, so the total has all $n$ degrees of freedom." * (not summary.intercept)
     )
     p.display(
