@@ -22,7 +22,7 @@ def arithmetic(tex):
     """The exact value of TeX that holds only numbers, or None."""
     while r"\frac" in tex and (simpler := re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"((\1)/(\2))", tex)) != tex:
         tex = simpler
-    tex = tex.replace(r"\times", "*")
+    tex = re.sub(r"(?<=[\d)]) (?=\()", "*", tex.replace(r"\times", "*"))
     if not re.fullmatch(r"[-+*/(). \d]+", tex):
         return None
     return eval(re.sub(r"[\d.]+", r"Fraction('\g<0>')", tex), {"Fraction": Fraction})

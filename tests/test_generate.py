@@ -15,6 +15,7 @@ from quizgen.sets.record import Record
 def test_the_files_of_a_set(issued):
     pages = [f"{student}.{ending}" for student in ("007", "008", "009") for ending in ("html", "md")]
     assert {name for name in snapshot(issued) if not name.endswith(".svg")} == {
+        "class.html",
         *[f"students/{page}" for page in pages],
         *[
             f"{folder}/00{i}.problem{n}.csv"
@@ -61,7 +62,7 @@ def test_running_again_adds_only_the_new_students(issued, tmp_path):
     result = quizgen.generate(THREE, roster=by_email, out=issued)
     after = snapshot(issued)
     assert ([student.id for student in result.students], result.added) == (["007", "008", "009", "new"], 1)
-    assert all(after[name] == data for name, data in before.items() if name.endswith((".html", ".md")))
+    assert all(after[name] == data for name, data in before.items() if "/" in name and name.endswith((".html", ".md")))
     assert after["instructor/key.csv"].startswith(before["instructor/key.csv"])
     assert len(read_csv(issued / "instructor/answers.csv")) == 4
     assert quizgen.check(issued, "zoe1", {}).student.id == "008"

@@ -25,12 +25,14 @@ _MAYBE_TIMES = ("submitted", "completed", "datetime", "date", "time")  # they ma
 
 class Submission(Data, frozen=True):
     file: str  # its name, without the folder
-    row: int
+    row: int  # 0 for a file of one student
     identifiers: tuple[str, ...]
     answers: dict[str, str]  # by part label; every part that the file lists, blank or not
     times: tuple[str, ...] = ()  # ISO 8601; two (month first, day first) when the file leaves the order open
     lms_id: str = ""
     name: str = ""
+    withheld: str = ""  # why it is not graded
+    remark: str = ""  # why it is graded, yet goes to review
 
 
 @dataclass(slots=True)

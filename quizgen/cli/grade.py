@@ -36,7 +36,7 @@ def _result_options(command: Callable[..., None]) -> Callable[..., None]:
 @id_column_option
 @_result_options
 def grade(directory: Path, answers: tuple[Path, ...], **options: Any) -> None:
-    """Grade a class from files of answers.
+    """Grade a class from spreadsheets of answers, or a folder or zip of handed-in files.
 
     The files are added to those graded before, so a late one can be graded by itself.
     """

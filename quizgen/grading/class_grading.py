@@ -7,6 +7,7 @@ from filecmp import cmp
 from pathlib import Path
 
 from quizgen.classfiles.answers import Submission, read_answers
+from quizgen.classfiles.hand_ins import is_hand_in, read_hand_ins
 from quizgen.classfiles.students import Directory
 from quizgen.classfiles.times import parse_time
 from quizgen.errors import QuizgenError
@@ -42,9 +43,11 @@ def grade(
         output = Output(Path(out or folder.grades), Path(gradebook) if gradebook else None, column, workers, progress)
         new = []
         for path in map(Path, answers):
-            submissions = tuple(read_answers(path, record.labels, id_column))
+            submissions = tuple(_read(path, record, id_column, due))
             _refuse_wrong_file(path, submissions, record, scheme.overrides, due)
-            new.append(Batch(FORMAT_VERSION, path.name, submissions, due.isoformat() if due else None, day_first))
+            new.append(
+                Batch(FORMAT_VERSION, path.resolve().name, submissions, due.isoformat() if due else None, day_first)
+            )
         if not (new or batches):
             raise QuizgenError(f"{directory}: nothing has been handed in yet. Name a file of answers.")
 
@@ -97,6 +100,16 @@ def regrade(
         graded = write_results(record, scheme, batches, output, kept)
         note_totals(record, graded)
         return replace(graded, new_keys=dict(rekeyed.new_keys))
+
+
+def _read(path: Path, record: Record, id_column: str | None, due: datetime | None) -> list[Submission]:
+    if not is_hand_in(path):
+        return read_answers(path, record.labels, id_column)
+    if due:
+        raise QuizgenError(
+            f"{path}: students' own clocks stamp these files, so --due cannot apply. Use the LMS's times."
+        )
+    return read_hand_ins(path, record.header.set_id, record.labels, Directory(record.students))
 
 
 def _refuse_wrong_file(

@@ -30,7 +30,7 @@ class StudentGrader:
             sheet = mark_sheet(student, problems, counted.answers if counted else {}, self.scheme)
             if counted:
                 sheet = self._never_lower(sheet, position, counted)
-            page = feedback_html(sheet_of(self.record.header.spec, student, problems), sheet)
+            page = feedback_html(sheet_of(self.record.header, student, problems), sheet)
             (self.feedback / f"{student.file_stem}.html").write_bytes(page.encode())
         return sheet, summarise(student, problems, sheet)
 

@@ -70,8 +70,9 @@ class _Accept(_Entry, frozen=True):
 
 
 class _Assign(_Entry, frozen=True):
-    id: str | int
     student: str | int
+    id: str | int | None = None
+    file: str | None = None
 
 
 class _Ignore(_Entry, frozen=True):
@@ -98,12 +99,19 @@ class Overrides:
     marks: dict[tuple[str, str], tuple[Number, str]] = field(default_factory=dict)
     points: dict[str, tuple[Number, str]] = field(default_factory=dict)
     assigned: dict[str, int] = field(default_factory=dict)
+    assigned_files: dict[str, int] = field(default_factory=dict)
     ignored: set[tuple[str, int | None]] = field(default_factory=set)
 
     def ignores(self, submission: Submission) -> bool:
-        return (submission.file, None) in self.ignored or (submission.file, submission.row) in self.ignored
+        names = submission.file, submission.file.partition("/")[0]  # a hand-in, or the folder it came in
+        return any((name, row) in self.ignored for name in names for row in (None, submission.row))
+
+    def assigns_file(self, submission: Submission) -> bool:
+        return submission.file in self.assigned_files
 
     def assignee(self, submission: Submission) -> set[int]:
+        if self.assigns_file(submission):
+            return {self.assigned_files[submission.file]}
         return {self.assigned[key] for key in map(identity, submission.identifiers) if key in self.assigned}
 
 
@@ -148,7 +156,12 @@ class _Loader:
             overrides.accepted[label, student].append((answer, _note("Accepted by the instructor.", accept)))
         for number, assign in enumerate(file.assign, 1):
             self.where = f"assign {number}"
-            overrides.assigned[identity(str(assign.id))] = self._position(assign.student)
+            if assign.file is not None:
+                overrides.assigned_files[assign.file] = self._position(assign.student)
+            elif assign.id is not None:
+                overrides.assigned[identity(str(assign.id))] = self._position(assign.student)
+            else:
+                raise self._error("say what to assign. Add the id that was typed, or a handed-in file.")
         return overrides
 
     @cached_property

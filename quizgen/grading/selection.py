@@ -31,7 +31,7 @@ class _Entry:
 
     @property
     def where(self) -> str:
-        return f"{self.submission.file}, row {self.submission.row}"
+        return self.submission.file + f", row {self.submission.row}" * bool(self.submission.row)
 
     def time(self, day_first: bool) -> datetime | None:
         if not (times := self.submission.times):
@@ -54,6 +54,13 @@ def select(
                 ReviewItem(" ".join(submission.identifiers), "ignored", detail=f"{entry.where}, as overrides.toml says")
             )
             continue
+        if submission.withheld and not (submission.answers and overrides.assigns_file(submission)):
+            detail = f"{entry.where} is not graded: {submission.withheld}"
+            review.append(ReviewItem(" ".join(submission.identifiers), "file not graded", detail=detail))
+            continue
+        if submission.remark:
+            detail = f"{entry.where} is graded, but {submission.remark}"
+            review.append(ReviewItem(" ".join(submission.identifiers), "check the upload", detail=detail))
         positions = overrides.assignee(submission) or directory.matches(submission.identifiers, submission.lms_id)
         if len(positions) == 1:
             by_student[min(positions)].append(entry)
@@ -89,12 +96,13 @@ def _entries(batches: Sequence[Batch]) -> list[_Entry]:
         earlier = last_version.get(batch.file) or set(known)
         last_version[batch.file] = set()
         for submission in batch.submissions:
-            if all(map(is_blank, submission.answers.values())):
+            if all(map(is_blank, submission.answers.values())) and not submission.withheld:
                 continue
             # The time is sorted text since a longer download can settle the order of day and month.
             content = (
                 submission.identifiers,
                 submission.lms_id,
+                submission.withheld,
                 tuple(submission.answers.items()),
                 *sorted("".join(submission.times[:1])),
             )

@@ -54,7 +54,10 @@ class Marker:
             if part.options:
                 return self._choice(part, read_choice(typed, part.options, several=part.kind == "multi"))
             return self._number(
-                part, read_number(typed, percent=part.kind == "proportion", decimal_mark=self.decimal_mark)
+                part,
+                read_number(
+                    typed, percent=part.kind == "proportion", decimal_mark=self.decimal_mark, places=part.places
+                ),
             )
         except Unreadable as reason:
             return Judgement("unreadable", feedback=str(reason))

@@ -11,4 +11,4 @@ if TYPE_CHECKING:
 
 def feedback_html(sheet: Sheet, marked: "MarkedSheet") -> str:
     marks = {mark.part: mark for mark in marked.marks}
-    return layout("feedback.html.j2").render(sheet=sheet, solution=True, marked=marked, marks=marks)
+    return layout("feedback.html.j2").render(sheet=sheet, marked=marked, marks=marks)

@@ -1,6 +1,9 @@
 """One student's sheet and worked solution."""
 
 from dataclasses import dataclass
+from functools import cached_property
+
+from markupsafe import Markup
 
 from quizgen.pages.blocks import attachments
 from quizgen.pages.environment import layout
@@ -19,6 +22,7 @@ class Sheet:
     file_stem: str
     problems: tuple[Problem, ...]
     decimal_mark: str | None = None
+    set_id: str = ""  # goes into the answers file that the sheet saves
 
     @property
     def paragraphs(self) -> list[str]:
@@ -33,7 +37,12 @@ class Sheet:
         return answer_rule(self.decimal_mark)
 
     def render(self, format: str, *, solution: bool) -> str:
-        return layout(f"sheet.{format}.j2").render(sheet=self, solution=solution)
+        name = "solution" if solution and format == "html" else "sheet"
+        return layout(f"{name}.{format}.j2").render(sheet=self, solution=solution)
+
+    @cached_property
+    def problems_html(self) -> Markup:
+        return Markup(layout("problems.html.j2").render(problems=self.problems))
 
     def stem(self, number: int) -> str:
         """How the names of a problem's data and figure files start."""

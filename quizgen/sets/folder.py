@@ -11,6 +11,7 @@ class SetFolder:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.students = root / "students"
+        self.class_page = root / "class.html"
         self.instructor = root / "instructor"
         self.record = self.instructor / "set.jsonl"
         self.key = self.instructor / "key.csv"

@@ -73,7 +73,9 @@ def generate(
     folder = SetFolder(Path("output", usual_name) if out is None else Path(out))
     folder.root.mkdir(parents=True, exist_ok=True)
     with folder.locked(), staging_area(folder.root) as area:
-        is_occupied = any(part.exists() and any(part.iterdir()) for part in (folder.students, folder.instructor))
+        is_occupied = folder.class_page.exists() or any(
+            part.exists() and any(part.iterdir()) for part in (folder.students, folder.instructor)
+        )
         issued = _issued_set(folder, spec, seed) if is_occupied and not replace else None
         has_data = any(wanted.data for wanted in spec.problems)
         header = Header(
@@ -119,7 +121,7 @@ def _class(roster: PathLike | None, count: int | None, id_column: str | None) ->
 
 def _issued_set(folder: SetFolder, spec: SetSpec, seed: str | None) -> Record:
     if not folder.record.exists():
-        raise QuizgenError(f"{folder.root}: it has a students or instructor folder but no record. {_START_AFRESH}")
+        raise QuizgenError(f"{folder.root}: it has some of a set's files but no record. {_START_AFRESH}")
     record = Record(folder.root)
     for key in ("problems", "title", "instructions"):
         if getattr(record.header.spec, key) != getattr(spec, key):

@@ -3,10 +3,18 @@
 from quizgen.classfiles.students import Student
 from quizgen.pages.sheets import Sheet
 from quizgen.problem.model import Problem
-from quizgen.sets.spec import SetSpec
+from quizgen.sets.record import Header
 
 
-def sheet_of(spec: SetSpec, student: Student, problems: tuple[Problem, ...]) -> Sheet:
+def sheet_of(header: Header, student: Student, problems: tuple[Problem, ...]) -> Sheet:
+    spec = header.spec
     return Sheet(
-        spec.title, spec.instructions, student.id, student.name, student.file_stem, problems, spec.marking.decimal_mark
+        spec.title,
+        spec.instructions,
+        student.id,
+        student.name,
+        student.file_stem,
+        problems,
+        spec.marking.decimal_mark,
+        header.set_id,
     )

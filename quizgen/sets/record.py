@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -35,6 +36,11 @@ class Header(Data, frozen=True):
     set_file: str = ""  # kept only when data files are found from where it is
     rostered: bool = False  # whether real students have these problems
     earlier: tuple[EarlierKey, ...] = ()
+
+    @property
+    def set_id(self) -> str:
+        """Twelve hex digits that tell this set from any other, and are safe to show."""
+        return sha256(msgspec.json.encode(("set id", self.seed, self.spec.title, self.spec.problems))).hexdigest()[:12]
 
 
 class _Version(msgspec.Struct):

@@ -87,9 +87,7 @@ class _Replayer:
                 result.new_keys[label] += 1
         for format in FORMATS if result.revised else ():
             if (self.record.folder.solutions / f"{student.file_stem}.{format}").exists():
-                for name, data in (
-                    sheet_of(self.record.header.spec, student, current).files(format, solution=True).items()
-                ):
+                for name, data in sheet_of(self.record.header, student, current).files(format, solution=True).items():
                     (self.staged.solutions / name).write_bytes(data)
         return encode_line(position + 1, current), key_rows(self.record.header, student, current), result
 

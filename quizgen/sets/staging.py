@@ -27,6 +27,8 @@ def publish(staged: SetFolder, folder: SetFolder) -> None:
         staged.record.replace(folder.record)
     move_into(staged.instructor, folder.instructor)
     move_into(staged.students, folder.students)
+    if staged.class_page.exists():
+        staged.class_page.replace(folder.class_page)
 
 
 def move_into(source: Path, target: Path) -> None:
@@ -40,7 +42,7 @@ def move_into(source: Path, target: Path) -> None:
 def move_aside(folder: SetFolder) -> Path:
     aside = next(path for n in count(1) if not (path := folder.root / f"replaced-{n}").exists())
     aside.mkdir()
-    for part in (folder.students, folder.instructor):
+    for part in (folder.class_page, folder.students, folder.instructor):
         if part.exists():
             part.rename(aside / part.name)
     return aside

@@ -6,9 +6,10 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from quizgen.classfiles.students import Student
+from quizgen.classfiles.students import Directory, Student
 from quizgen.classfiles.writing import csv_file, csv_rows
 from quizgen.errors import QuizgenError
+from quizgen.pages.class_page import ClassPage
 from quizgen.parallel import Progress, for_each
 from quizgen.problem.model import Kind, Problem, labelled_parts
 from quizgen.problem.numbers import Number, short_decimal
@@ -52,7 +53,7 @@ def key_rows(header: Header, student: Student, problems: tuple[Problem, ...]) ->
 
 @dataclass(frozen=True)
 class SheetWriter:
-    """Stages the pages that one student lacks, and returns their record line, key rows and parts."""
+    """Stages the pages that one student lacks, and returns their record line, key rows, parts and problems as HTML."""
 
     drawer: Drawer
     header: Header
@@ -60,7 +61,11 @@ class SheetWriter:
     staged: SetFolder
     formats: tuple[str, ...]
 
-    def __call__(self, position: int) -> tuple[bytes, bytes, _Layout]:
+    @property
+    def has_class_page(self) -> bool:
+        return "html" in self.formats or bool(self.issued and self.issued.folder.class_page.exists())
+
+    def __call__(self, position: int) -> tuple[bytes, bytes, _Layout, bytes]:
         student = self.header.students[position]
         if self.issued and position < len(self.issued.students):
             problems, existing = self.issued.problems(position), self.issued.folder
@@ -69,14 +74,15 @@ class SheetWriter:
                 self.drawer.draw(self.header.seed, student.id),
                 None,
             )
-        sheet = sheet_of(self.header.spec, student, problems)
+        sheet = sheet_of(self.header, student, problems)
         for format in self.formats:
             for solution in (False, True):
                 for name, data in sheet.files(format, solution=solution).items():
                     if not (existing and (existing.pages(solution) / name).exists()):
                         (self.staged.pages(solution) / name).write_bytes(data)
+        html = sheet.problems_html.encode() if self.has_class_page else b""
         layout = [(label, part.kind, part.points) for label, _, part in labelled_parts(problems)]
-        return encode_line(position + 1, problems), key_rows(self.header, student, problems), layout
+        return encode_line(position + 1, problems), key_rows(self.header, student, problems), layout, html
 
 
 def write_set(writer: SheetWriter, folder: SetFolder, workers: int | None, progress: Progress | None) -> list[str]:
@@ -84,11 +90,12 @@ def write_set(writer: SheetWriter, folder: SetFolder, workers: int | None, progr
     staged, students, issued = writer.staged, writer.header.students, writer.issued
     staged.students.mkdir()
     first_layout: _Layout = []
+    class_page, directory = ClassPage(writer.header.set_id), Directory(students)
     with (
         record_and_key(staged, writer.header) as (record, key),
         closing(for_each(writer, len(students), workers, progress)) as results,
     ):
-        for line, rows, layout in results:
+        for position, (line, rows, layout, html) in enumerate(results):
             first_layout = first_layout or layout
             if layout != first_layout:
                 raise QuizgenError(
@@ -97,6 +104,12 @@ def write_set(writer: SheetWriter, folder: SetFolder, workers: int | None, progr
                 )
             record.write(line)
             key.write(rows)
+            if html:
+                own = [name for name in students[position].known_as if directory.matches([name]) == {position}]
+                class_page.add(own, html)
+    if writer.has_class_page:
+        anyone = sheet_of(writer.header, students[-1], Record(staged.root).last_sheet)
+        staged.class_page.write_bytes(class_page.html(anyone).encode())
 
     pages = {s.id: folder.grades / "feedback" / f"{s.file_stem}.html" for s in (issued.students if issued else ())}
     feedback = {student: page for student, page in pages.items() if page.exists()}

@@ -1,0 +1,100 @@
+"""The files that students save from their sheets: one, a folder of them, or an LMS's zip."""
+
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+import msgspec
+
+from quizgen.classfiles import limits
+from quizgen.classfiles.answers import Submission
+from quizgen.classfiles.students import Directory
+from quizgen.classfiles.uploaders import Uploaders, is_lms_own_file
+from quizgen.errors import QuizgenError
+from quizgen.files import decode_text
+
+FORMAT_VERSION = 1
+_LARGEST = 1_000_000
+_NOT_ANSWERS = "it is not an answers file saved from a sheet"
+_Entry = tuple[str, int, Callable[[], bytes]]  # a file's name, its size, and how to read it
+
+
+class _HandIn(msgspec.Struct):
+    quizgen_answers: int
+    set: str
+    student: str
+    answers: dict[str, str | int | float]
+    saved: datetime | None = None
+
+
+def is_hand_in(path: Path) -> bool:
+    if path.is_dir():
+        return True
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        opening = file.read(200)
+    if opening.startswith(b"PK"):
+        try:
+            with zipfile.ZipFile(path) as archive:
+                return not {"[Content_Types].xml", "mimetype"} & set(archive.namelist())
+        except zipfile.BadZipFile:
+            return path.suffix.lower() == ".zip"
+    return b"quizgen_answers" in opening.replace(b"\0", b"")
+
+
+def read_hand_ins(path: Path, set_id: str, labels: Sequence[str], directory: Directory) -> list[Submission]:
+    """A file that cannot be graded is returned too, with the reason, so that one student cannot hold up a class."""
+    uploaders, unpacked = Uploaders(directory), 0
+    submissions: list[Submission] = []
+    try:
+        for name, size, read in _entries(path):
+            if is_lms_own_file(name):
+                continue
+            limits.check_bytes(path, unpacked := unpacked + min(size, _LARGEST))
+            if len(submissions) > limits.MOST_STUDENTS:
+                raise limits.too_large(path, f"{limits.MOST_STUDENTS:,} files")
+            submissions.append(_submission(name, read() if size <= _LARGEST else b"", set_id, labels, uploaders))
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
+        raise QuizgenError(f"{path}: this zip file is damaged or has a password. Download it again.") from None
+    if not any(submission.answers for submission in submissions):
+        example = f" {submissions[0].file}: {submissions[0].withheld}." if submissions else ""
+        raise QuizgenError(f"{path}: there is no answers file for this set in it.{example}")
+    return submissions
+
+
+def _entries(path: Path) -> Iterator[_Entry]:
+    if path.is_dir():
+        for file in sorted(filter(Path.is_file, path.rglob("*"))):
+            yield f"{path.resolve().name}/{file.relative_to(path).as_posix()}", file.stat().st_size, file.read_bytes
+    elif path.suffix.lower() == ".zip" or zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            for info in sorted(archive.infolist(), key=lambda info: info.filename):
+                if not info.is_dir():
+                    yield f"{path.name}/{PurePosixPath(info.filename)}", info.file_size, partial(_unpack, archive, info)
+    else:
+        yield path.name, path.stat().st_size, path.read_bytes
+
+
+def _unpack(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
+    with archive.open(info) as file:
+        return file.read(_LARGEST)
+
+
+def _submission(name: str, data: bytes, set_id: str, labels: Sequence[str], uploaders: Uploaders) -> Submission:
+    name = name.encode(errors="replace").decode()
+    try:
+        hand_in = msgspec.json.decode(decode_text(Path(name), data) if b"q" in data[:80] else "", type=_HandIn)
+    except (msgspec.DecodeError, QuizgenError, RecursionError):
+        return Submission(name, 0, uploaders.named_in(name), {}, withheld=_NOT_ANSWERS)
+    if hand_in.quizgen_answers > FORMAT_VERSION:
+        return Submission(name, 0, (hand_in.student,), {}, withheld="a newer quizgen made it, so upgrade quizgen")
+    if hand_in.set != set_id:
+        return Submission(name, 0, (hand_in.student,), {}, withheld="it was saved from a sheet of another set")
+    withheld, remark = uploaders.doubts(name, hand_in.student)
+    answers = {label: str(hand_in.answers.get(label, "")) for label in labels}
+    times = (hand_in.saved.isoformat(),) if hand_in.saved else ()
+    return Submission(name, 0, (hand_in.student,), answers, times, withheld=withheld, remark=remark)
