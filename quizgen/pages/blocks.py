@@ -8,8 +8,9 @@ from zlib import crc32
 from msgspec.json import encode
 
 from quizgen.classfiles.writing import csv_rows
-from quizgen.pages.figures import figure_svg
-from quizgen.pages.markup import block_html, inline_html, literal_markdown, mathml, portable_markdown, portable_tex
+from quizgen.pages.dialects import PAGE, SVG, Dialect, Picture
+from quizgen.pages.figures import WIDTH, figure_svg
+from quizgen.pages.markup import block_html, inline_html, literal_markdown, portable_markdown, portable_tex
 from quizgen.problem.model import Block, Equation, Figure, Table, Text
 
 _MOST_ROWS_SHOWN = 40
@@ -27,57 +28,66 @@ def _shown_rows(table: Table) -> tuple[tuple[str, ...], ...]:
     return table.rows
 
 
-def file_name(block: Table | Figure, stem: str) -> str:
+def file_name(block: Table | Figure, stem: str, picture: Picture = SVG) -> str:
     """A problem has one data table, but may have several figures."""
-    return f"{stem}.csv" if isinstance(block, Table) else f"{stem}-{crc32(encode(block)):08x}.svg"
+    return f"{stem}.csv" if isinstance(block, Table) else f"{stem}-{crc32(encode(block)):08x}.{picture.suffix}"
 
 
-def attachments(blocks: Iterable[Block], stem: str) -> dict[str, str]:
-    """The files that these blocks link to in Markdown, by name."""
+def linked_files(blocks: Iterable[Block], stem: str, picture: Picture = SVG) -> dict[str, bytes]:
+    """The files that these blocks link to, by name."""
     return {
-        file_name(block, stem): table_csv(block) if isinstance(block, Table) else figure_svg(block)
+        file_name(block, stem, picture): table_csv(block).encode() if isinstance(block, Table) else picture.draw(block)
         for block in blocks
         if isinstance(block, Figure) or (isinstance(block, Table) and block.csv_header)
     }
 
 
-def blocks_html(blocks: Iterable[Block], stem: str = "data") -> str:
-    html = []
+def attachments(blocks: Iterable[Block], stem: str) -> dict[str, str]:
+    """The files that these blocks link to in Markdown, by name."""
+    return {name: data.decode() for name, data in linked_files(blocks, stem).items()}
+
+
+def blocks_html(blocks: Iterable[Block], stem: str = "data", dialect: Dialect = PAGE) -> str:
+    """A dialect with links needs the files that `linked_files` gives for the same stem and its kind of picture."""
+    html, look = [], dialect.look
     for block in blocks:
         if isinstance(block, Text):
-            html.append(block_html(block.markdown))
+            html.append(block_html(block.markdown, dialect.maths).replace("<pre>", f"<pre{look.pre}>"))
         elif isinstance(block, Equation):
             # Browsers do not break a formula across lines, so each piece is a formula of its own.
-            pieces = "".join([mathml(rf"\displaystyle {{}}{piece}") for piece in block.pieces])
-            html.append(f'<div class="equation">{pieces}</div>\n')
-        elif isinstance(block, Figure):
+            pieces = [dialect.maths(rf"\displaystyle {{}}{piece}", False) for piece in block.pieces]
+            html.append(f"<div{look.equation}>{look.between_pieces.join(pieces)}</div>\n")
+        elif isinstance(block, Table):
+            html.append(_table_html(block, file_name(block, stem), dialect))
+        elif dialect.links is None:
             html.append(f"<figure>{figure_svg(block)}</figure>\n")
         else:
-            html.append(_table_html(block, file_name(block, stem)))
+            source = dialect.links + quote(file_name(block, stem, dialect.picture))
+            html.append(f'<p><img src="{source}" alt="{escape(block.alt)}" width="{WIDTH}"{look.image} /></p>\n')
     return "".join(html)
 
 
-def _cell_html(cell: str) -> str:
-    return cell if cell.isdigit() else inline_html(f"−{cell[1:]}" if cell[:1] == "-" and cell[1:2].isdigit() else cell)
+def _table_html(table: Table, data_file: str, dialect: Dialect) -> str:
+    def marked_up(cell: str) -> str:
+        if cell.isdigit():
+            return cell
+        return inline_html(f"−{cell[1:]}" if cell[:1] == "-" and cell[1:2].isdigit() else cell, dialect.maths)
 
-
-def _table_html(table: Table, data_file: str) -> str:
-    classes = ["" if side == "r" else ' class="left"' for side in table.align]
-    cell_html = escape if table.literal else _cell_html
-    head = "".join(
-        [f'<th scope="col"{c}>{cell_html(text)}</th>' for c, text in zip(classes, table.header, strict=True)]
-    )
-    cells = "<tr>" + "".join([f"<td{c}>%s</td>" for c in classes]) + "</tr>\n"
+    look = dialect.look
+    sides = [look.right if side == "r" else look.left for side in table.align]
+    cell_html = escape if table.literal else marked_up
+    head = "".join([f'<th scope="col"{s}>{cell_html(text)}</th>' for s, text in zip(sides, table.header, strict=True)])
+    cells = "<tr>" + "".join([f"<td{side}>%s</td>" for side in sides]) + "</tr>\n"
     body = "".join([cells % tuple(map(cell_html, row)) for row in _shown_rows(table)])
-    html = (
-        f'<div class="table" tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table></div>\n'
-    )
-    if table.csv_header:
-        link = "data:text/csv," + quote(table_csv(table), safe=",")
-        html += (
-            f'<p class="download"><a download="{escape(data_file)}" href="{link}">Download these data (CSV)</a></p>\n'
-        )
-    return html
+    rows = f"<thead><tr>{head}</tr></thead><tbody>\n{body}</tbody>"
+    html = f"<div{look.around_table}><table{look.table}>{rows}</table></div>\n"
+    if not table.csv_header:
+        return html
+    if dialect.links is None:
+        link = f'download="{escape(data_file)}" href="data:text/csv,{quote(table_csv(table), safe=",")}"'
+    else:
+        link = f'href="{dialect.links}{quote(data_file)}"'
+    return f"{html}<p{look.download}><a {link}>Download these data (CSV)</a></p>\n"
 
 
 def blocks_markdown(blocks: Iterable[Block], stem: str) -> str:
