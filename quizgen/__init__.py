@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from quizgen.grading.class_grading import grade, regrade
     from quizgen.marking.single_answer import check_answer
     from quizgen.owndata.comparison import compare
+    from quizgen.practice.page import practice_page
+    from quizgen.practice.scorm import practice_scorm
+    from quizgen.practice.session import practice_session
     from quizgen.regression import fit
     from quizgen.sets.generation import generate
     from quizgen.sets.spec import MarkingOptions, ProblemSpec, SetSpec
@@ -33,6 +36,9 @@ __all__ = [
     "grade",
     "list_templates",
     "new_template",
+    "practice_page",
+    "practice_scorm",
+    "practice_session",
     "preview",
     "regrade",
     "verify",
@@ -48,6 +54,9 @@ _HOMES = {
     "export": "exports.exporting",
     "compare": "owndata.comparison",
     "new_template": "authoring.starter",
+    "practice_page": "practice.page",
+    "practice_scorm": "practice.scorm",
+    "practice_session": "practice.session",
     "preview": "authoring.preview",
     "verify": "verification.verify",
     "generate": "sets.generation",

@@ -13,6 +13,7 @@ from quizgen.cli.compare import compare
 from quizgen.cli.export import export
 from quizgen.cli.generate import generate
 from quizgen.cli.grade import grade, regrade
+from quizgen.cli.practice import practice
 from quizgen.errors import QuizgenError
 
 
@@ -29,7 +30,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[list_templates, generate, check, grade, regrade, export, compare, new, preview, verify],
+    commands=[list_templates, generate, check, grade, regrade, export, practice, compare, new, preview, verify],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="quizgen")

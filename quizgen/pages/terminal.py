@@ -15,11 +15,11 @@ def blocks_text(blocks: Iterable[Block]) -> str:
     paragraphs = []
     for block in blocks:
         if isinstance(block, Equation):
-            paragraphs.append(_wrapped(plain_text(f"${' '.join(block.pieces)}$"), "    ", "        "))
+            paragraphs.append(wrapped(plain_text(f"${' '.join(block.pieces)}$"), "    ", "        "))
         elif isinstance(block, Table):
             paragraphs.append(_table_text(block))
         elif isinstance(block, Figure):
-            paragraphs.append(_wrapped(f"[Figure: {block.alt}]"))
+            paragraphs.append(wrapped(f"[Figure: {block.alt}]"))
         else:
             paragraphs.append(markdown_text(block.markdown))
     return "\n\n".join(paragraphs)
@@ -31,13 +31,13 @@ def markdown_text(markdown: str) -> str:
         if line.startswith("```"):
             in_code = not in_code
         else:
-            lines.append(f"  {line}" if in_code else _wrapped(plain_text(line), "", "  " * line.startswith("- ")))
+            lines.append(f"  {line}" if in_code else wrapped(plain_text(line), "", "  " * line.startswith("- ")))
     return "\n".join(lines)
 
 
 def question_text(label: str, part: Part) -> str:
-    lines = [_wrapped(f"{label}. {plain_text(part.prompt)} ({answer_form(part)})", "", "    ")]
-    lines += [_wrapped(f"{option.letter}) {plain_text(option.text)}", "    ", "       ") for option in part.options]
+    lines = [wrapped(f"{label}. {plain_text(part.prompt)} ({answer_form(part)})", "", "    ")]
+    lines += [wrapped(f"{option.letter}) {plain_text(option.text)}", "    ", "       ") for option in part.options]
     return "\n".join(lines)
 
 
@@ -54,5 +54,5 @@ def _table_text(table: Table) -> str:
     )
 
 
-def _wrapped(text: str, first: str = "", rest: str = "") -> str:
+def wrapped(text: str, first: str = "", rest: str = "") -> str:
     return fill(text, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)

@@ -1,0 +1,1 @@
+"""Practice on fresh problems: at the terminal, in one offline page, or in a SCORM package."""

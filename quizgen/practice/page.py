@@ -1,0 +1,119 @@
+"""The practice page: one file that holds many variants of each template, and their keys."""
+
+import gzip
+from base64 import b64encode
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+from msgspec.json import encode
+
+from quizgen.errors import QuizgenError
+from quizgen.files import PathLike, file_errors, write_whole
+from quizgen.pages.blocks import blocks_html
+from quizgen.pages.environment import layout
+from quizgen.practice.drills import Drill, Folders, find_drills
+from quizgen.practice.lookup import lookup_tables
+from quizgen.problem.model import Problem
+from quizgen.problem.numbers import Number
+
+MOST_VARIANTS = 200
+SIGNATURE = "Made by quizgen practice"
+
+
+@file_errors()
+def practice_page(
+    path: PathLike,
+    templates: str | Sequence[str] = (),
+    *,
+    bank: Folders = None,
+    seed: str | int | None = None,
+    variants: int = 20,
+) -> Path:
+    """Write the page for TEMPLATE[:CASE] words, or for the whole bank."""
+    target = checked_target(path, ".html", ".htm")
+    return save(target, page_html(find_drills(templates, bank, seed), variants, scorm=False).encode())
+
+
+def checked_target(path: PathLike, *suffixes: str) -> Path:
+    target = Path(path)
+    if target.suffix.lower() not in suffixes:
+        raise QuizgenError(f"{target}: give a file name that ends in {suffixes[0]}.")
+    if target.exists() and SIGNATURE.encode() not in target.read_bytes():
+        raise QuizgenError(f"{target} is there already, and is not a practice file. Move it, or use another name.")
+    return target
+
+
+def save(target: Path, data: bytes) -> Path:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(target, data)
+    return target
+
+
+def page_title(drills: Sequence[Drill]) -> str:
+    return drills[0].template.title if len(drills) == 1 else "Comparing regression models"
+
+
+def progress_key(*drills: Drill) -> str:
+    """A short name for these kinds of problem, which stays the same when their variants are made afresh."""
+    return f"{crc32(encode([(drill.template.id, drill.cases) for drill in drills])):08x}"
+
+
+def page_html(drills: Sequence[Drill], variants: int, *, scorm: bool) -> str:
+    if not 1 <= variants <= MOST_VARIANTS:
+        raise QuizgenError(f"Ask for 1 to {MOST_VARIANTS} variants of each template.")
+    packs = [_packed([_variant(drill, drill.draw(number)) for number in range(variants)]) for drill in drills]
+    return layout("practice.html.j2").render(
+        title=page_title(drills),
+        signature=SIGNATURE,
+        topics=[
+            {"template": drill.template, "key": progress_key(drill), "pack": pack}
+            for drill, pack in zip(drills, packs, strict=True)
+        ],
+        key=progress_key(*drills),
+        edition=f"{crc32(encode(packs)):08x}",
+        scorm=scorm,
+    )
+
+
+def _variant(drill: Drill, problem: Problem) -> dict[str, Any]:
+    pieces: Any = layout("practice-pieces.html.j2").module
+    total = sum(Number(part.points) for part in problem.parts)
+    return {
+        "statement": blocks_html(problem.statement, problem.template),
+        "closing": str(pieces.closing(problem)),
+        "parts": [
+            {
+                "letter": part.letter,
+                "kind": part.kind,
+                "share": f"{float(Number(part.points) / total) if total else 1 / len(problem.parts):.8f}",
+                "answer": part.answer,
+                "lead": blocks_html(part.lead, problem.template),
+                "fields": str(pieces.fields(part)),
+                "hint": blocks_html(drill.hints.of(problem, part)),
+                "steps": [blocks_html([block]) for block in part.working],
+                "key": str(pieces.key(part)),
+                **lookup_tables(problem, part),
+            }
+            for part in problem.parts
+        ],
+    }
+
+
+def _packed(variants: list[dict[str, Any]]) -> str:
+    """Each text once, and in order, which puts like texts near enough for gzip. Numbers stand in for them."""
+
+    def texts_in(item: Any) -> list[str]:
+        if isinstance(item, str | None):
+            return [] if item is None else [item]
+        return [text for inner in (item.values() if isinstance(item, dict) else item) for text in texts_in(inner)]
+
+    def numbered(item: Any) -> Any:
+        if isinstance(item, dict):
+            return {name: numbered(inner) for name, inner in item.items()}
+        return [numbered(inner) for inner in item] if isinstance(item, list) else numbers.get(item)
+
+    numbers = {text: number for number, text in enumerate(sorted(set(texts_in(variants))))}
+    lines = encode(list(numbers)) + b"\n" + encode(numbered(variants))
+    return b64encode(gzip.compress(lines, 6, mtime=0)).decode()

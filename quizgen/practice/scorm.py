@@ -1,0 +1,33 @@
+"""The practice page as a SCORM 1.2 package."""
+
+from collections.abc import Sequence
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from quizgen.files import PathLike, file_errors
+from quizgen.pages.environment import layout
+from quizgen.practice.drills import Folders, find_drills
+from quizgen.practice.page import SIGNATURE, checked_target, page_html, page_title, progress_key, save
+
+
+@file_errors()
+def practice_scorm(
+    path: PathLike,
+    templates: str | Sequence[str] = (),
+    *,
+    bank: Folders = None,
+    seed: str | int | None = None,
+    variants: int = 20,
+) -> Path:
+    """Write a package whose page keeps its progress in the LMS, and reports a percentage."""
+    target, drills = checked_target(path, ".zip"), find_drills(templates, bank, seed)
+    manifest = layout("practice-manifest.xml.j2").render(title=page_title(drills), key=progress_key(*drills))
+    package = BytesIO()
+    with ZipFile(package, "w") as archive:
+        archive.comment = SIGNATURE.encode()
+        for name, text in {"imsmanifest.xml": manifest, "index.html": page_html(drills, variants, scorm=True)}.items():
+            entry = ZipInfo(name)  # undated, so that one seed gives one file
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, text, ZIP_DEFLATED)
+    return save(target, package.getvalue())

@@ -1,0 +1,36 @@
+"""What a student does on the practice page."""
+
+from quizgen.practice.drills import find_drills
+
+
+def open_topic(page, template):
+    page.click(f'.topics a[href="#{template}"]')
+    page.wait_for_selector("#problem")
+
+
+def shown_problem(page, template, seed):
+    """The problem on the page, drawn again in Python."""
+    page.wait_for_selector("#problem")
+    return find_drills(template, None, seed)[0].draw(page.evaluate("work.variant"))
+
+
+def wrong_answer(part):
+    return next((option.letter for option in part.options if not option.right), "-987654")
+
+
+def answer(page, part, typed):
+    """Gives the text of the verdict."""
+    row = page.locator(".part").last
+    if part.options:
+        for option in part.options:
+            if part.kind == "multi" or option.letter == typed:
+                row.locator(f'input[value="{option.letter}"]').set_checked(option.letter in typed)
+    else:
+        row.locator("input").fill(typed)
+    row.locator("input").first.press("Enter")
+    return page.locator(f'.part:has([name="{part.letter}"]) .verdict').inner_text()
+
+
+def finish(page, problem):
+    for part in problem.parts:
+        assert "Correct" in answer(page, part, part.answer)
