@@ -7,7 +7,8 @@ from quizgen.problem.numbers import Number, decimal_text, rounded
 from quizgen.topic.criteria import ADJUSTED, AIC, BIC, LARGEST_WINS, RANK, Basis, Criterion, aic, bic
 from quizgen.topic.data import share_of, total_sum_of_squares
 from quizgen.topic.statistics import DEFINITIONS, Model, Sample
-from quizgen.topic.stories import STORIES, Story, counted
+from quizgen.topic.stories import STORIES, Story
+from quizgen.words import counted
 
 LIKELIHOOD_CONSTANT = Number(2837877, 10**6)  # 1 + ln 2π, which programs such as statsmodels add for each case
 NO_COMPARISON = "Neither: the two values cannot be compared"

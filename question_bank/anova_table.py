@@ -15,7 +15,8 @@ from quizgen.topic.statistics import (
     r_squared,
     residual_mean_square,
 )
-from quizgen.topic.stories import STORIES, Story, listed
+from quizgen.topic.stories import STORIES, Story
+from quizgen.words import listed
 
 BLANK = "?"
 # The cells that an overall table shows. Each set has exactly one completion.

@@ -21,7 +21,6 @@ from quizgen.topic.criteria import (
     mallows_cp,
 )
 from quizgen.topic.statistics import Model, Sample, adjusted_r_squared, residual_df
-from quizgen.topic.stories import counted, listed
 from quizgen.topic.subsets import (
     FALSE_OF_ANY_SEARCH,
     Recipe,
@@ -33,6 +32,7 @@ from quizgen.topic.subsets import (
     named,
     show_subsets,
 )
+from quizgen.words import counted, listed
 
 TRUE = (
     Option(

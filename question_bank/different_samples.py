@@ -11,7 +11,8 @@ from quizgen.topic.statistics import (
     residual_df,
     total_mean_square,
 )
-from quizgen.topic.stories import STORIES, Story, listed
+from quizgen.topic.stories import STORIES, Story
+from quizgen.words import listed
 
 EQUAL_N = {
     "equal-n-as-same-cases": "Equal sample sizes do not make two samples the same. The cases themselves must match."

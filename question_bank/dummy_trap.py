@@ -6,7 +6,8 @@ from quizgen.authoring import Draft, Expression, Option, Quantity, least, templa
 from quizgen.topic.data import share_of, total_sum_of_squares
 from quizgen.topic.factors import FACTORS, PLACES, Factor, Factors
 from quizgen.topic.statistics import ADJUSTED_R2_IDEA, Model, Sample, adjusted_r_squared, residual_df
-from quizgen.topic.stories import STORIES, listed
+from quizgen.topic.stories import STORIES
+from quizgen.words import listed
 
 FEEDBACK = {
     "one-df-per-factor": "This counts each factor once. A factor coded by indicators can use several dimensions.",

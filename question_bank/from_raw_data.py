@@ -25,7 +25,8 @@ from quizgen.topic.statistics import (
     adjusted_r_squared,
     residual_df,
 )
-from quizgen.topic.stories import STORIES, Predictor, Story, listed
+from quizgen.topic.stories import STORIES, Predictor, Story
+from quizgen.words import listed
 
 NESTED = ("larger-wins", "reversal", "tie")
 SMALL_NUMBERS = Predictor("residual", "", range(-3, 4), 1)

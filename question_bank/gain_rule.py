@@ -6,7 +6,8 @@ from quizgen.authoring import Draft, Option, Quantity, figure, greatest, less, s
 from quizgen.topic.data import share_of, total_sum_of_squares
 from quizgen.topic.nested import EVIDENT_RELATIONS, added_rank
 from quizgen.topic.statistics import DEFINITIONS, Model, Sample, residual_mean_square
-from quizgen.topic.stories import STORIES, Story, counted
+from quizgen.topic.stories import STORIES, Story
+from quizgen.words import counted
 
 ADDED_RANK = {"rise": (1, 4), "fall": (1, 4), "tie": (2, 4), "spread-thin": (2, 4), "redundant-column": (1, 3)}
 

@@ -18,8 +18,9 @@ from quizgen.topic.criteria import (
 )
 from quizgen.topic.data import share_of, total_sum_of_squares
 from quizgen.topic.statistics import DEFINITIONS, Model, Sample
-from quizgen.topic.stories import STORIES, counted, listed
+from quizgen.topic.stories import STORIES
 from quizgen.topic.subsets import cell, legend
+from quizgen.words import counted, listed
 
 OUTCOMES = {"small-wins": 3, "middle-wins": 2, "full-wins": 3, "adj-disagrees": 3, "below-rank": 2}
 # The partial F, in hundredths, of the step from one model to the next. Cp takes it above 2, adjusted R² above 1.

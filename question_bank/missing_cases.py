@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from quizgen.authoring import Draft, Option, Quantity, figure, greatest, less, template
 from quizgen.problem.numbers import Number, decimal_text, rounded
 from quizgen.regression import Fit, common_cases, fit
+from quizgen.regression.least_squares import INTERCEPT
 from quizgen.topic.data import data_table, normal_score
 from quizgen.topic.plots import cases, fitted_line
 from quizgen.topic.statistics import (
@@ -15,7 +16,8 @@ from quizgen.topic.statistics import (
     adjusted_r_squared,
     residual_df,
 )
-from quizgen.topic.stories import STORIES, Story, listed
+from quizgen.topic.stories import STORIES, Story
+from quizgen.words import listed
 
 Data = dict[str, list[int | None]]
 Gaps = dict[str, list[int]]
@@ -60,14 +62,20 @@ def missing_cases(p: Draft) -> None:
     data, described = draw_data(p, story, size, gaps, names, nested)
 
     common = common_cases(data, ["y", main, extra])
-    one, two = pair = [
-        fit_twice(p, data, label, xs, common) for label, xs in zip("12", p.shuffled(formulas), strict=True)
-    ]
-    first_winner, winner = ahead(p, one.first, two.first), ahead(p, one.refit, two.refit)
-    p.require(
-        (first_winner != winner) == p.case.endswith("reverses"),
-        "the refit has the wrong outcome for the case",
-    )
+    formulas = p.shuffled(formulas)
+    refits = [plausible_fit(p, data, predictors, common) for predictors in formulas]
+    winner = ahead(p, *refits)
+    if p.case.endswith("reverses"):
+        flatter_the_loser(p, data, formulas, refits, winner)
+    p.require(all(y is None or y in story.possible for y in data["y"]), "a response is out of its range")
+    pair = []
+    for label, predictors, refit in zip("12", formulas, refits, strict=True):
+        own = common_cases(data, ["y", *predictors])
+        pair.append(
+            Candidate(label, predictors, refit if own == common else plausible_fit(p, data, predictors, own), refit)
+        )
+    first_winner = ahead(p, pair[0].first, pair[1].first)
+    p.require((first_winner != winner) == p.case.endswith("reverses"), "the refit has the wrong outcome for the case")
 
     p.say(f"{story.who} has the data below on {size} {story.cases}. NA marks a missing value.")
     data_table(p, story, [described[x] for x in sorted(names)], data["y"], [data[x] for x in sorted(names)])
@@ -126,32 +134,38 @@ def draw_data(
         strengths = {main: 0.75, extra: 0.33 if extra_wins else 0.0}
     else:
         strengths = {main: 0.55 if extra_wins else 0.65, extra: 0.65 if extra_wins else 0.55}
-    # For a reversal, the cases that only the fair loser uses are easy to fit, and the winner's are hard.
-    noise = [0.45] * size
-    if p.case.endswith("reverses"):
-        for variable, is_easy in ((extra, extra_wins), (main, not extra_wins)):
-            for row in gaps[variable]:
-                noise[row] = 0.05 if is_easy else 0.9
-
     columns = {x: [p.pick(predictor.values) for _ in range(size)] for x, predictor in predictors.items()}
-    scores = [scale * normal_score(p) for scale in noise]
+    scores = [0.45 * normal_score(p) for _ in range(size)]
     for x, strength in strengths.items():
         predictor = predictors[x]
         slope = strength * predictor.direction / predictor.spread
         for row, value in enumerate(columns[x]):
             scores[row] += 0 if row in gaps[x] else slope * (value - predictor.middle)
     columns["y"] = [round(story.mean + story.spread * score) for score in scores]
-    p.require(all(value in story.possible for value in columns["y"]), "a response is out of its range")
     data: Data = {x: [None if row in gaps[x] else v for row, v in enumerate(values)] for x, values in columns.items()}
     return data, {x: predictor.described for x, predictor in predictors.items()}
 
 
-def fit_twice(p: Draft, data: Data, label: str, predictors: list[str], common: tuple[int, ...]) -> Candidate:
-    first = fit(data, "y", predictors)
-    refit = first if first.cases == common else fit(data, "y", predictors, cases=common)
-    p.require(not refit.dependencies, "a design is short of full rank")
-    p.require(all(0.04 * f.sst < f.rss < 0.85 * f.sst for f in (first, refit)), "a fit is too weak or too close")
-    return Candidate(label, predictors, first, refit)
+def plausible_fit(p: Draft, data: Data, predictors: list[str], rows: tuple[int, ...]) -> Fit:
+    result = fit(data, "y", predictors, cases=rows)
+    p.require(not result.dependencies, "a design is short of full rank")
+    p.require(result.sst < 25 * result.rss < 22 * result.sst, "a fit is too weak or too close")
+    return result
+
+
+def flatter_the_loser(p: Draft, data: Data, formulas: list[list[str]], refits: list[Fit], winner: int) -> None:
+    """Make the cases that only the fair loser uses easy for it to fit, and those of the winner hard."""
+    p.require(abs(adjusted(refits[0]) - adjusted(refits[1])) < 0.3, "the lead is too great to reverse")
+    for position, (predictors, refit) in enumerate(zip(formulas, refits, strict=True)):
+        spread = float(refit.rss / refit.df_resid) ** 0.5
+        for row in sorted(set(common_cases(data, ["y", *predictors])) - set(refit.cases)):
+            (x,) = predictors  # a model with cases of its own has one predictor
+            if position != winner:
+                seen = sorted(value for value in data[x] if value is not None)
+                data[x][row] = p.pick(seen[:2] + seen[-2:])
+            miss = p.integer(13, 22) / 10 if position == winner else p.integer(0, 5) / 10
+            expected = refit.coefficients[INTERCEPT] + refit.coefficients[x] * (data[x][row] or 0)
+            data["y"][row] = round(float(expected) + p.pick((-1, 1)) * miss * spread)
 
 
 def adjusted(model: Fit) -> Number:

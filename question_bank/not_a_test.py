@@ -5,21 +5,21 @@ from dataclasses import dataclass
 from quizgen.authoring import Draft, Option, Quantity, figure, greatest, less, series, template
 from quizgen.problem.numbers import Number, decimal_text, rounded, usual_places
 from quizgen.topic.data import share_of, total_sum_of_squares
+from quizgen.topic.distributions import LEVEL, f_tail
 from quizgen.topic.nested import (
     ASSUMPTIONS,
     DENOMINATOR,
-    LEVEL,
     ask_for_decision,
     draw_f,
     f_critical,
-    f_tail,
     larger_rss,
     p_value_text,
     partial_f,
     t_critical,
 )
 from quizgen.topic.statistics import DEFINITIONS, Model, Sample, residual_df, residual_mean_square
-from quizgen.topic.stories import STORIES, Predictor, Story, counted, listed
+from quizgen.topic.stories import STORIES, Predictor, Story
+from quizgen.words import counted, listed
 
 RISE_AS_TEST = {"adj-as-test": "Adjusted $R^2$ is a description of fit, not a significance test."}
 NO_EFFECT = {"no-effect-proved": "A test can fail to detect an effect. It cannot show that there is none."}

@@ -7,7 +7,8 @@ from quizgen.problem.numbers import Number, decimal_text, rounded
 from quizgen.topic import nested
 from quizgen.topic.data import total_sum_of_squares
 from quizgen.topic.statistics import DEFINITIONS, Model, Sample, residual_df
-from quizgen.topic.stories import STORIES, Story, counted, listed
+from quizgen.topic.stories import STORIES, Story
+from quizgen.words import counted, listed
 
 FACTORS = {
     "patients": "treatment plan",

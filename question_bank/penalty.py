@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from quizgen.authoring import Draft, Option, Quantity, largest, template
 from quizgen.problem.numbers import Number
 from quizgen.topic.claims import ADJ, RANK_CONVENTION, signed
-from quizgen.topic.stories import STORIES, counted
+from quizgen.topic.stories import STORIES
+from quizgen.words import counted
 
 FORMULA = r"1 - R^2_{\mathrm{adj}} = (1 - R^2) \times \frac{n - 1}{n - r}"
 # For each way of giving a model's size: what the column counts, and what is added to it to make the rank.

@@ -25,7 +25,8 @@ from quizgen.topic.statistics import (
     r_squared,
     residual_df,
 )
-from quizgen.topic.stories import STORIES, Story, counted
+from quizgen.topic.stories import STORIES, Story
+from quizgen.words import counted
 
 # Each rule's topic and wording. These are true, and each is broken by the case of the same name.
 RULES = {

@@ -19,7 +19,8 @@ from quizgen.topic.statistics import (
     adjusted_r_squared,
     residual_df,
 )
-from quizgen.topic.stories import STORIES, Story, listed
+from quizgen.topic.stories import STORIES, Story
+from quizgen.words import listed
 
 REDUNDANT = ("multiple", "offset", "total", "constant")
 DECOYS = ("square", "product", "correlated")

@@ -7,7 +7,7 @@ from itertools import combinations
 from quizgen.authoring import Draft, Option, Quantity, template
 from quizgen.regression import fit
 from quizgen.topic.statistics import TERMS
-from quizgen.topic.stories import counted, listed
+from quizgen.words import counted, listed
 
 # Who, the cases, the response, three parts in one unit, their total, the unit, and two other predictors.
 SETTINGS = (

@@ -8,7 +8,8 @@ from quizgen.problem.numbers import Number, decimal_text, rounded
 from quizgen.topic.data import normal_score
 from quizgen.topic.software_output import HIDDEN, Summary, r_summary, statsmodels_summary
 from quizgen.topic.statistics import Model, Sample, adjusted_r_squared
-from quizgen.topic.stories import STORIES, Story, counted
+from quizgen.topic.stories import STORIES, Story
+from quizgen.words import counted
 
 # Column names, by what a story's cases are: the response, the total of the first two predictors, then the predictors.
 COLUMNS = {

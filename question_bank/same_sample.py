@@ -14,7 +14,8 @@ from quizgen.topic.statistics import (
     residual_df,
     residual_mean_square,
 )
-from quizgen.topic.stories import STORIES, Story, counted, listed
+from quizgen.topic.stories import STORIES, Story
+from quizgen.words import counted, listed
 
 NESTED = ("larger-wins", "reversal", "tie", "negative")
 

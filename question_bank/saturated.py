@@ -4,7 +4,8 @@ from quizgen.authoring import Draft, Option, Quantity, figure, less, series, tem
 from quizgen.topic.data import share_of, total_sum_of_squares
 from quizgen.topic.prediction import ask_which_are_true, fact, fallacy
 from quizgen.topic.statistics import DEFINITIONS, Model, Sample, adjusted_r_squared, r_squared, residual_mean_square
-from quizgen.topic.stories import STORIES, counted
+from quizgen.topic.stories import STORIES
+from quizgen.words import counted
 
 # What there can be many of, by response.
 MEASUREMENTS = {

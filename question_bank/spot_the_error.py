@@ -20,7 +20,8 @@ from quizgen.topic.claims import (
 )
 from quizgen.topic.data import share_of, total_sum_of_squares
 from quizgen.topic.statistics import ADJUSTED_R2_IDEA, DEFINITIONS, adjusted_r_squared, residual_df
-from quizgen.topic.stories import STORIES, Story, listed
+from quizgen.topic.stories import STORIES, Story
+from quizgen.words import listed
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from quizgen.authoring import Draft, Option, figure, series, template
 from quizgen.authoring.expression import as_expression
 from quizgen.problem.numbers import Number
 from quizgen.topic.criteria import ADJUSTED, AIC, Basis, Criterion, choose_true
-from quizgen.topic.stories import counted, listed
 from quizgen.topic.subsets import (
     FALSE_OF_ANY_SEARCH,
     Recipe,
@@ -20,6 +19,7 @@ from quizgen.topic.subsets import (
     show_subsets,
     symbols,
 )
+from quizgen.words import counted, listed
 
 Order = tuple[int, ...]
 

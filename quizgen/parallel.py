@@ -1,5 +1,6 @@
 """Share the students of a large class among processes, keeping their order."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Generator
@@ -21,6 +22,9 @@ def for_each(
     """job(0), job(1) and so on. Close the iterator to stop the workers early."""
     # Elsewhere a worker imports the caller's script afresh, which is only safe if the caller says so.
     workers = workers or (processors() if sys.platform == "linux" else 1)
+    # Every problem makes thousands of short-lived objects, which the collector need not look at so often.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(50_000)
     pool = None
     if workers > 1 and count >= 4 * batch:
         from concurrent.futures import ProcessPoolExecutor
@@ -35,6 +39,7 @@ def for_each(
                 progress(done, count)
             yield result
     finally:
+        gc.set_threshold(*thresholds)
         if pool:
             pool.shutdown(cancel_futures=True)
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
-from support import page
+from support import judged, page
 
 
 @dataclass
@@ -88,3 +88,18 @@ def assert_keys(problem, solve):
             assert part.answer == "undefined", where
         else:
             assert abs(float(part.answer) - expected) <= 0.5 * 10**-part.places + 1e-9, where
+
+
+def named_mistakes(problems, wrong):
+    """`wrong` maps a sheet to {mistake: (part letter, value)}. Returns those that were ever clear of the key."""
+    named = set()
+    for problem in problems:
+        parts = {part.letter: part for part in problem.parts}
+        for mistake, (letter, value) in wrong(Printed.of(problem)).items():
+            part = parts[letter]
+            margin = 0 if part.kind == "integer" else 15 * 10**-part.places
+            if part.answer == "undefined" or abs(value - float(part.answer)) > margin:
+                judgement = judged(problem, **{letter: f"{value:.{part.places + 2}f}"})[letter]
+                assert judgement.verdict == "incorrect" and mistake in judgement.mistakes, (problem.case, mistake)
+                named.add(mistake)
+    return named

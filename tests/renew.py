@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from gallery import gallery
 from simulation import simulate
 from support import ROOT, snapshot, write_csv
 
@@ -21,7 +22,8 @@ def made_files():
         quizgen.generate(homework, roster=ROOT / "examples/roster.csv", seed=EXAMPLE_SEED, out=folder / "example")
         (folder / "made/examples").mkdir()
         write_csv(folder / "made/examples/answers.csv", simulate(folder / "example", 1).rows)
-        return snapshot(folder / "made")
+        (folder / "made/output/sample/class.html").unlink()  # its bytes depend on the build of zlib
+        return snapshot(folder / "made") | {"docs/gallery.md": gallery().encode()}
 
 
 if __name__ == "__main__":

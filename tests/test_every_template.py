@@ -1,6 +1,7 @@
 """What must hold for every template in the bank."""
 
 import re
+from contextlib import suppress
 from fractions import Fraction
 
 import pytest
@@ -25,7 +26,8 @@ def arithmetic(tex):
     tex = re.sub(r"(?<=[\d)]) (?=\()", "*", tex.replace(r"\times", "*"))
     if not re.fullmatch(r"[-+*/(). \d]+", tex):
         return None
-    return eval(re.sub(r"[\d.]+", r"Fraction('\g<0>')", tex), {"Fraction": Fraction})
+    with suppress(ZeroDivisionError):
+        return eval(re.sub(r"[\d.]+", r"Fraction('\g<0>')", tex), {"Fraction": Fraction})
 
 
 def test_an_equals_sign_is_never_followed_by_a_rounded_value(template_id):

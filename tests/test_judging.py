@@ -93,3 +93,12 @@ def test_a_known_mistake_is_carried_from_its_unrounded_value_too():
     problem = magnified.draw(random_stream(0))
     verdicts = [judged(problem, a="14.29", b=typed)["b"].verdict for typed in ("428.70", "428.57", "428.40")]
     assert verdicts == ["carried", "carried", "incorrect"]
+
+
+def test_rounding_two_like_results_and_nothing_else_is_accepted():
+    @template("gain")
+    def gain(p):
+        first, second = (p.step(f"R2_{i}", p.given(f"a_{i}", a) / 7, kind="proportion") for i, a in ((1, 2), (2, 4)))
+        p.step("F", 1000 * ((second - first) / p.step("scale", p.given("b", 10) / 3))).ask("F")
+
+    assert judged(gain.draw(random_stream(0)), a=f"{1000 * (0.571 - 0.286) * 0.3:.2f}")["a"].verdict == "correct"

@@ -1,7 +1,8 @@
 import mpmath
 import pytest
 
-from quizgen.topic.nested import f_critical, f_tail, t_critical
+from quizgen.topic.nested import f_critical, t_critical
+from quizgen.topic.distributions import f_tail
 
 
 def tail(f, q, df):

@@ -1,7 +1,9 @@
 """A problem's random choices, each noted so that the problem can be built again from them."""
 
+from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
+from itertools import accumulate
 from json import dumps
 from typing import TypeVar
 
@@ -17,7 +19,7 @@ def random_stream(*identity: str | int) -> Iterator[int]:
     # NumPy promises this raw stream across versions; it does not promise Generator's methods.
     bits = PCG64(int.from_bytes(sha256(dumps(identity).encode()).digest()))
     while True:
-        yield from bits.random_raw(128).tolist()
+        yield from bits.random_raw(64).tolist()
 
 
 class Draws:
@@ -43,7 +45,8 @@ class Draws:
         return items[self._below(len(items))]
 
     def weighted(self, weights: Mapping[T, int]) -> T:
-        return self.pick([item for item, weight in weights.items() for _ in range(weight)])
+        limits = list(accumulate(weights.values()))
+        return list(weights)[bisect(limits, self._below(limits[-1] if limits else 0))]
 
     def sample(self, items: Sequence[T], count: int) -> list[T]:
         remaining = list(items)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from quizgen.authoring.expression import Expression, Operand, as_expression
 from quizgen.authoring.questions import NumberQuestion, Redraw
-from quizgen.authoring.typeset import decimal_piece, formula_tex, number_tex, result_pieces, symbol_for
+from quizgen.authoring.typeset import decimal_piece, formula_tex, number_tex, operand_tex, result_pieces, symbol_for
 from quizgen.errors import TemplateError
 from quizgen.problem.formula import Tree, evaluate, names_in
 from quizgen.problem.model import Equation, Step
@@ -83,7 +83,7 @@ class Quantity(Expression):
             raise TemplateError(f"No mistake named {mistake!r} has been declared.")
         outcomes = [changed[self.name] for name, changed in self.draft.slips(mistake) if self.name in changed]
         wrong = Quantity(self.draft, self.name, outcomes[0] if outcomes else self.value, self.kind, self.symbol)
-        wrong.places, wrong.irrational = self.places, self.irrational
+        wrong.places, wrong.irrational, wrong.formulas = self.places, self.irrational, self.formulas
         return wrong
 
     @property
@@ -132,7 +132,7 @@ class Quantity(Expression):
     def _substituted(self) -> str:
         if not self._prints_exactly:
             return decimal_text(self.number, self.places + 2)
-        tex = number_tex(self.number, 4 if self.formulas else 10)
+        tex = operand_tex(self.number) if self.formulas else number_tex(self.number, 10)
         if "/" in tex and self.formulas and isinstance(formula := self.formulas[0], tuple) and formula[0] == "/":
             # 220/14 can be traced to the line above, where 110/7 cannot.
             top, bottom = (number_tex(evaluate(side, self.draft.values) or Number(0)) for side in formula[1:])

@@ -7,7 +7,7 @@ from quizgen.problem.formula import Tree
 from quizgen.problem.numbers import Number, decimal_text, exact_decimal
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
-_LONGEST_FRACTION = 20
+_SHORT_FRACTION, _LONGEST_FRACTION = 7, 20
 _GREEK = {"alpha", "beta", "gamma", "delta", "Delta", "mu", "sigma", "lambda", "theta", "rho", "nu"}
 
 
@@ -32,11 +32,20 @@ def number_tex(value: Number, most_places: int = 4) -> str:
 def result_pieces(value: Number, places: int, *, is_exact: bool) -> list[str]:
     """A result as an exact fraction and a decimal. A rounded value always follows ≈."""
     decimal = decimal_piece(value, places, is_exact=is_exact)
-    # Where the decimal is exact too, only a short fraction adds anything.
-    longest = 7 if decimal[0] == "=" else _LONGEST_FRACTION
-    if not is_exact or value.denominator == 1 or len(str(abs(value))) > longest:
+    fraction = str(abs(value))
+    if not is_exact or value.denominator == 1:
+        return [decimal]
+    # Where the decimal ends, it says the same as a long fraction and is easier to read.
+    if len(fraction) > _SHORT_FRACTION and (whole := exact_decimal(value, 8)):
+        return list(dict.fromkeys((f"= {whole}", decimal)))
+    if len(fraction) > _LONGEST_FRACTION:
         return [decimal]
     return [rf"= {'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}", decimal]
+
+
+def operand_tex(value: Number) -> str:
+    """An earlier result, exactly, in the form that its own line ended on."""
+    return number_tex(value, 8 if len(str(abs(value))) > _SHORT_FRACTION else 4)
 
 
 def decimal_piece(value: Number, places: int, *, is_exact: bool) -> str:

@@ -10,6 +10,7 @@ from quizgen.problem.numbers import Number
 from quizgen.problem.windows import early_roundings, window
 
 _MOST_COMBINED = 6
+_WHOLLY, _NEARLY = Number(1), Number(999, 1000)  # neighbours stretched wholly would meet, and tie
 
 
 @dataclass(frozen=True)
@@ -67,17 +68,19 @@ class Working:
         if all(answer and answer.correct for answer in answers):
             return []
         # Values that tie as written may still have differed in the student's calculator.
-        outcomes = {values[name] for values in (self._rework(inputs), *self._unrounded(inputs, inputs))}
+        outcomes = {values[name] for values in (self._rework(inputs), *self._unrounded(inputs, inputs, _NEARLY))}
         if not any(
             outcome is not None and part.outcomes[int(outcome) : int(outcome) + 1] == letter for outcome in outcomes
         ):
             return []
         return [answer for answer in answers if answer and not answer.correct]
 
-    def _unrounded(self, used: tuple[str, ...], rounded: Sequence[str]) -> list[dict[str, Number | None]]:
+    def _unrounded(
+        self, used: tuple[str, ...], rounded: Sequence[str], reach: Number = _WHOLLY
+    ) -> list[dict[str, Number | None]]:
         """The working at each extreme of what the `rounded` answers may have stood for."""
         slacks = {source: slack for source in rounded[:_MOST_COMBINED] if (slack := self.earlier[source].slack)}
-        extremes = product(*[(-slack, slack) for slack in slacks.values()]) if slacks else ()
+        extremes = product(*[(-slack * reach, slack * reach) for slack in slacks.values()]) if slacks else ()
         return [self._rework(used, dict(zip(slacks, nudges, strict=True))) for nudges in extremes]
 
     def _ways(self, name: str) -> list[tuple[str, ...]]:

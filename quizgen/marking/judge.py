@@ -77,8 +77,8 @@ class Marker:
             )
         if part.step:
             correct, carried = judgement.verdict == "correct", judgement.verdict == "carried"
-            is_rounded = part.kind != "integer" and value and value == rounded(value, part.places)
-            slack = Number(499, 10 ** (part.places + 3)) if is_rounded else _NONE
+            is_rounded = part.kind != "integer" and value is not None and value == rounded(value, part.places)
+            slack = Number(1, 2 * 10**part.places) if is_rounded else _NONE
             self.working.earlier[part.step] = Earlier(
                 part.letter, value, correct, carried, bool(judgement.mistakes), slack
             )

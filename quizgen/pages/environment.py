@@ -1,7 +1,7 @@
 """The Jinja environment for every layout."""
 
 from base64 import b64encode
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template, select_autoescape
@@ -30,7 +30,7 @@ def _environment() -> Environment:
     )
     environment.filters.update(
         blocks_html=lambda *arguments: Markup(blocks_html(*arguments)),
-        inline_html=lambda markdown: Markup(inline_html(markdown)),
+        inline_html=lru_cache(4096)(lambda markdown: Markup(inline_html(markdown))),
         blocks_markdown=blocks_markdown,
         portable=portable_markdown,
         literal=literal_markdown,

@@ -7,7 +7,7 @@ from math import ceil, floor, log10
 from quizgen.problem.model import Figure, Series
 
 WIDTH = 440
-_LEFT, _RIGHT, _TOP, _BOTTOM, _LEGEND_ROW = 58, 426, 12, 232, 19
+_LEFT, _RIGHT, _TOP, _BOTTOM, _LEGEND_ROW = 68, 426, 12, 232, 19
 _COLOURS = ("#1f4e8c", "#b4500a", "#17653a", "#6b3fa0")
 _INK, _GRID = "#1c2330", "#e3e7ee"
 

@@ -16,7 +16,6 @@ NumberKind: TypeAlias = Literal["integer", "number", "proportion"]
 Exactable: TypeAlias = int | str | float | Decimal | Fraction
 
 UNDEFINED = "undefined"
-_HALF = Number(1, 2)
 
 
 def exact(value: Exactable) -> Number:
@@ -32,9 +31,12 @@ def exact(value: Exactable) -> Number:
 def rounded(value: Number, places: int) -> Number:
     """Round as students are taught to: halves go away from zero."""
     scale = 10**places
-    if value < 0:
-        return Number(-((_HALF - value * scale) // 1), scale)
-    return Number((value * scale + _HALF) // 1, scale)
+    return Number(_units(value, scale), scale)
+
+
+def _units(value: Number, scale: int) -> int:
+    top, bottom = value.numerator, value.denominator
+    return (2 * scale * top + bottom) // (2 * bottom) if top >= 0 else -((bottom - 2 * scale * top) // (2 * bottom))
 
 
 def cut_off(value: Number, places: int) -> Number:
@@ -43,7 +45,7 @@ def cut_off(value: Number, places: int) -> Number:
 
 
 def decimal_text(value: Number, places: int) -> str:
-    units = int(rounded(value, places) * 10**places)
+    units = _units(value, 10**places)
     digits = str(abs(units)).rjust(places + 1, "0")
     sign = "-" if units < 0 else ""
     return f"{sign}{digits[:-places]}.{digits[-places:]}" if places else sign + digits

@@ -3,16 +3,17 @@
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import TypeAlias
 
-from quizgen.problem.formula import OPERATIONS, Tree, Values, apply, evaluate
+from quizgen.problem.formula import Tree, Values, apply, evaluate
 from quizgen.problem.model import Band, Step
 from quizgen.problem.numbers import Number, NumberKind, cut_off, rounded, usual_places
 
 Window: TypeAlias = tuple[Number, Number]
-# A value's changed versions, keyed by what was rounded: one step, one inner result, or everything.
+# A value's changed versions, keyed by what was rounded: one result, one family of them, or everything.
 _Versions: TypeAlias = dict[object, Number | None]
 
 EARLY_ROUNDING = "early-rounding"
 _EVERYTHING = None
+_UNCHANGED: _Versions = {}
 _MOST_EXTRA_PLACES = 6
 
 
@@ -21,7 +22,8 @@ def window(value: Number, kind: NumberKind, places: int) -> Window:
     if kind == "integer":
         return value, value
     half, cut = Number(1, 2 * 10**places), cut_off(value, places)
-    return min(value - half, cut), max(value + half, cut)
+    low, high = value - half, value + half
+    return cut if cut < low else low, cut if cut > high else high
 
 
 def find_band(table: Sequence[Band], value: Number | None) -> Band | None:
@@ -51,24 +53,27 @@ def early_roundings(
 ) -> set[Number]:
     """What each right method gives for a step when results on the way are rounded.
 
-    Each result is rounded alone, and all together, first to its usual places and then to more
-    until the answer can no longer change. `settled` steps are taken from `values` as they stand.
+    Each result is rounded alone, with its fellows (both R², or all the residuals), and with all the others; first
+    to its usual places, then to more until the answer can no longer change. `settled` steps are taken as they stand.
     """
     step = steps[name]
     found: set[Number] = set()
     if step.kind == "integer":
         return found
+    half_unit = Number(1, 2 * 10**places)
     for formula in step.formulas:
         for extra_places in range(_MOST_EXTRA_PLACES):
             rounding = _Rounding(steps, values, settled, extra_places)
             value, versions = rounding.work(formula, step.kind)
-            if value is None:
+            if value is None or not versions:
                 break
             changed = [version for version in versions.values() if version is not None]
+            if len(set(rounding.families)) < len(rounding.families):
+                rounding.by_family = True
+                changed += [v for v in rounding.work(formula, step.kind)[1].values() if v is not None]
             found.update(changed)
             # Finer rounding moves each result less, so it cannot cross a boundary that this did not reach.
-            room = Number(1, 2 * 10**places) - abs(value - rounded(value, places))
-            if sum(abs(version - value) for version in changed) <= room:
+            if sum([abs(version - value) for version in changed]) <= half_unit - abs(value - rounded(value, places)):
                 break
     return found
 
@@ -78,42 +83,47 @@ class _Rounding:
 
     def __init__(self, steps: Mapping[str, Step], values: Values, settled: Container[str], extra: int) -> None:
         self.steps, self.values, self.settled, self.extra_places = steps, values, settled, extra
+        self.families: list[object] = []  # of the results that rounding changed
+        self.by_family = False
 
-    def work(self, tree: Tree, kind: NumberKind) -> tuple[Number | None, _Versions]:
-        """A result that is not itself rounded."""
-        if type(tree) is str:
-            return self._operand(tree, kind)
-        if type(tree) is int or tree[0] == "constant":
-            return evaluate(tree, self.values), {}
-        operation = tree[0]
-        operands = [self._operand(branch, kind) for branch in tree[1:]]
-        value = apply(operation, [value for value, _ in operands])
-        causes = {cause for _, versions in operands for cause in versions}
-        return value, {
-            cause: apply(operation, [versions.get(cause, plain) for plain, versions in operands]) for cause in causes
-        }
-
-    def _operand(self, tree: Tree, kind: NumberKind) -> tuple[Number | None, _Versions]:
-        """A result that a student may round before going on."""
-        cause: object = id(tree)
+    def work(self, tree: Tree, kind: NumberKind, depth: int = 0) -> tuple[Number | None, _Versions]:
+        """At depth 0 is the answer itself. A student may round any deeper result before going on."""
+        cause: object
         if type(tree) is str:
             step = self.steps[tree]
-            if not step.formulas or tree in self.settled or step.kind == "integer":
-                return self.values[tree], {}
-            cause, kind, tree = tree, step.kind, step.formulas[0]
-        elif type(tree) is int or tree[0] not in OPERATIONS:
-            return evaluate(tree, self.values), {}
-        value, versions = self.work(tree, kind)
-        if value is None:
-            return None, {}
-        if value.denominator == 1 and not versions:
-            return value, versions
-        if (alone := self._written(value, kind)) != value:
-            versions[cause] = alone
+            if not step.formulas or step.kind == "integer" or tree in self.settled:
+                return self.values[tree], _UNCHANGED
+            cause, family, kind = tree, tree.partition("_")[0], step.kind
+            value, versions = self.work(step.formulas[0], kind)
+        elif type(tree) is int or tree[0] == "constant":
+            return evaluate(tree, self.values), _UNCHANGED
+        else:
+            value, versions = _applied(tree[0], [self.work(branch, kind, depth + 1) for branch in tree[1:]])
+            if not depth:
+                return value, versions
+            cause, family = id(tree), f"{tree[0]} {depth}"
+        if value is None or (value.denominator == 1 and not versions):
+            return value, _UNCHANGED
+
+        alone = self._written(value, kind)
+        if not versions and alone == value:
+            return value, _UNCHANGED
         together = versions.get(_EVERYTHING, value)
-        if versions and together is not None:
-            versions[_EVERYTHING] = self._written(together, kind)
+        versions = {**versions, _EVERYTHING: alone if together is value else together and self._written(together, kind)}
+        if alone != value:
+            versions[family if self.by_family else cause] = alone
+            self.families.append(family)
         return value, versions
 
     def _written(self, value: Number, kind: NumberKind) -> Number:
-        return rounded(value, usual_places(kind if abs(value) < 1 else "number", value) + self.extra_places)
+        return rounded(value, (usual_places(kind, value) if -1 < value < 1 else 2) + self.extra_places)
+
+
+def _applied(operation: str, operands: list[tuple[Number | None, _Versions]]) -> tuple[Number | None, _Versions]:
+    plain = [value for value, _ in operands]
+    versions = {}
+    for _, changed in operands:
+        for cause in changed:
+            if cause not in versions:
+                versions[cause] = apply(operation, [own.get(cause, value) for value, own in operands])
+    return apply(operation, plain), versions

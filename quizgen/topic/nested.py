@@ -1,52 +1,25 @@
 """A model against a larger one that contains it: the partial F test, its mistakes and its critical values."""
 
-from functools import cache
-from math import asin, gamma, pi, sqrt
+from math import sqrt
 
 from quizgen.authoring import Draft, Expression, Option, Quantity, less
 from quizgen.problem.numbers import Number, exact
+from quizgen.topic.distributions import f_quantile, f_tail
 from quizgen.topic.statistics import Model
 
-LEVEL = 0.05
 ASSUMPTIONS = "Assume that the errors are independent and normal, with constant variance."
 DENOMINATOR = "A partial $F$ statistic has the residual mean square of the larger model as its denominator."
 EVIDENT_RELATIONS = "There is no exact linear relation among the predictors, unless their descriptions show one."
 
 
-def f_tail(f: float, q: int, df: int) -> float:
-    """P(F > f) on q and df degrees of freedom: the incomplete beta function, built up from a closed form."""
-    x = df / (df + q * f)
-    a, b = 1 - df % 2 / 2, 1 - q % 2 / 2
-    tail: float = x**a if b == 1 else 1 - (1 - x) ** b if a == 1 else 2 / pi * asin(sqrt(x))
-    term = x**a * (1 - x) ** b * gamma(a + b) / (gamma(a) * gamma(b))
-    while 2 * a < df:
-        tail -= term / a
-        term *= x * (a + b) / a
-        a += 1
-    while 2 * b < q:
-        tail += term / b
-        term *= (1 - x) * (a + b) / b
-        b += 1
-    return tail
-
-
-@cache
-def _f_quantile(q: int, df: int) -> float:
-    low, high = 1.0, 300.0
-    while high - low > 1e-9:
-        middle = (low + high) / 2
-        low, high = (middle, high) if f_tail(middle, q, df) > LEVEL else (low, middle)
-    return low
-
-
 def f_critical(q: int, df: int) -> Number:
     """The upper 5% point of F, to two places as tables print it."""
-    return exact(f"{_f_quantile(q, df):.2f}")
+    return exact(f"{f_quantile(q, df):.2f}")
 
 
 def t_critical(df: int) -> Number:
     """The two-sided 5% point of t, to three places as tables print it."""
-    return exact(f"{sqrt(_f_quantile(1, df)):.3f}")
+    return exact(f"{sqrt(f_quantile(1, df)):.3f}")
 
 
 def p_value_text(f: Quantity, q: Quantity, df: Quantity) -> str:

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from math import exp, floor, lgamma, log, log10, pi
+from math import floor, log, log10, pi
 
 import numpy as np
 
 from quizgen.problem.numbers import Number
 from quizgen.regression import fit
+from quizgen.topic.distributions import f_quantile, f_tail
 
 HIDDEN = "???"
 _EPSILON = 2.0**-52  # R prints no smaller p-value
@@ -64,30 +64,6 @@ class Summary:
         estimates, errors = inverse @ y, np.sqrt(self.mse * (inverse**2).sum(axis=1))
         names = [intercept_name] * self.intercept + [*predictors]
         return list(map(Coefficient, names, estimates.tolist(), errors.tolist())), (y - design @ estimates).tolist()
-
-
-def f_tail(f: float, top: int, bottom: int) -> float:
-    """P(F > f), from the series for the incomplete beta function. mpmath's is too slow for a whole table."""
-    a, b, x = bottom / 2, top / 2, bottom / (bottom + top * f)
-    if x == 1:
-        return 1
-    if x > (a + 1) / (a + b + 2) + 1e-9:
-        return 1 - f_tail(1 / f, bottom, top)
-    term = series = 1.0
-    step = 0
-    while term > 1e-16 * series:
-        term *= x * (a + b + step) / (a + 1 + step)
-        series, step = series + term, step + 1
-    return series / a * exp(a * log(x) + b * log(1 - x) + lgamma(a + b) - lgamma(a) - lgamma(b))
-
-
-@cache
-def _t_for_95_percent(df: int) -> float:
-    low, high = 1.9, 13.0
-    while high - low > 1e-11:
-        middle = (low + high) / 2
-        low, high = (middle, high) if f_tail(middle**2, 1, df) > 0.05 else (low, middle)
-    return low
 
 
 def _r_format(values: Sequence[float], digits: int) -> list[str]:
@@ -201,7 +177,7 @@ def statsmodels_summary(summary: Summary, *, hide: bool = False, hide_n: bool = 
         [f"{label}:{value:>{size - len(label) - 1}}" for label, value in half.items()]
         for half, size in ((left, 37), (right, width - 40))
     ]
-    reach = _t_for_95_percent(summary.df)
+    reach = f_quantile(1, summary.df) ** 0.5
     rows = [
         f"{c.name:10}{_fixed(c.estimate, 4):>11}{_fixed(c.error):>11}{_fixed(c.t):>11}"
         f"{f_tail(c.t**2, 1, summary.df):11.3f}"

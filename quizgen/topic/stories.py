@@ -1,6 +1,5 @@
 """Settings for problems: a response, its predictors, and sizes that suit them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 
@@ -59,16 +58,6 @@ class Story:
     @property
     def described(self) -> str:
         return f"{self.response} ({self.unit})"
-
-
-def listed(items: Sequence[object]) -> str:
-    """Items as running text: "a, b and c"."""
-    *first, last = map(str, items)
-    return f"{', '.join(first)} and {last}" if first else last
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 STORIES = (

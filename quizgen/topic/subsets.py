@@ -12,7 +12,8 @@ from quizgen.problem.numbers import Number, rounded
 from quizgen.topic.criteria import RANK, Basis, Criterion
 from quizgen.topic.data import normal_score, total_sum_of_squares
 from quizgen.topic.statistics import DEFINITIONS
-from quizgen.topic.stories import STORIES, Story, listed
+from quizgen.topic.stories import STORIES, Story
+from quizgen.words import listed
 
 Subset: TypeAlias = frozenset[int]  # predictors are numbered from 1
 

@@ -1,8 +1,7 @@
 from types import SimpleNamespace
 
-from printed import Printed, assert_keys, higher
+from printed import Printed, assert_keys, higher, named_mistakes
 from support import drawn
-from test_test_error import named_mistakes
 
 TRUE = (
     "Dropping the intercept, with no other change, never",

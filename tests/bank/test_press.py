@@ -1,9 +1,8 @@
 from types import SimpleNamespace
 
 import numpy as np
-from printed import Printed, adjusted, assert_keys, higher
+from printed import Printed, adjusted, assert_keys, higher, named_mistakes
 from support import drawn, judged
-from test_test_error import named_mistakes
 
 from quizgen.topic.prediction import leverages
 

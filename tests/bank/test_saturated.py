@@ -2,9 +2,8 @@ import re
 from types import SimpleNamespace
 
 import numpy as np
-from printed import Printed, adjusted, assert_keys
+from printed import Printed, adjusted, assert_keys, named_mistakes
 from support import drawn, judged
-from test_test_error import named_mistakes
 
 TRUE = ("Even useless", "The rank never", "Picking the best", "Held-out cases")
 

@@ -1,25 +1,10 @@
 from types import SimpleNamespace
 
 import numpy as np
-from printed import Printed, adjusted, assert_keys, higher
+from printed import Printed, adjusted, assert_keys, higher, named_mistakes
 from support import drawn, judged
 
 TRUE = ("Adding a predictor never", "A predictor that raises", "Test MSE needs no", "Another test", "If many models")
-
-
-def named_mistakes(problems, wrong):
-    """`wrong` maps a sheet to {mistake: (part letter, value)}. Returns those that were ever clear of the key."""
-    named = set()
-    for problem in problems:
-        parts = {part.letter: part for part in problem.parts}
-        for mistake, (letter, value) in wrong(Printed.of(problem)).items():
-            part = parts[letter]
-            margin = 0 if part.kind == "integer" else 15 * 10**-part.places
-            if part.answer == "undefined" or abs(value - float(part.answer)) > margin:
-                judgement = judged(problem, **{letter: f"{value:.{part.places + 2}f}"})[letter]
-                assert judgement.verdict == "incorrect" and mistake in judgement.mistakes, (problem.case, mistake)
-                named.add(mistake)
-    return named
 
 
 def read(sheet):

@@ -2,9 +2,8 @@ import re
 from types import SimpleNamespace
 
 import numpy as np
-from printed import Printed, assert_keys, higher
+from printed import Printed, assert_keys, higher, named_mistakes
 from support import drawn, judged
-from test_test_error import named_mistakes
 
 TRUE = (
     "To compare the AIC",
