@@ -1,0 +1,111 @@
+"""A part as a gap in a Moodle cloze question: {weight:TYPE:alternative~alternative}."""
+
+import re
+from functools import lru_cache
+from math import gcd, lcm
+
+from quizgen.errors import QuizgenError
+from quizgen.exports.lms_html import phrase_html, user_html
+from quizgen.marking.judge import _ROUNDED_EARLY, Marker
+from quizgen.pages.plain import plain_text
+from quizgen.problem.model import Part, Problem
+from quizgen.problem.numbers import UNDEFINED, Number
+from quizgen.problem.windows import find_band
+
+# A gap takes numbers or words, never both; one that took words only for an undefined key would give it away.
+UNDEFINED_CODE = 99999
+
+_MOST_WEIGHT = 99_999  # of a question's gaps together
+_MOST_DIGITS = 13  # Moodle stores 14, and the middle of a band takes one more than its ends
+_EXTRA_PLACES = 5
+# Moodle makes a box as wide as its longest answer. With this last one, no box hints at its key.
+_WIDEST = "%0%-9876543.2109876:0"
+_GAP_SYNTAX = {ord(character): f"&#{ord(character)};" for character in "&{}~#\\=%"}
+_START_OF_GAP = re.compile(r"\{(?=\d*:|#)")
+
+
+def outside_gaps(html: str) -> str:
+    """Nothing in it can be taken for a gap."""
+    return _START_OF_GAP.sub("&#123;", html)
+
+
+def weights(number: int, problem: Problem) -> list[int]:
+    """Whole numbers in proportion to the points. Moodle would show a gap of weight 1.5 as text, with its key."""
+    points = [Number(part.points) for part in problem.parts]
+    scale = lcm(*[int(each.denominator) for each in points])
+    whole = [int(each * scale) for each in points]
+    common = gcd(*whole) if scale > 1 or sum(whole) > _MOST_WEIGHT else 1
+    if sum(whole) // common > _MOST_WEIGHT:
+        raise QuizgenError(
+            f"Moodle cannot hold the points of problem {number} in proportion. Generate the set with rounder points."
+        )
+    return [each // common for each in whole]
+
+
+def gap(label: str, part: Part, weight: int, marker: Marker) -> str:
+    if not part.options:
+        return f"{{{weight}:NUMERICAL:{'~'.join(_numbers(label, part, marker))}}}"
+    # With no percentage but 0, Moodle takes a share off for each wrong tick, as quizgen does.
+    options = [
+        ("=" if option.right else "%0%")
+        + _phrase(f"({option.letter}) {option.text}")
+        + "#"
+        + _phrase(marker._diagnosis(option.mistakes) if option.mistakes and not option.right else option.reason)
+        for option in part.options
+    ]
+    return f"{{{weight}:{'MULTIRESPONSE' if part.kind == 'multi' else 'MULTICHOICE_V'}:{'~'.join(options)}}}"
+
+
+def _numbers(label: str, part: Part, marker: Marker) -> list[str]:
+    """The first alternative that matches decides, as in a marking table. Moodle shows the very first as the key."""
+    if part.may_be_undefined and (band := find_band(part.table, Number(UNDEFINED_CODE))) and band.verdict == "correct":
+        raise QuizgenError(
+            f"In Moodle {UNDEFINED_CODE} stands for undefined, but it is a right answer to part {label}. "
+            "Generate the set with another seed."
+        )
+    is_shown_first = part.kind == "integer" or part.answer == UNDEFINED
+    alternatives = [] if is_shown_first else [f"={part.answer}:0"]
+    for band in part.table:
+        span = (
+            f"{UNDEFINED_CODE}:0" if band.low is None or band.high is None else _span(band.low, band.high, part.places)
+        )
+        if band.verdict == "incorrect":
+            alternatives += [f"%0%{span}#{_pop_over(marker._diagnosis(band.notes))}"] if span else []
+        elif span:
+            alternatives.append(f"={span}#{_pop_over(_ROUNDED_EARLY)}" if band.notes else f"={span}")
+        else:
+            raise QuizgenError(
+                f"The answer to part {label}, {part.answer}, has more digits than Moodle can mark. Use larger units."
+            )
+    return [*alternatives, _WIDEST]
+
+
+@lru_cache(maxsize=4096)
+def _span(low_text: str, high_text: str, places: int) -> str | None:
+    """A band as middle:tolerance, if Moodle can hold it. Ends that no decimal gives move out to one that does."""
+    low, high = Number(low_text), Number(high_text)
+    fine = places + min(_EXTRA_PLACES, _MOST_DIGITS - len(str(int(max(-low, high) * 10**places))))
+    if fine <= places:
+        return None
+    first, last = low * 10**fine // 1, -(-high * 10**fine // 1)
+    return f"{_decimal(int(first + last) * 5, fine + 1)}:{_decimal(int(last - first) * 5, fine + 1)}"
+
+
+def _decimal(units: int, places: int) -> str:
+    return f"{units / 10**places:.{places}f}".rstrip("0").rstrip(".")  # exact, with so few digits
+
+
+@lru_cache(maxsize=4096)
+def _phrase(markdown: str) -> str:
+    return _inside_gap(phrase_html(markdown))
+
+
+@lru_cache(maxsize=4096)
+def _pop_over(markdown: str) -> str:
+    """The feedback on a number is in a pop-over, where Moodle typesets no maths."""
+    return _inside_gap(user_html(plain_text(markdown)))
+
+
+def _inside_gap(html: str) -> str:
+    """Moodle decodes entities once, and then drops a backslash that comes before } or #."""
+    return html.replace("\\}", "\\&#125;").replace("\\#", "\\&#35;").translate(_GAP_SYNTAX)

@@ -1,0 +1,115 @@
+"""Moodle XML: a category for each problem, holding a cloze question for each variant."""
+
+import re
+from base64 import b64encode
+from collections.abc import Iterable
+from html import escape
+
+from quizgen.exports.cloze import UNDEFINED_CODE, gap, outside_gaps, weights
+from quizgen.exports.job import Job
+from quizgen.exports.lms_html import lessons_html, lms_blocks, options_html, phrase_html, prompt_html, working_html
+from quizgen.marking.judge import Marker
+from quizgen.pages.blocks import linked_files
+from quizgen.pages.dialects import INLINE_STYLES, Dialect
+from quizgen.pages.markup import mathjax_tex
+from quizgen.pages.wording import answer_form, total_points_text
+from quizgen.problem.model import Block, Problem, shown_blocks
+from quizgen.problem.numbers import UNDEFINED
+
+_DIALECT = Dialect(mathjax_tex, INLINE_STYLES, links="@@PLUGINFILE@@/")
+_NUMBER_RULE = (
+    "<p><em>Type each number alone, as a decimal with a point, such as 0.75 or -1234.5, to the places asked or more. "
+    "Do not use a fraction, a percentage or a comma: Moodle reads 1/2 as 1. "
+    "Keep extra digits in your working, and round only at the end.</em></p>\n"
+)
+_MOST_TITLE = 100  # characters; Moodle cuts off the end of a long name, which is what tells one from another
+_NOT_IN_XML = bytes(set(range(32)) - set(b"\t\n\r"))
+
+
+def write(job: Job) -> list[str]:
+    with job.target.open("wb") as file:
+        file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n')
+        file.writelines(job.each(_variant))
+        file.write(b"</quiz>\n")
+    return _notes(job)
+
+
+def _notes(job: Job) -> list[str]:
+    problems, spec = job.record.last_sheet, job.record.header.spec
+    notes = [
+        "In the quiz, add a random question from each category, and give it the points in the category's name.",
+        "Moodle marks each part alone, so nothing is carried forward from an earlier answer.",
+    ]
+    if any(part.may_be_undefined for problem in problems for part in problem.parts):
+        notes.append(
+            f"Moodle's number boxes take no words, so students are told to type {UNDEFINED_CODE} for undefined."
+        )
+    if spec.marking.decimal_mark == ",":
+        notes.append("Moodle in English reads 0,5 as 5, so students are told to use a decimal point.")
+    if spec.instructions:
+        notes.append("The set's instructions are left out. Put them in the quiz's description.")
+    return notes
+
+
+def _variant(job: Job, position: int) -> bytes:
+    """Each question follows its own category entry, so the file is written without holding it all."""
+    name = job.record.students[position].id
+    top = f"$course$/top/{_title(job.record.header.spec.title).replace('/', '//')} ({job.identifier})"
+    xml = []
+    for number, problem in enumerate(job.record.problems(position), 1):
+        title, stem = f"{number}. {_title(problem.title)}", f"problem{number}"
+        category = f"{top}/{title.replace('/', '//')} ({total_points_text(problem.parts)})"
+        asked = shown_blocks(problem, solution=False)
+        explained = shown_blocks(problem, solution=True)[len(asked) :]
+        question = _text(_question(number, problem, stem)) + _files(asked, stem)
+        solution = _text(_solution(problem, stem)) + _files(explained, stem)
+        xml.append(
+            f'<question type="category"><category>{_text(category)}</category></question>\n'
+            f'<question type="cloze"><name>{_text(f"{title} ({name})")}</name>\n'
+            f'<questiontext format="html">{question}</questiontext>\n'
+            f'<generalfeedback format="html">{solution}</generalfeedback>\n'
+            f"<idnumber>{job.identifier}-{number}-{position + 1}</idnumber></question>\n"
+        )
+    return "".join(xml).encode().translate(None, _NOT_IN_XML)
+
+
+def _question(number: int, problem: Problem, stem: str) -> str:
+    has_numbers = any(not part.options for part in problem.parts)
+    html = [outside_gaps(lms_blocks(problem.statement, stem, _DIALECT)), _NUMBER_RULE * has_numbers]
+    marker = Marker(problem)
+    for part, weight in zip(problem.parts, weights(number, problem), strict=True):
+        form = answer_form(part).replace(f"write {UNDEFINED}", f"type {UNDEFINED_CODE} if it is {UNDEFINED}")
+        asked = lms_blocks(part.lead, stem, _DIALECT) + prompt_html(f"({part.letter})", part.prompt, form, part.points)
+        field = gap(f"{number}{part.letter}", part, weight, marker)
+        html.append(f'{outside_gaps(asked)}<div style="margin-bottom:20px">{field}</div>\n')
+    return "".join(html)
+
+
+def _solution(problem: Problem, stem: str) -> str:
+    html = ["<h4>Worked solution</h4>\n"]
+    for part in problem.parts:
+        html += [
+            f"<p>{phrase_html(f'**({part.letter})** {part.prompt}')}</p>\n",
+            options_html(part, reasons=True) if any(option.reason for option in part.options) else "",
+            working_html(part, stem, _DIALECT),
+        ]
+    return "".join(html) + lessons_html(problem, stem, _DIALECT)
+
+
+def _title(text: str) -> str:
+    """Moodle shows names as HTML. In a category's path, a slash at the start would join the one before it."""
+    return escape(re.sub(r"^[/\s]+", "", text)[:_MOST_TITLE], quote=False)
+
+
+def _text(content: str) -> str:
+    """Outside CDATA, Moodle's parser loses the space between two tags."""
+    return f"<text><![CDATA[{content.replace(']]>', ']]&gt;')}]]></text>"
+
+
+def _files(blocks: Iterable[Block], stem: str) -> str:
+    return "".join(
+        [
+            f'<file name="{name}" path="/" encoding="base64">{b64encode(data).decode()}</file>'
+            for name, data in linked_files(blocks, stem).items()
+        ]
+    )
