@@ -18,14 +18,16 @@ if TYPE_CHECKING:
     from quizgen.practice.scorm import practice_scorm
     from quizgen.practice.session import practice_session
     from quizgen.regression import fit
+    from quizgen.server.running import serve
     from quizgen.sets.generation import generate
-    from quizgen.sets.spec import MarkingOptions, ProblemSpec, SetSpec
+    from quizgen.sets.spec import MarkingOptions, ProblemSpec, ServerOptions, SetSpec
     from quizgen.verification.verify import verify
 
 __all__ = [
     "MarkingOptions",
     "ProblemSpec",
     "QuizgenError",
+    "ServerOptions",
     "SetSpec",
     "check",
     "check_answer",
@@ -41,13 +43,16 @@ __all__ = [
     "practice_session",
     "preview",
     "regrade",
+    "serve",
     "verify",
 ]
 
 # Imported on first use, so that marking never waits for SymPy.
 _HOMES = {
     "ProblemSpec": "sets.spec",
+    "ServerOptions": "sets.spec",
     "SetSpec": "sets.spec",
+    "serve": "server.running",
     "check": "grading.checking",
     "check_answer": "marking.single_answer",
     "fit": "regression",

@@ -24,6 +24,11 @@ def decode_text(path: Path, data: bytes) -> str:
     return decoded.unicode_markup or ""
 
 
+def storable(text: str) -> str:
+    """An argument or file name that the system could not decode, as text that can be written to a file."""
+    return text.encode(errors="surrogateescape").decode(errors="replace")
+
+
 def write_whole(path: Path, data: bytes) -> None:
     """Replace the file in one step."""
     partial = path.with_name(f".{path.name}.partial")

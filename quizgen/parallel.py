@@ -6,6 +6,8 @@ import sys
 from collections.abc import Callable, Generator
 from typing import Any, TypeVar
 
+from quizgen.errors import QuizgenError
+
 T = TypeVar("T")
 Progress = Callable[[int, int], None]  # called with the students done and the total
 
@@ -20,6 +22,8 @@ def for_each(
     job: Callable[[int], T], count: int, workers: int | None, progress: Progress | None, batch: int = 16
 ) -> Generator[T, None, None]:
     """job(0), job(1) and so on. Close the iterator to stop the workers early."""
+    from concurrent.futures import BrokenExecutor
+
     # Elsewhere a worker imports the caller's script afresh, which is only safe if the caller says so.
     workers = workers or (processors() if sys.platform == "linux" else 1)
     # Every problem makes thousands of short-lived objects, which the collector need not look at so often.
@@ -38,6 +42,10 @@ def for_each(
             if progress:
                 progress(done, count)
             yield result
+    except BrokenExecutor:
+        raise QuizgenError(
+            "A worker process was stopped, perhaps for lack of memory. Try again with --workers 1."
+        ) from None
     finally:
         gc.set_threshold(*thresholds)
         if pool:

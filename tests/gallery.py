@@ -10,8 +10,9 @@ from quizgen.problem.model import Figure, Table
 OPENING = """\
 # The question bank
 
-One draw of each template, without its options and solution. `quizgen preview ID` shows a whole one, with the key and the
-mistakes that it diagnoses. This page is made by `python tests/renew.py`.
+One draw of each template, without its options and solution. `quizgen preview ID` shows a whole one, with the
+key and the mistakes that it diagnoses.
+This page is made by `python tests/renew.py`.
 
 | Template | Topic | Level | Minutes | Parts |
 |---|---|---|--:|--:|

@@ -12,27 +12,14 @@ from quizgen.classfiles.labels import expected_parts, part_columns, part_label
 from quizgen.classfiles.people import NO_ID_COLUMN, People
 from quizgen.classfiles.reading import collector_paused, only_grid, read_grids
 from quizgen.classfiles.students import identity
+from quizgen.classfiles.submission import Submission
 from quizgen.classfiles.times import looks_like_time, read_times
 from quizgen.classfiles.writing import from_text
-from quizgen.problem.model import Data
-
-__all__ = ["Submission", "part_label", "read_answers"]
+from quizgen.files import storable
 
 _PART = ("part", "question", "item")
 _ANSWER = ("answer", "response", "typed")
 _MAYBE_TIMES = ("submitted", "completed", "datetime", "date", "time")  # they may hold "yes", or a duration
-
-
-class Submission(Data, frozen=True):
-    file: str  # its name, without the folder
-    row: int  # 0 for a file of one student
-    identifiers: tuple[str, ...]
-    answers: dict[str, str]  # by part label; every part that the file lists, blank or not
-    times: tuple[str, ...] = ()  # ISO 8601; two (month first, day first) when the file leaves the order open
-    lms_id: str = ""
-    name: str = ""
-    withheld: str = ""  # why it is not graded
-    remark: str = ""  # why it is graded, yet goes to review
 
 
 @dataclass(slots=True)
@@ -84,7 +71,7 @@ def read_answers(path: Path, labels: Sequence[str], id_column: str | None = None
 def _submission(people: People, who: Sequence[int], entry: _Entry) -> Submission:
     first = entry.who[0]
     return Submission(
-        file=people.grid.path.name,
+        file=storable(people.grid.path.name),
         row=entry.row,
         identifiers=tuple(dict.fromkeys(cell for row in entry.who for cell in people.cells(row, who))),
         answers=entry.answers,

@@ -10,11 +10,11 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from quizgen.classfiles import limits
-from quizgen.classfiles.answers import Submission
 from quizgen.classfiles.students import Directory
+from quizgen.classfiles.submission import Submission
 from quizgen.classfiles.uploaders import Uploaders, is_lms_own_file
 from quizgen.errors import QuizgenError
-from quizgen.files import decode_text
+from quizgen.files import decode_text, storable
 
 FORMAT_VERSION = 1
 _LARGEST = 1_000_000
@@ -36,14 +36,18 @@ def is_hand_in(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        opening = file.read(200)
+        opening = file.read(_LARGEST)
     if opening.startswith(b"PK"):
         try:
             with zipfile.ZipFile(path) as archive:
                 return not {"[Content_Types].xml", "mimetype"} & set(archive.namelist())
         except zipfile.BadZipFile:
             return path.suffix.lower() == ".zip"
-    return b"quizgen_answers" in opening.replace(b"\0", b"")
+    return _is_marked(opening)
+
+
+def _is_marked(data: bytes) -> bool:
+    return b'"quizgen_answers"' in data.replace(b"\0", b"")  # an editor may have saved it as UTF-16
 
 
 def read_hand_ins(path: Path, set_id: str, labels: Sequence[str], directory: Directory) -> list[Submission]:
@@ -85,9 +89,9 @@ def _unpack(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
 
 
 def _submission(name: str, data: bytes, set_id: str, labels: Sequence[str], uploaders: Uploaders) -> Submission:
-    name = name.encode(errors="replace").decode()
+    name = storable(name)
     try:
-        hand_in = msgspec.json.decode(decode_text(Path(name), data) if b"q" in data[:80] else "", type=_HandIn)
+        hand_in = msgspec.json.decode(decode_text(Path(name), data) if _is_marked(data) else "", type=_HandIn)
     except (msgspec.DecodeError, QuizgenError, RecursionError):
         return Submission(name, 0, uploaders.named_in(name), {}, withheld=_NOT_ANSWERS)
     if hand_in.quizgen_answers > FORMAT_VERSION:

@@ -14,6 +14,7 @@ from quizgen.cli.export import export
 from quizgen.cli.generate import generate
 from quizgen.cli.grade import grade, regrade
 from quizgen.cli.practice import practice
+from quizgen.cli.serve import serve
 from quizgen.errors import QuizgenError
 
 
@@ -26,11 +27,15 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except QuizgenError as error:
             raise click.ClickException(str(error)) from None
+        except MemoryError:
+            raise click.ClickException(
+                "There is not enough memory. Split the class or the file, and try again."
+            ) from None
 
 
 @click.group(
     cls=_Commands,
-    commands=[list_templates, generate, check, grade, regrade, export, practice, compare, new, preview, verify],
+    commands=[list_templates, generate, check, grade, regrade, export, practice, serve, compare, new, preview, verify],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="quizgen")

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from quizgen.classfiles.answers import part_label
+from quizgen.classfiles.labels import part_label
 from quizgen.classfiles.students import Directory, Student
 from quizgen.errors import QuizgenError
-from quizgen.files import PathLike, file_errors
+from quizgen.files import PathLike, file_errors, storable
 from quizgen.grading.marks import MarkedSheet, Scheme, mark_sheet
 from quizgen.problem.model import Problem
 from quizgen.sets.record import Record
@@ -20,11 +20,12 @@ def check(directory: PathLike, student: str, answers: Mapping[str, str]) -> Mark
     for given, typed in answers.items():
         if (label := part_label(given)) not in record.labels:
             raise QuizgenError(f"This set has no part {given!r}. Its parts are {', '.join(record.labels)}.")
-        by_label[label] = str(typed)
+        by_label[label] = storable(str(typed))
     return mark_sheet(*find_sheet(record, student), by_label, Scheme.of(record))
 
 
 def find_sheet(record: Record, identifier: str) -> tuple[Student, tuple[Problem, ...]]:
+    identifier = storable(identifier)
     exactly = [position for position, student in enumerate(record.students) if student.id == identifier]
     positions = exactly or list(Directory(record.students).matches([identifier]))
     if not positions:

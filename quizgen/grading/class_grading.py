@@ -6,12 +6,13 @@ from datetime import datetime
 from filecmp import cmp
 from pathlib import Path
 
-from quizgen.classfiles.answers import Submission, read_answers
+from quizgen.classfiles.answers import read_answers
 from quizgen.classfiles.hand_ins import is_hand_in, read_hand_ins
 from quizgen.classfiles.students import Directory
+from quizgen.classfiles.submission import Submission
 from quizgen.classfiles.times import parse_time
 from quizgen.errors import QuizgenError
-from quizgen.files import PathLike, file_errors, write_whole
+from quizgen.files import PathLike, file_errors, storable, write_whole
 from quizgen.grading.marks import Scheme
 from quizgen.grading.overrides import EXAMPLES, Overrides
 from quizgen.grading.results import Graded, Output, note_totals, write_results
@@ -19,6 +20,7 @@ from quizgen.grading.review import ReviewItem
 from quizgen.grading.submissions import FORMAT_VERSION, Batch, load_batches, store_batches
 from quizgen.marking.reader import is_blank
 from quizgen.parallel import Progress
+from quizgen.server.handover import with_served, wrongly_refused
 from quizgen.sets.record import Record, locked_record
 
 
@@ -39,14 +41,20 @@ def grade(
     due = parse_time(due) if isinstance(due, str) else due
     with locked_record(Path(directory)) as record:
         folder, scheme = record.folder, Scheme.of(record)
-        batches = load_batches(folder.submissions)
+        batches = with_served(load_batches(folder.submissions), record)
         output = Output(Path(out or folder.grades), Path(gradebook) if gradebook else None, column, workers, progress)
         new = []
         for path in map(Path, answers):
             submissions = tuple(_read(path, record, id_column, due))
             _refuse_wrong_file(path, submissions, record, scheme.overrides, due)
             new.append(
-                Batch(FORMAT_VERSION, path.resolve().name, submissions, due.isoformat() if due else None, day_first)
+                Batch(
+                    FORMAT_VERSION,
+                    storable(path.resolve().name),
+                    submissions,
+                    due.isoformat() if due else None,
+                    day_first,
+                )
             )
         if not (new or batches):
             raise QuizgenError(f"{directory}: nothing has been handed in yet. Name a file of answers.")
@@ -90,16 +98,27 @@ def regrade(
 
     with locked_record(Path(directory)) as record:
         folder, scheme = record.folder, Scheme.of(record)
-        batches = load_batches(folder.submissions)
+        stored = load_batches(folder.submissions)
+        batches = _keep_served(stored, record, even_if_empty=True)
         rekeyed = rekey(record, Bank.of(bank or record.header.banks), len(batches), allow_lower, workers, progress)
         record = Record(folder.root)
+        # A running server went on marking by the old key meanwhile, so its batch is taken again.
+        batches = _keep_served(stored, record, even_if_empty=bool(rekeyed.revised))
         kept = [
             ReviewItem(student, "key not renewed", f"problem {number}", why) for student, number, why in rekeyed.kept
         ]
         output = Output(Path(out or folder.grades), Path(gradebook) if gradebook else None, column, workers, progress)
-        graded = write_results(record, scheme, batches, output, kept)
+        graded = write_results(record, scheme, batches, output, [*kept, *wrongly_refused(record, scheme)])
         note_totals(record, graded)
         return replace(graded, new_keys=dict(rekeyed.new_keys))
+
+
+def _keep_served(stored: list[Batch], record: Record, even_if_empty: bool) -> list[Batch]:
+    """What the server has marked counts as graded, even if `grade` has not been run."""
+    batches = with_served(stored, record, even_if_empty=even_if_empty)
+    if record.folder.database.exists():
+        store_batches(record.folder.submissions, batches)
+    return batches
 
 
 def _read(path: Path, record: Record, id_column: str | None, due: datetime | None) -> list[Submission]:

@@ -5,8 +5,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from quizgen.classfiles.answers import Submission, part_label
+from quizgen.classfiles.labels import part_label
 from quizgen.classfiles.students import Directory, identity
+from quizgen.classfiles.submission import Submission
 from quizgen.errors import QuizgenError
 from quizgen.problem.model import Data, labelled_parts
 from quizgen.problem.numbers import Number, exact, short_decimal

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from difflib import get_close_matches
 
-from quizgen.classfiles.answers import Submission
 from quizgen.classfiles.students import Directory, identity
+from quizgen.classfiles.submission import Submission
 from quizgen.errors import QuizgenError
 from quizgen.grading.overrides import Overrides
 from quizgen.grading.review import ReviewItem
@@ -91,7 +91,15 @@ def _entries(batches: Sequence[Batch]) -> list[_Entry]:
     entries = []
     known: dict[object, _Entry] = {}
     last_version: dict[str, set[object]] = {}
+    served: dict[tuple[str, ...], _Entry] = {}
     for number, batch in enumerate(batches):
+        if batch.served:
+            # One submission that grows. It dates from its first answer, so answering more loses no kept total.
+            for submission in batch.submissions:
+                if submission.identifiers not in served:
+                    entries.append(served.setdefault(submission.identifiers, _Entry(submission, number, batch)))
+                served[submission.identifiers].submission = submission
+            continue
         # Against the file's own last version, so that undoing an edit counts as an edit.
         earlier = last_version.get(batch.file) or set(known)
         last_version[batch.file] = set()

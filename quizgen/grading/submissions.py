@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from quizgen.classfiles.answers import Submission
+from quizgen.classfiles.submission import Submission
 from quizgen.errors import QuizgenError
 from quizgen.files import write_whole
 from quizgen.problem.model import Data
@@ -21,6 +21,7 @@ class Batch(Data, frozen=True):
     submissions: tuple[Submission, ...]
     due: str | None = None  # ISO 8601
     day_first: bool | None = None
+    served: bool = False  # not a file: all the server's answers of each student who had added to them
 
 
 class _Version(msgspec.Struct):

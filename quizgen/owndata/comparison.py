@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from quizgen.errors import QuizgenError
-from quizgen.files import PathLike, file_errors
+from quizgen.files import PathLike, file_errors, storable
 from quizgen.owndata.dataset import Dataset
 from quizgen.owndata.design import Design, Fitted
 from quizgen.owndata.formulas import parse_formula
@@ -55,7 +55,7 @@ def compare(data: PathLike, formulas: Sequence[str]) -> Comparison:
 def designs_for(data: Dataset, formulas: Sequence[str]) -> list[Design]:
     if not 0 < len(formulas) <= MOST_FORMULAS:
         raise QuizgenError(f'Give from 1 to {MOST_FORMULAS} formulas, such as "y ~ x1 + x2".')
-    return [Design(data, parse_formula(text, data.names)) for text in formulas]
+    return [Design(data, parse_formula(storable(text), data.names)) for text in formulas]
 
 
 def common_rows(designs: Sequence[Design]) -> list[int]:

@@ -6,12 +6,16 @@ from functools import lru_cache
 
 INLINE_MATH = re.compile(r"(?<!\\)\$[^$]+\$")
 
-_MARKUP = re.compile(r"\$\$?(?P<tex>[^$]+)\$\$?|\\(?P<escaped>[^\w\s])|`(?P<code>[^`]*)`|\*\*")
+_MARKUP = re.compile(
+    r"\$\$?(?P<tex>[^$]+)\$\$?|\\(?P<escaped>[^\w\s])|`(?P<code>[^`]*)`|\*\*"
+    r"|(?<![\w*)])\*(?P<emphasis>[A-Za-z][A-Za-z' -]*[A-Za-z])\*(?![\w*(])"
+)
 _COMMANDS = {
     **{"approx": "≈", "times": "×", "cdot": "·", "lt": "<", "gt": ">", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥"},
-    **{"ne": "≠", "neq": "≠", "pm": "±", "sum": "Σ", "to": "→", "infty": "∞", "sim": "~", "lvert": "|", "rvert": "|"},
+    **{"ne": "≠", "neq": "≠", "pm": "±", "sum": "Σ", "to": "→", "infty": "∞", "sim": "~"},
     **{"dots": "…", "ldots": "…", "cdots": "…", "quad": " ", "qquad": " ", "left": "", "right": ""},
     **{"ln": "ln", "log": "log", "exp": "exp", "min": "min", "max": "max", "mid": "|", "prime": "′"},
+    **{"iff": "⇔", "implies": "⇒"},
 }
 _ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
 # The innermost commands with arguments: those whose braces hold no braces.
@@ -21,10 +25,13 @@ _INNERMOST = re.compile(r"\\([dt]?frac|binom)\{([^{}]*)\}\{([^{}]*)\}|(\\(?![dt]
 @lru_cache(maxsize=4096)
 def plain_text(markdown: str) -> str:
     """For the terminal and for spreadsheets."""
-    return _MARKUP.sub(lambda m: _plain_tex(m["tex"]) if m["tex"] else m["escaped"] or m["code"] or "", markdown)
+    return _MARKUP.sub(
+        lambda m: _plain_tex(m["tex"]) if m["tex"] else m["escaped"] or m["code"] or m["emphasis"] or "", markdown
+    )
 
 
 def _plain_tex(tex: str) -> str:
+    tex = re.sub(r"\\lvert *| *(?:\\right)?\\rvert", "|", tex)
     tex = re.sub(r"\\(hat|bar|tilde) (\w)", r"\\\1{\2}", tex)
     tex = re.sub(r"\\([A-Za-z]+)(?![A-Za-z{])", lambda command: _symbol(command[1]), tex)
     while (simpler := _INNERMOST.sub(_without_braces, tex)) != tex:

@@ -1,7 +1,9 @@
 """Problems as text for a terminal."""
 
 from collections.abc import Iterable
-from textwrap import fill
+from itertools import zip_longest
+from textwrap import fill, wrap
+from unicodedata import combining
 
 from quizgen.pages.plain import plain_text
 from quizgen.pages.wording import answer_form
@@ -15,7 +17,7 @@ def blocks_text(blocks: Iterable[Block]) -> str:
     paragraphs = []
     for block in blocks:
         if isinstance(block, Equation):
-            paragraphs.append(wrapped(plain_text(f"${' '.join(block.pieces)}$"), "    ", "        "))
+            paragraphs.append(_equation_text(block))
         elif isinstance(block, Table):
             paragraphs.append(_table_text(block))
         elif isinstance(block, Figure):
@@ -30,8 +32,10 @@ def markdown_text(markdown: str) -> str:
     for line in markdown.splitlines():
         if line.startswith("```"):
             in_code = not in_code
+        elif in_code:
+            lines.append(f"  {line}")
         else:
-            lines.append(f"  {line}" if in_code else wrapped(plain_text(line), "", "  " * line.startswith("- ")))
+            lines.append(wrapped(plain_text(line), rest={"- ": "  ", "> ": "> "}.get(line[:2], "")))
     return "\n".join(lines)
 
 
@@ -41,17 +45,56 @@ def question_text(label: str, part: Part) -> str:
     return "\n".join(lines)
 
 
+def _equation_text(equation: Equation) -> str:
+    """Lines break before an equals sign where they can."""
+    first, *rest = [plain_text(f"${piece}$") for piece in equation.pieces]
+    lines = [f"    {first}"]
+    for piece in rest:
+        if len(lines[-1]) + len(piece) < WIDTH:
+            lines[-1] += f" {piece}"
+        else:
+            lines.append(f"        {piece}")
+    return "\n".join(wrapped(line, rest=" " * 10) for line in lines)
+
+
 def _table_text(table: Table) -> str:
     rows = [[cell if table.literal else plain_text(cell) for cell in row] for row in (table.header, *table.rows)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    widths = _fitted_widths(rows)
     rows.insert(1, ["-" * width for width in widths])
-    return "\n".join(
-        "  "
-        + "  ".join(
-            c.ljust(w) if side == "l" else c.rjust(w) for c, w, side in zip(row, widths, table.align, strict=True)
-        ).rstrip()
-        for row in rows
-    )
+    lines = []
+    for row in rows:
+        cells = [
+            [cell] if _width(cell) <= width else _lines(cell, width) for cell, width in zip(row, widths, strict=True)
+        ]
+        for line in zip_longest(*cells, fillvalue=""):
+            padded = map(_padded, line, widths, table.align)
+            lines.append(f"  {'  '.join(padded)}".rstrip())
+    return "\n".join(lines)
+
+
+def _fitted_widths(rows: list[list[str]]) -> list[int]:
+    """The widest columns give way until the table fits, but no word or number is split."""
+    columns = list(zip(*rows, strict=True))
+    widths = [max(map(_width, column)) for column in columns]
+    least = [max((_width(word) for cell in column for word in cell.split()), default=0) for column in columns]
+    for _ in range(sum(widths) + 2 * len(widths) - WIDTH):
+        if spare := [i for i, width in enumerate(widths) if width > max(least[i], 1)]:
+            widths[max(spare, key=widths.__getitem__)] -= 1
+    return widths
+
+
+def _width(text: str) -> int:
+    """An accent, as on x̄, takes no room."""
+    return sum(not combining(character) for character in text)
+
+
+def _padded(text: str, width: int, side: str) -> str:
+    padding = " " * (width - _width(text))
+    return text + padding if side == "l" else padding + text
+
+
+def _lines(text: str, width: int) -> list[str]:
+    return wrap(text, width, break_long_words=False, break_on_hyphens=False)
 
 
 def wrapped(text: str, first: str = "", rest: str = "") -> str:

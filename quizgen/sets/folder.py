@@ -24,6 +24,9 @@ class SetFolder:
         self.earlier_keys = self.instructor / "earlier-keys"
         self.exports = self.instructor / "exports"
         self.grades = self.instructor / "grades"
+        self.database = self.instructor / "server.sqlite"
+        self.links = self.instructor / "links.csv"
+        self.instructor_link = self.instructor / "instructor-link.txt"
 
     def pages(self, solution: bool) -> Path:
         return self.solutions if solution else self.students

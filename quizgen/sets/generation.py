@@ -10,9 +10,10 @@ from quizgen.authoring.bank import Bank
 from quizgen.classfiles.roster import numbered_students, read_roster
 from quizgen.classfiles.students import Student
 from quizgen.errors import QuizgenError, suggestion
-from quizgen.files import PathLike, file_errors
+from quizgen.files import PathLike, file_errors, storable
 from quizgen.pages.sheets import FORMATS
 from quizgen.parallel import Progress
+from quizgen.server.schedule import Schedule
 from quizgen.sets.drawing import Drawer
 from quizgen.sets.enrolment import enrol
 from quizgen.sets.folder import SetFolder
@@ -65,7 +66,7 @@ def generate(
     for format in formats or [""]:
         if format not in FORMATS:
             raise QuizgenError(f"There is no format {format!r}. {suggestion(format, FORMATS)}")
-    seed = None if seed is None else str(seed)
+    seed = None if seed is None else storable(str(seed))
     warnings = []
     if roster is not None and seed is not None and len(seed) < _SHORTEST_SAFE_SEED:
         warnings.append("The seed is short: whoever guesses it can rebuild the key. Leave it out for graded work.")
@@ -82,11 +83,14 @@ def generate(
             seed=issued.header.seed if issued else secrets.token_hex(16) if seed is None else seed,
             spec=spec,
             students=enrol(issued.students, listed, str(roster or "--students")) if issued else tuple(listed),
-            banks=templates.folders,
-            set_file=str(set_file.resolve()) if set_file and has_data else "",
+            banks=tuple(map(storable, templates.folders)),
+            set_file=storable(str(set_file.resolve())) if set_file and has_data else "",
             rostered=roster is not None or bool(issued and issued.header.rostered),
             earlier=issued.header.earlier if issued else (),
         )
+        Schedule(spec.server, header.students)  # refused here, a wrong time never reaches a running server
+        if issued and spec.server != issued.header.spec.server:
+            warnings.append("The server settings have changed. A running server applies them at once.")
         if issued and spec.marking != issued.header.spec.marking:
             warnings.append("The marking options have changed. Run `quizgen regrade` to apply them to earlier grades.")
         staged = SetFolder(area)

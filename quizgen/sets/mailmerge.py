@@ -6,6 +6,7 @@ from pathlib import Path
 
 from quizgen.classfiles.students import Student
 from quizgen.classfiles.writing import csv_file
+from quizgen.files import storable
 from quizgen.sets.folder import SetFolder
 
 
@@ -14,7 +15,7 @@ def mailmerge_file(folder: SetFolder, students: Iterable[Student], format: str, 
 
     def shown(path: Path) -> str:
         inside = path.is_relative_to(folder.root)
-        return path.relative_to(folder.root).as_posix() if inside else os.fspath(path.absolute())
+        return path.relative_to(folder.root).as_posix() if inside else storable(os.fspath(path.absolute()))
 
     rows = (
         (s.id, s.name, s.email, f"students/{s.file_stem}.{format}", shown(feedback[s.id]) if s.id in feedback else "")

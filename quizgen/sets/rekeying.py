@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from quizgen.authoring.bank import Bank
 from quizgen.errors import QuizgenError
+from quizgen.files import storable
 from quizgen.pages.sheets import FORMATS
 from quizgen.parallel import Progress, for_each
 from quizgen.problem.model import Problem, labelled_parts
@@ -37,7 +38,7 @@ def rekey(
     name = next(name for n in count(1) if not (folder.earlier_keys / (name := f"set-{n}.jsonl")).exists())
     header = replace(
         record.header,
-        banks=bank.folders,
+        banks=tuple(map(storable, bank.folders)),
         earlier=() if allow_lower else (*record.header.earlier, EarlierKey(name, batches)),
     )
     result = Rekeyed()

@@ -22,10 +22,16 @@ _TYPE_WORDS = {
 
 
 def read_settings(path: Path, shape: type[T]) -> T:
+    text = decode_text(path, path.read_bytes())
     try:
-        return msgspec.convert(tomllib.loads(decode_text(path, path.read_bytes())), shape)
+        return msgspec.convert(tomllib.loads(text), shape)
     except tomllib.TOMLDecodeError as error:
-        raise QuizgenError(f"{path}: this is not valid TOML: {error}. Text goes in straight double quotes.") from None
+        # Quoted, the line shows up what cannot be seen, such as a no-break space.
+        line = re.search(r"at line (\d+)", str(error))
+        shown = ", in " + repr(re.split(r"\r?\n", text)[int(line[1]) - 1][:60]) if line else ""
+        raise QuizgenError(
+            f"{path}: this is not valid TOML: {error}{shown}. Text goes in straight double quotes."
+        ) from None
     except msgspec.ValidationError as error:
         raise QuizgenError(f"{path}: {_in_plain_words(str(error), shape)}") from None
 

@@ -1,7 +1,7 @@
 """What a set is to contain, from a set file or from TEMPLATE[:CASE] words."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
@@ -29,12 +29,23 @@ class MarkingOptions(Data, frozen=True, forbid_unknown_fields=True):
     carried_credit: Annotated[float, Meta(ge=0, le=1)] = 1  # the share of its points that a carried answer earns
 
 
+class ServerOptions(Data, frozen=True, forbid_unknown_fields=True):
+    attempts: Annotated[int, Meta(ge=1, le=100)] = 3  # at each number
+    choice_attempts: Annotated[int, Meta(ge=1, le=100)] = 1
+    closes: Any = None  # text, or a date and time without quotes
+    time_zone: str = ""  # such as "Europe/Berlin"
+    extensions: dict[str, Any] = {}  # noqa: RUF012 (msgspec copies it). Later closing times, by student
+    feedback: Literal["verdicts", "mistakes", "after-closing"] = "verdicts"
+    solutions: Literal["after-closing", "after-own-closing", "when-finished", "never"] = "after-closing"
+
+
 class SetSpec(Data, frozen=True, forbid_unknown_fields=True):
     problems: Annotated[tuple[ProblemSpec, ...], Meta(min_length=1, max_length=MOST_PROBLEMS)]
     title: str = "Comparing regression models"
     instructions: str = ""
     bank: str = ""  # a folder of own templates, from where the set file is
     marking: MarkingOptions = MarkingOptions()
+    server: ServerOptions = ServerOptions()
 
 
 def spec_from_words(words: Iterable[str]) -> SetSpec:

@@ -1,7 +1,7 @@
 """Write a set's files into its staging area."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import BinaryIO
@@ -116,13 +116,10 @@ def write_set(writer: SheetWriter, folder: SetFolder, workers: int | None, progr
     staged.mailmerge.write_bytes(mailmerge_file(folder, students, min(writer.formats, default="html"), feedback))
 
     labels = [label for label, _, _ in first_layout]
+    empty = csv_file(["student", "name", *labels], ([s.id, s.name, *[""] * len(labels)] for s in students))
     # The instructor may have typed answers into the file that was issued empty.
-    if issued and folder.answers.exists() and folder.answers.read_bytes() != _empty_answers(issued.students, labels):
+    if issued and folder.answers.exists() and not empty.startswith(folder.answers.read_bytes()):
         warning = f"{folder.answers} has been edited, so it is left as it is. Add the new students' rows."
         return [warning] if len(students) > len(issued.students) else []
-    staged.answers.write_bytes(_empty_answers(students, labels))
+    staged.answers.write_bytes(empty)
     return []
-
-
-def _empty_answers(students: Sequence[Student], labels: Sequence[str]) -> bytes:
-    return csv_file(["student", "name", *labels], ([s.id, s.name, *[""] * len(labels)] for s in students))
