@@ -1,0 +1,121 @@
+"""The server's database: links, and every answer that was acknowledged. Rows are only ever added."""
+
+import secrets
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import RLock
+from typing import NamedTuple, TypeAlias
+
+from quizgen.errors import QuizgenError
+from quizgen.sets.folder import SetFolder
+
+FORMAT_VERSION = 1
+INSTRUCTOR = ""  # the holder of the instructor's link; no student has an empty id
+TOKEN_PATTERN = "[0-9a-f]{32}"
+
+_TABLES = (
+    "links (student TEXT PRIMARY KEY, token TEXT NOT NULL UNIQUE)",
+    "attempts (student TEXT, part TEXT, number INTEGER, typed TEXT NOT NULL, time TEXT NOT NULL, told TEXT NOT NULL, "
+    "PRIMARY KEY (student, part, number))",
+    "solutions_seen (student TEXT, problem INTEGER, PRIMARY KEY (student, problem))",
+)
+
+
+class Attempt(NamedTuple):
+    number: int  # from 1
+    typed: str
+    time: str  # ISO 8601, in UTC
+    told: str  # the verdict that the student was given, if any
+
+
+Attempts: TypeAlias = dict[str, list[Attempt]]  # one student's, by part label
+
+
+class Store:
+    """One connection, which threads take in turn."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._turn = path, RLock()
+        with self._errors():
+            self._database = sqlite3.connect(path, timeout=10, isolation_level=None, check_same_thread=False)
+            (version,) = self._database.execute("PRAGMA user_version").fetchone()
+            if version > FORMAT_VERSION:
+                self.close()
+                raise QuizgenError(
+                    f"{path}: this database has format {version}, and this quizgen reads up to {FORMAT_VERSION}. "
+                    "Upgrade quizgen."
+                )
+            self._database.execute("PRAGMA journal_mode = WAL")
+            self._database.execute("PRAGMA synchronous = FULL")  # on the disk before it is acknowledged
+        if not version:
+            with self.transaction():
+                for table in _TABLES:
+                    self._database.execute(f"CREATE TABLE IF NOT EXISTS {table} WITHOUT ROWID")
+                self._database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+    def close(self) -> None:
+        with self._turn:
+            self._database.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """No other thread or process writes between what is read and what is written in here."""
+        with self._turn, self._errors(), self._database:
+            self._database.execute("BEGIN IMMEDIATE")
+            yield
+
+    def tokens(self, holders: Iterable[str]) -> dict[str, str]:
+        """Each holder's secret. It is made at random the first time, and owes nothing to the set's seed."""
+        with self.transaction():
+            new = [(holder, secrets.token_hex(16)) for holder in holders]
+            self._database.executemany("INSERT OR IGNORE INTO links VALUES (?, ?)", new)
+            return dict(self._database.execute("SELECT student, token FROM links"))
+
+    def attempts(self, student: str) -> Attempts:
+        return self._attempts("WHERE student = ?", student).get(student, {})
+
+    def all_attempts(self) -> dict[str, Attempts]:
+        return self._attempts("")
+
+    def add_attempt(self, student: str, label: str, attempt: Attempt) -> None:
+        self._database.execute("INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?)", (student, label, *attempt))
+
+    def solutions_seen(self, student: str) -> set[int]:
+        with self._turn, self._errors():
+            rows = self._database.execute("SELECT problem FROM solutions_seen WHERE student = ?", (student,))
+            return {problem for (problem,) in rows}
+
+    def add_solution_seen(self, student: str, problem: int) -> None:
+        self._database.execute("INSERT OR IGNORE INTO solutions_seen VALUES (?, ?)", (student, problem))
+
+    def _attempts(self, condition: str, *values: str) -> dict[str, Attempts]:
+        query = f"SELECT * FROM attempts {condition} ORDER BY student, part, number"
+        with self._turn, self._errors():
+            rows = self._database.execute(query, values).fetchall()
+        found: defaultdict[str, Attempts] = defaultdict(dict)
+        for student, label, *attempt in rows:
+            found[student].setdefault(label, []).append(Attempt(*attempt))
+        return dict(found)
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            raise QuizgenError(f"{self.path}: {error}. Check the disk, or restore it from a backup.") from error
+
+
+def was_served(folder: SetFolder) -> bool:
+    return folder.database.exists() or folder.links.exists()
+
+
+def open_store(folder: SetFolder) -> Store:
+    if was_served(folder) and not folder.database.exists():
+        raise QuizgenError(
+            f"{folder.database} is missing, with the students' links and answers. "
+            f"Restore it from a backup, or delete {folder.links.name} to go on without it."
+        )
+    return Store(folder.database)
