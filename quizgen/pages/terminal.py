@@ -1,5 +1,6 @@
 """Problems as text for a terminal."""
 
+import re
 from collections.abc import Iterable
 from itertools import zip_longest
 from textwrap import fill, wrap
@@ -98,4 +99,7 @@ def _lines(text: str, width: int) -> list[str]:
 
 
 def wrapped(text: str, first: str = "", rest: str = "") -> str:
-    return fill(text, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
+    # A line must not break at the minus of n - r, which would then look like a bullet.
+    joined = re.sub(r"(?<=\w) - (?=\w)", "\0-\0", text)
+    lines = fill(joined, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
+    return lines.replace("\0", " ")

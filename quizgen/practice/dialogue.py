@@ -31,7 +31,7 @@ def converse(session: Session) -> None:
     with suppress(ImportError):
         import readline  # noqa: F401 - importing it gives the prompt arrow keys and history
     _show_commands()
-    with suppress(click.Abort, KeyboardInterrupt):
+    with suppress(click.Abort, EOFError, KeyboardInterrupt):
         for number, attempt in enumerate(session, 1):
             _work_through(number, attempt)
     _summarise(session)
@@ -96,7 +96,7 @@ def _ask(attempt: Attempt, part: Part) -> bool:
 
 
 def _typed(prompt: str) -> str:
-    return str(click.prompt(prompt, default="", show_default=False)).strip()
+    return input(f"{prompt}: ").strip()
 
 
 def _command(typed: str) -> str | None:

@@ -10,7 +10,7 @@ from quizgen.problem.numbers import Number, decimal_text
 from quizgen.words import listed
 
 _SENTENCE_BREAK = re.compile(r"(?<=[.?] )(?=[A-Z$])")
-_SCRIPTS = re.compile(r"[_^](?:\w|\{(?:[^{}]|\{[^{}]*\})*\})")
+_SUBSCRIPT = re.compile(r"_(?:\w|\{(?:[^{}]|\{[^{}]*\})*\})")
 _RELATION = re.compile(r"[=<>]|\\(?:approx|lt|gt|leq?|geq?|neq?)(?![a-z])")
 _LAST_RESORT = "Work out which of the facts given bear on this question, and which do not."
 
@@ -28,11 +28,15 @@ class Hints:
     def of(self, problem: Problem, part: Part) -> list[Block]:
         general = self._general.get(part.letter, set())
         hint: list[Block] = []
-        for block in part.working:
+        # What follows the last equation is comment on the answer.
+        last = max(
+            (i for i, block in enumerate(part.working) if isinstance(block, Equation)), default=len(part.working)
+        )
+        for block in part.working[: last + 1]:
             safe = [opening for opening in _openings(block) if opening in general]
             if isinstance(block, Text) and safe:
                 hint.append(Text(safe[-1]))
-            elif isinstance(block, Equation) and _is_in_symbols(block.pieces[0]) and (safe or not part.options):
+            elif isinstance(block, Equation) and _is_in_symbols(block) and (safe or _is_calculation(part, block)):
                 hint.append(Equation(block.pieces[:1]))
         if earlier := _parts_used(problem, part):
             hint.append(Text(f"Use your {'answers' if len(earlier) > 1 else 'answer'} to {listed(earlier)}."))
@@ -46,20 +50,31 @@ def _meaning(part: Part) -> str:
 def _openings(block: Block) -> list[str]:
     """The ways to stop early: after each sentence, or before the numbers go into a formula."""
     if isinstance(block, Equation):
-        return [block.pieces[0]]
+        return [_shape(block)]
     if not isinstance(block, Text) or "```" in block.markdown:
         return []
     openings = [opening.strip() for opening in accumulate(_SENTENCE_BREAK.split(block.markdown))]
     return [opening for opening in openings if opening.endswith((".", "?"))]
 
 
-def _is_in_symbols(tex: str) -> bool:
-    """One equality, whose right side names a quantity and holds no number but a one-digit constant."""
-    bare = _SCRIPTS.sub("", tex)
-    if _RELATION.findall(bare) != ["="]:
+def _shape(equation: Equation) -> str:
+    """Its first piece, without the subscripts that say which model it is about."""
+    return _SUBSCRIPT.sub("", equation.pieces[0])
+
+
+def _is_in_symbols(equation: Equation) -> bool:
+    """One equality that leaves work to do, with no number on the right but a one-digit constant."""
+    shape = _shape(equation)
+    if _RELATION.findall(shape) != ["="]:
         return False
-    right = re.sub(r"\\[A-Za-z]+", " ", bare.partition("=")[2])
-    return bool(re.search("[A-Za-z]", right)) and not re.search(r"\d[\d.]|undefined", right)
+    right = shape.partition("=")[2].strip()
+    is_copy = re.fullmatch(r"(?:\\(?:mathrm|text|bar|hat))?\{?[A-Za-z ]+\}?(?:\^2)?", right)
+    return not is_copy and bool(re.search(r"(?<![\\A-Za-z])[A-Za-z]", right)) and not re.search(r"\d[\d.]", right)
+
+
+def _is_calculation(part: Part, equation: Equation) -> bool:
+    """For a choice or a plain count, finding the formula that fits this variant is the whole question."""
+    return not part.options and (part.kind != "integer" or r"\frac" in equation.pieces[0])
 
 
 def _parts_used(problem: Problem, part: Part) -> list[str]:

@@ -69,7 +69,7 @@ def test_score_is_a_percentage_that_survives_leaving_and_never_falls(tab, site):
     frame = launch(tab, site)
     open_topic(frame, "rank-deficient")
     finish(frame, shown_problem(frame, "rank-deficient", 1))
-    frame.click(".result a")
+    frame.click("#ending a")
     open_topic(frame, "same-sample")
     problem = shown_problem(frame, "same-sample", 1)
     first, second, *rest = problem.parts
@@ -86,7 +86,7 @@ def test_score_is_a_percentage_that_survives_leaving_and_never_falls(tab, site):
     assert shown_problem(frame, "same-sample", 1) == problem
     for part in (second, *rest):  # leaving has not wiped out the wrong answer
         answer(frame, part, part.answer)
-    frame.click(".result .another")
+    frame.click("#ending .another")
     frame.wait_for_selector("#ending", state="hidden")
     answer(frame, first, wrong_answer(first))
     saved = leave(tab)

@@ -165,7 +165,7 @@ class PartView {
     this.close(result, result !== SHOWN);
     Object.assign(work, { results: work.results + result, missed: false });
     const next = showNext();
-    (next.closest(".part") ?? $("#ending")).scrollIntoView({ block: "nearest" });
+    (next.closest(".part") ?? next).scrollIntoView({ block: "nearest" });
     return next;
   }
 

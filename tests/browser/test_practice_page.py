@@ -1,0 +1,221 @@
+"""The practice page in Chromium."""
+
+import json
+import random
+from collections import Counter
+from decimal import Decimal, localcontext
+from fractions import Fraction
+
+import pytest
+from practising import answer, finish, open_topic, shown_problem, wrong_answer
+
+import quizgen
+from quizgen.marking.judge import Marker
+from quizgen.pages.markup import inline_html
+from quizgen.practice.drills import find_drills
+from quizgen.practice.page import progress_key
+
+VARIANTS = 2
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory, browser):
+    path = tmp_path_factory.mktemp("practice") / "bank.html"
+    return quizgen.practice_page(path, seed=1, variants=VARIANTS).as_uri()
+
+
+@pytest.fixture(scope="module")
+def parts(browser):
+    """Every part in the page, with where to find it there."""
+    return [
+        ([progress_key(drill), number, index], problem, part)
+        for drill in find_drills([], None, 1)
+        for number, problem in enumerate(map(drill.draw, range(VARIANTS)))
+        for index, part in enumerate(problem.parts)
+    ]
+
+
+def marked_by_page(tab, address, answers):
+    tab.goto(address)
+    return tab.evaluate(
+        """async (answers) => {
+          const packs = {};
+          for (const [topic] of answers) packs[topic] ??= await variantsOf(topic);
+          return answers.map(([topic, number, index, typed]) => {
+            const { verdict, mistakes, feedback } = Marking.mark(packs[topic][number].parts[index], typed);
+            return JSON.stringify([verdict, mistakes, feedback]);
+          }).join("\\n");
+        }""",
+        answers,
+    )
+
+
+def disagreements(tab, address, tried):
+    """Each judgement by Python, and where the page says otherwise."""
+    said = marked_by_page(tab, address, [[*where, typed] for (where, _, _), typed in tried]).split("\n")
+    judgements, differences = [], []
+    for ((_, problem, part), typed), (verdict, mistakes, feedback) in zip(tried, map(json.loads, said), strict=True):
+        judgements.append(judgement := Marker(problem).judge(part, ",".join(typed) if part.options else typed))
+        words = judgement.verdict in ("unreadable", "blank") or feedback == inline_html(judgement.explanation)
+        if (verdict, mistakes) != (judgement.verdict, list(judgement.diagnoses)) or not words:
+            differences.append((problem.template, part.letter, typed, verdict, feedback, judgement))
+    return judgements, differences
+
+
+def generated_answer(rng, part):
+    """Mostly at, or a hair from, an edge in the marking table; then mistyped and spelled in various ways."""
+    if part.options:
+        letters = [option.letter for option in part.options]
+        return "".join(sorted(rng.sample(letters, rng.randint(1, len(letters)) if part.kind == "multi" else 1)))
+    band = rng.choice([part.table[0], rng.choice(part.table), rng.choice(part.table)])
+    if band.low is None or rng.random() < 0.02:
+        return rng.choice(["undefined", " Undefined", "0", "1"])
+    low, high = Fraction(band.low), Fraction(band.high)
+    value = rng.choice([low, high, (low + high) / 2])
+    value += rng.choice([0, 0, 1, -1]) * Fraction(1, 10 ** rng.choice([part.places, 22]))
+    value *= rng.choice([1, 1, 1, 1, 1, -1, 100])
+    percent = part.kind == "proportion" and rng.random() < 0.25
+    if not percent and rng.random() < 0.35:
+        typed = str(value)
+    else:
+        with localcontext(prec=80):
+            decimal = Decimal(value.numerator * (100 if percent else 1)) / value.denominator
+            typed = f"{decimal:.{rng.choice([0, 1, 2, 3, part.places, part.places, 25])}f}"
+        typed = typed.replace(".", rng.choice("..,")) + percent * rng.choice(["%", " %"])
+    return typed.replace("-", rng.choice("-−"))
+
+
+def test_page_and_python_agree_on_10000_answers(tab, address, parts):
+    rng = random.Random(1)
+    tried = [(place, generated_answer(rng, place[2])) for place in rng.choices(parts, k=10_000)]
+    judgements, differences = disagreements(tab, address, tried)
+    assert differences == []
+    verdicts = Counter(judgement.verdict for judgement in judgements)
+    assert min(verdicts["correct"], verdicts["incorrect"]) > 2000
+    assert 0 < verdicts["unreadable"] < 200  # such as 1,234
+    assert sum(bool(judgement.mistakes) for judgement in judgements) > 1000
+    assert len({judgement.near_miss for judgement in judgements} - {""}) == 3
+    assert any(judgement.verdict == "correct" and judgement.feedback for judgement in judgements)
+
+
+def test_what_the_page_cannot_read_is_never_wrong(tab, address, parts):
+    rng = random.Random(2)
+    numeric = [place for place in parts if place[2].table]
+    pieces = [*"0112358..,,//-−+% ", "000", "2020", "e", "^", "(", "\u00a0", "x", "undefined", "<b>"]
+    tried = [(rng.choice(numeric), "".join(rng.choices(pieces, k=rng.randint(1, 6)))) for _ in range(4000)]
+    judgements, differences = disagreements(tab, address, tried)
+    assert [difference for difference in differences if difference[3] != "unreadable"] == []
+    assert sum(judgement.verdict == "incorrect" for judgement in judgements) > 2 * len(differences) > 0
+
+    forms = ["5/8", "5 / 8", "0,625", ".625", "+0.625", "−0.625", "62,5 %", "1,234.5", "5.", "1,234", "1/0", "1 1/2"]
+    proportion = next(place for place in parts if place[2].kind == "proportion")
+    assert disagreements(tab, address, [(proportion, typed) for typed in forms])[1] == []
+
+
+def test_a_whole_problem_by_keyboard(tab, address, assert_accessible):
+    def tab_to(selector):
+        for _ in range(40):
+            if tab.evaluate("(selector) => document.activeElement.matches(selector)", selector):
+                return
+            tab.keyboard.press("Tab")
+        pytest.fail(f"Tab does not reach {selector}")
+
+    def enter(text):
+        tab.keyboard.press("Control+A")
+        tab.keyboard.type(f"{text}\n")
+
+    tab.goto(address)
+    assert "for practice" in tab.inner_text("footer")
+    assert_accessible(tab)
+    tab_to('[href="#same-sample"]')
+    tab.keyboard.press("Enter")
+    problem = shown_problem(tab, "same-sample", 1)
+    first, second, *rest = problem.parts
+    assert tab.locator(".part").count() == 1
+
+    tab_to(".box")
+    enter("<img src=x>")
+    assert "Could not be read" in tab.inner_text("#announcer")
+    enter(first.answer)  # the unreadable answer cost nothing
+    enter(int(second.answer) - 1)
+    assert "intercept twice" in tab.locator(".verdict").last.inner_text()
+    tab_to(".ask-hint")
+    tab.keyboard.press("Enter")
+    assert tab.locator(".hint").last.is_visible()
+    assert second.answer not in tab.locator(".hint").last.inner_text()
+    assert_accessible(tab)
+    tab_to("#answer-b")
+    enter(second.answer)
+
+    tab_to(".ask-solution")
+    tab.keyboard.press("Enter")
+    assert rest[0].answer not in tab.locator(".solution").last.inner_text()
+    tab_to(".ask-solution")
+    tab.keyboard.press("Enter")
+    assert f"Answer: {rest[0].answer}" in tab.locator(".solution").nth(2).inner_text()
+    for part in rest[1:]:
+        tab_to(f'[name="{part.letter}"]')
+        for option in part.options:
+            if option.right:
+                tab.keyboard.press("Space")
+            if option.letter == part.answer[-1]:
+                break
+            tab.keyboard.press("Tab" if part.kind == "multi" else "ArrowDown")
+        tab.keyboard.type("\n" if part.options else f"{part.answer}\n")
+    assert tab.inner_text("#result") == f"{len(rest)} of {len(problem.parts)} parts right first time."
+    assert_accessible(tab)
+
+    tab_to("#ending .another")
+    tab.keyboard.press("Enter")
+    tab.wait_for_selector("#ending", state="hidden")
+    assert shown_problem(tab, "same-sample", 1) != problem
+
+
+def test_every_template_can_be_worked_through_at_phone_width(tab, address):
+    tab.goto(address)
+    too_wide = tab.evaluate(
+        """async () => {
+          const tooWide = [];
+          for (const link of links) {
+            history.replaceState(null, "", link.hash);
+            await route();
+            for (const part of problem.parts) {
+              const row = $("#parts").lastElementChild;
+              for (const input of row.querySelectorAll("input")) {
+                if (part.choices) input.checked = part.answer.includes(input.value);
+                else input.value = part.answer;
+              }
+              for (const button of [".ask-hint", ".check", ".ask-solution"]) $(button, row).click();
+            }
+            if (document.documentElement.scrollWidth > innerWidth) tooWide.push(link.hash);
+          }
+          return tooWide;
+        }"""
+    )
+    assert (too_wide, tab.inner_text("#score")) == ([], "100%")
+
+
+def test_progress_outlasts_a_reload_and_a_second_tab(tab, address):
+    other = tab.context.new_page()
+    other.goto(address)
+    tab.goto(address)
+    open_topic(tab, "different-samples")
+    finish(tab, shown_problem(tab, "different-samples", 1))
+    open_topic(other, "same-sample")
+    problem = shown_problem(other, "same-sample", 1)
+    answer(other, problem.parts[0], problem.parts[0].answer)
+    answer(other, problem.parts[1], wrong_answer(problem.parts[1]))
+
+    other.reload()
+    assert shown_problem(other, "same-sample", 1) == problem
+    assert other.inner_text("#place") == f"Part 2 of {len(problem.parts)}"
+    other.click(".toolbar a")
+    assert other.inner_text('[href="#different-samples"] .standing') == "✓ 100%"
+
+
+def test_it_works_when_storage_is_refused(tab, tmp_path):
+    tab.add_init_script("Object.defineProperty(window, 'localStorage', { get() { throw new Error('refused') } })")
+    tab.goto(quizgen.practice_page(tmp_path / "one.html", "different-samples", seed=1, variants=1).as_uri())
+    finish(tab, shown_problem(tab, "different-samples", 1))
+    assert tab.inner_text("#score") == "100%"
+    assert "will not save" in tab.inner_text("#notice")
