@@ -177,9 +177,8 @@ def ask_for_most_dimensions(p: Draft, w: Worked) -> None:
         f"With {whole + 1} dimensions, adjusted $R^2$ would {'only tie' if is_exact else 'fall'}."
     )
     most.ask(
-        f"Model 3 is made by adding other predictors to {w.small.name}, and they lower its RSS by {drop}. What is the "
-        f"largest number of dimensions they can add if Model 3 is to have a strictly higher adjusted $R^2$ than "
-        f"{w.small.name}?"
+        f"Model 3 adds other predictors to {w.small.name}, which lower its RSS by {drop}. Model 3's "
+        f"adjusted $R^2$ is strictly higher than that of {w.small.name}. At most how many dimensions does it add?"
     )
     most.mistake("one-too-many", most + 1, "With this many, the drop per dimension no longer exceeds the bar.")
 

@@ -9,6 +9,7 @@ from quizgen.topic.distributions import LEVEL, f_tail
 from quizgen.topic.nested import (
     ASSUMPTIONS,
     DENOMINATOR,
+    PLACES,
     ask_for_decision,
     draw_f,
     f_critical,
@@ -159,7 +160,7 @@ def not_a_test(p: Draft) -> None:
 
     f = test.f.number
     p.explain(
-        f"Adjusted $R^2$ rises when the drop in RSS per added predictor exceeds the residual mean square, that is, "
+        f"Adjusted $R^2$ rises when the drop in RSS per added predictor exceeds the larger model's MSE, that is, "
         f"when $F \\gt 1${' or, equally, when $t$ is above 1 or below −1' * through_t}. Here {test.f.stated}, so "
         + (f"{large} has the {'higher' if f > 1 else 'lower'} value." if f != 1 else "the two values are equal.")
         + test.direct_check
@@ -229,7 +230,7 @@ def ask_from_sums(p: Draft, s: Setting, target: Number) -> Test:
     r2_small, r2_large = (
         p.step(f"R2_{m.label}", 1 - m.rss / sample.sst, kind="proportion", show=False) for m in (small, large)
     )
-    f.also(((r2_large - r2_small) / q) / ((1 - r2_large) / df)).ask("Find the partial $F$ statistic.")
+    f.also(((r2_large - r2_small) / q) / ((1 - r2_large) / df)).ask("Find the partial $F$ statistic.", places=PLACES)
     values = []
     for m in sorted((small, large), key=lambda m: m.label):
         ratio = (m.rss / (sample.n - m.rank)) / (sample.sst / (sample.n - 1))
@@ -261,11 +262,12 @@ def ask_from_coefficient(p: Draft, s: Setting, target: Number) -> Test:
     )
 
     p.explain("The $t$ statistic is the estimate $b$ measured in standard errors.")
-    t = p.step("t", estimate / error).possible().ask("Find the $t$ statistic of the added predictor, with its sign.")
+    t = p.step("t", estimate / error).possible()
+    t.ask("Find the $t$ statistic of the added predictor, with its sign.", places=PLACES)
     t.mistake("t-inverted", error / estimate, "The ratio is upside down: divide the estimate by its standard error.")
     t.mistake("sign-dropped", abs(t), "A $t$ statistic has the same sign as its estimate.")
     p.explain("When one predictor is added, the partial $F$ test and the two-sided $t$ test are the same test.")
-    f = p.step("F", t**2).also(estimate**2 / error**2).ask("Find the partial $F$ statistic.")
+    f = p.step("F", t**2).also(estimate**2 / error**2).ask("Find the partial $F$ statistic.", places=PLACES)
     f.mistake("t-unsquared", abs(t), "This is the size of $t$. With one added predictor, $F$ is its square.")
     size_of_t = p.step("size", abs(t), symbol=r"\lvert t \rvert", show=False)
     return Test(f, p.count("q", 1), df, size_of_t, critical)
@@ -293,11 +295,11 @@ def ask_for_conclusion(p: Draft, test: Test) -> None:
         [
             Option(
                 f"There is too little evidence, at the 5% level, that {some} is non-zero.",
-                "This is what failing to reject the null hypothesis means.",
+                "This is the conclusion when the null hypothesis is not rejected.",
             ),
             Option(
                 f"There is evidence, at the 5% level, that {some} is non-zero.",
-                "This is what rejecting the null hypothesis means.",
+                "This is the conclusion when the null hypothesis is rejected.",
             ),
             Option(
                 f"There is evidence, at the 5% level, that {'every' if several else 'the'} added coefficient is "

@@ -220,7 +220,10 @@ def ask_whether_testable(p: Draft, d: Design) -> None:
             "A difference in fit would mix the effect of the terms with the effect of the cases."
         )
     elif d.relation == "non-nested":
-        reason = f"Each has a term that the other cannot reproduce: in {other}, it is ${d.symbols[d.other.terms[-1]]}$."
+        reason = (
+            f"The cases are the same, but {other} has ${d.symbols[d.other.terms[-1]]}$, which {large} cannot "
+            f"reproduce from its own terms. Nor can {other}, with its lower rank, contain {large}."
+        )
     elif d.relation == "sum":
         reason = (
             f"The cases are the same. Giving {listed(d.named(PARTS))} one common coefficient turns them into "
@@ -300,7 +303,7 @@ def ask_for_f(
     else:
         drop, before, sst = p.step("D", small.rss - large.rss), small.rss, small.sample.sst
         f = nested.partial_f(p, drop, large.rss, q, df).also((drop / sst / q) / (large.rss / sst / df))
-    return f.ask("Find the partial $F$ statistic."), drop, before
+    return f.ask("Find the partial $F$ statistic.", places=nested.PLACES), drop, before
 
 
 def ask_for_decision(p: Draft, f: Quantity, q: Quantity, df: Quantity) -> bool:
@@ -357,13 +360,12 @@ def trap(p: Draft, d: Design, q: Quantity, df: Quantity, f: Quantity, share: Qua
         bogus = Number(d.other.left - d.large.left, gap) / (d.large.left / df.number)
         return (
             f"Putting {d.other.name} and {d.large.name} into the formula gives about {decimal_text(bogus, 2)}. "
-            "But they "
-            "are not nested, so that number does not follow the $F$ distribution, and it tests nothing."
+            "But they are not nested, so that number does not follow the $F$ distribution, and it tests nothing."
         )
     if p.case == "reject":
         return (
             f"Taking the denominator from {d.small.name} gives an $F$ of {f.teach('smaller-model-denominator')} "
-            f"instead of {f}. That model's residuals still hold the very effect that is being tested."
+            f"instead of {f}. That model's residuals still hold any effect of the added terms."
         )
     return (
         f"Forgetting to divide the gain by $q$ gives an $F$ of {f.teach('drop-undivided')} instead of {f}. "

@@ -79,7 +79,7 @@ def penalty(p: Draft) -> None:
 
     df, adj = ask_for_adjusted(p, first, offset)
     ask_about_change(p, first)
-    ask_for_plain_and_limits(p, second, offset)
+    ask_for_plain_and_limits(p, second, size)
     ask_for_count(p, third, size, hides_n)
     interpret(p, first, df, adj)
 
@@ -182,9 +182,13 @@ def ask_about_change(p: Draft, row: Row) -> None:
     )
 
 
-def ask_for_plain_and_limits(p: Draft, row: Row, offset: int) -> None:
+def measure(size: str) -> str:
+    return "rank" if size == "Rank" else f"number of {size.lower()}"
+
+
+def ask_for_plain_and_limits(p: Draft, row: Row, size: str) -> None:
     p.explain("Run the same relation backwards: start from $1 - R^2_{\\mathrm{adj}}$, and undo the enlargement.")
-    n, rank, df = residual_df(p, row, offset)
+    n, rank, df = residual_df(p, row, SIZES[size][1])
     adj = p.given(f"adj_{row.label}", row.adj, kind="proportion", symbol=row.adj_symbol)
     r2 = p.step(f"R2_{row.label}", 1 - (1 - adj) * (df / (n - 1)), kind="proportion", symbol=row.r2_symbol)
     r2.also(1 - (1 - adj) / ((n - 1) / df)).also(1 - (1 - adj) * df / (n - 1))
@@ -195,15 +199,17 @@ def ask_for_plain_and_limits(p: Draft, row: Row, offset: int) -> None:
     p.explain("Put $R^2_{\\mathrm{adj}} = 0$. Then $1 - R^2 = (n - r)/(n - 1)$, which leaves:")
     even = p.step("break_even", (rank - 1) / (n - 1), kind="proportion", symbol="R^2")
     even.also(1 - df / (n - 1))
-    even.ask(f"For a model of the same size and the same $n$ as {row.name}, below what $R^2$ is {ADJ} negative?")
+    even.ask(
+        f"Another model has the same $n$ and {measure(size)} as {row.name}. Below what $R^2$ is its {ADJ} negative?"
+    )
     even.mistake("intercept-twice", rank / (n - 1), TWICE)
     even.mistake("unexplained-share", 1 - even, "This is the unexplained share, $1 - R^2$, at that point.")
-    p.remark("This is also the average $R^2$ that so many useless predictors give, if the errors are normal.")
+    p.remark("This is also the average $R^2$ of a model with that many useless predictors, if the errors are normal.")
 
     p.explain("With an intercept, $R^2$ cannot be below 0. Putting $R^2 = 0$ gives the floor:")
     floor = p.step("floor", 1 - (n - 1) / df, kind="proportion", symbol=r"R^2_{\mathrm{adj}}")
     floor.also(-(rank - 1) / df).also(-even / (1 - even))
-    floor.ask(f"What is the lowest {ADJ} that a model of that size and that $n$ could have?")
+    floor.ask(f"What is the lowest {ADJ} that this other model could have?")
     floor.mistake("clipped", 0, "Adjusted $R^2$ can be negative, and is then reported as it is.")
     floor.mistake("sign-dropped", abs(floor), NO_SIGN)
 
@@ -235,7 +241,7 @@ def ask_for_count(p: Draft, row: Row, size: str, hides_n: bool) -> None:
     else:
         count.mistake("predictors-for-rank", count - 1, "This counts the predictors only. Include the intercept.")
     count.mistake("df-for-size", df, "This is the number of residual degrees of freedom, $n - r$.")
-    count.ask(f"Find the {'rank' if size == 'Rank' else 'number of ' + size.lower()} of {row.name}. {advice}")
+    count.ask(f"Find the {measure(size)} of {row.name}. {advice}")
 
 
 def interpret(p: Draft, row: Row, df: Quantity, adj: Quantity) -> None:
@@ -243,7 +249,7 @@ def interpret(p: Draft, row: Row, df: Quantity, adj: Quantity) -> None:
     floor = p.step("own_floor", Number(1 - row.rank, row.n - row.rank), kind="proportion", show=False)
     spent = f"{row.name} spends {row.rank - 1} of its {row.n - 1} degrees of freedom on predictors"
     negative = (
-        f"{spent}, and explains less than so many useless predictors would on average. Its residual mean square "
+        f"{spent}, and explains less than that many useless predictors would on average. Its residual mean square "
         f"exceeds the variance of the response, so {ADJ} is negative."
     )
     p.meaning(

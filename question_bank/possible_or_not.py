@@ -46,6 +46,13 @@ MYTHS = {
     "nothing-changes": ("nesting", "adding a column to a model must lower its RSS"),
     "subset-higher-r2": ("samples", "dropping cases cannot raise $R^2$"),
 }
+CORRECTIONS = {
+    "negative-adj": "Adjusted $R^2$ can be negative: it is whenever MSE exceeds the variance of the response.",
+    "low-rank": "The rank can be below the number of columns, since a redundant column adds no rank.",
+    "nested-lower-adj": f"Adding predictors can lower {ADJ}, if they lower RSS by too little.",
+    "nothing-changes": "Adding a column need not lower RSS: a redundant one leaves it as it was.",
+    "subset-higher-r2": "Dropping cases can raise $R^2$, as when those dropped fit badly.",
+}
 ONLY_SST = "This allows RSS to be as large as SST. The rest of the report sets a tighter limit."
 
 
@@ -93,13 +100,19 @@ def possible_or_not(p: Draft) -> None:
     p.choose(
         "Could the whole report be right? If not, choose the true rule that it breaks.", options, by=finding.broken
     )
+    for name in finding.offered:
+        if name in MYTHS:
+            p.remark(f"One option is not a rule at all. {CORRECTIONS[name]}")
 
     count = p.integer(1, 2)
     avoid = {(RULES | MYTHS)[name][0] for name in finding.offered}
     claims = one_of_each_topic(p, [*[NEVER] * count, *[SOMETIMES] * (4 - count)], avoid)
     p.choose_all(
         "Now think of least-squares fits with an intercept in general. Which of these can never happen?",
-        [claim.option(right=claim in NEVER) for claim in claims],
+        [
+            Option(c.text, f"This {'never happens' if c in NEVER else 'can happen'}. {c.reason}", right=c in NEVER)
+            for c in claims
+        ],
     )
     p.meaning(finding.meaning)
     p.meaning(
@@ -124,7 +137,7 @@ def one_model(story: Story, n: int) -> str:
     return f"a regression model for {story.described}, fitted to {n} {story.cases}."
 
 
-def adjusted_limit(p: Draft, model: Model, rss: Quantity, df: Quantity | Expression, extreme: str) -> Quantity:
+def adjusted_limit(p: Draft, model: Model, rss: Quantity, df: Expression, extreme: str) -> Quantity:
     sample = model.sample
     limit = p.step(
         "limit", 1 - (rss / df) / (sample.sst / (sample.n - 1)), kind="proportion", symbol=rf"\text{{{extreme}}}"
@@ -141,7 +154,7 @@ def ask_for_adjusted(p: Draft, model: Model, mse: Quantity | None = None) -> tup
 
 def against(value: Quantity, limit: Quantity) -> str:
     side = "below" if value.number < limit.number else "above" if value.number > limit.number else "exactly at"
-    return f"On the reported figures the value is {value}, which is {side} the limit of {limit}."
+    return f"The report gives {value.stated}, which is {side} the limit of {limit}."
 
 
 def mean_square_report(p: Draft, story: Story, n: int, sst: int) -> Finding:
@@ -178,7 +191,7 @@ def adjusted_report(p: Draft, story: Story, n: int, sst: int) -> Finding:
     else:
         rss = share_of(p, sst, 100 * (n - rank) // (n - 1) + 3, 97)
         value = 1 - Number(rss * (n - 1), sst * (n - rank))
-    adj = p.given("adj", rounded(value, 3), kind="proportion")
+    adj = p.given("adj", rounded(value, 3), kind="proportion", symbol=r"R^2_{\mathrm{adj}}")
     what = f"{one_model(story, n)} Its rank is at least 2, but is not given. Adjusted $R^2$ has been rounded."
     introduce(p, story, what, ["$n$", "SST", "RSS", "Adjusted $R^2$"], [(n, sst, rss, f"{adj}")])
     model = Model(label="", sample=Sample.given(p, n, sst), columns=1, rank=p.count("r", 2), rss=p.given("RSS", rss))
@@ -193,7 +206,7 @@ def adjusted_report(p: Draft, story: Story, n: int, sst: int) -> Finding:
     limit.mistake("no-penalty", r2, "This charges nothing for the predictors, but there is at least one.")
     return Finding(
         less(limit, adj),
-        against(adj, limit) + f" A rank of {rank} gives just the reported value." * (p.case not in RULES),
+        against(adj, limit) + f" A rank of {rank} gives the reported value." * (p.case not in RULES),
         ("adj-above-r2", "negative-adj", "rss-above-sst"),
         "The adjustment only ever takes something off $R^2$. When $R^2$ is small, it can take off more than there is.",
         f"RSS is below SST, and {adj} lies between 0 and 1, so each entry looks harmless alone. But {adj} is above "
@@ -214,7 +227,10 @@ def rank_report(p: Draft, story: Story, n: int, sst: int) -> Finding:
     model = Model.given(p, "", Sample.given(p, n, sst), k, rank, rss)
     _, adj = ask_for_adjusted(p, model)
 
-    p.explain(f"The greater the rank, the lower {ADJ} is. With {k + 1} columns in all, the rank is at most {k + 1}.")
+    p.explain(
+        f"The greater the rank, the lower {ADJ} is. With {k} predictor columns and the intercept, the rank is at most "
+        f"{k + 1}."
+    )
     limit = adjusted_limit(p, model, model.rss, model.sample.n - (k + 1), "lowest")
     limit.ask(f"Suppose that every entry but the rank is right. What is the lowest {ADJ} that the model could have?")
     limit.mistake("intercept-left-out", 1 - Number(rss * (n - 1), sst * (n - k)), "This leaves out the column of ones.")

@@ -223,8 +223,9 @@ def converted(p: Draft, name: str, before: Quantity, factor: Quantity, change: C
 def ask_for_winner(p: Draft, old: Model, new: Model, rival: Model) -> None:
     winner = old if new.rss.number < rival.rss.number else rival
     p.explain(
-        f"Model 3 is the same fit as {old.name}, on the scale that {rival.name} uses. So compare {new.rss.stated} with "
-        f"{rival.rss.stated}: {winner.name} is the closer. The ranks are equal, so adjusted $R^2$ agrees."
+        f"Model 3 is the same fit as {old.name}, and has the same response as {rival.name}. So compare "
+        f"{new.rss.stated} with {rival.rss.stated}: {winner.name} fits more closely. The ranks are equal, so adjusted "
+        "$R^2$ agrees."
     )
     raw = {"raw-rss-compared": "The two RSS values in the table are in different units. Convert one of them first."}
     sums = {old.name: new.rss, rival.name: rival.rss}

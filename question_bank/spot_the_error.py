@@ -47,7 +47,7 @@ FAULTS = {
         "Adjusted $R^2$ rises whenever the partial $F$ exceeds 1, as it often does for a useless predictor."),
     "adj-as-prediction": Fault("prediction", "It takes an in-sample summary as a guarantee about new cases.",
         "Adjusted $R^2$ is computed from the cases that were fitted, and part of any lead may be chance."),
-    "shared-df": Fault("fixed", "It assumes that one sample means one number of residual degrees of freedom.",
+    "shared-df": Fault("fixed", "It assumes that one sample gives both models the same degrees of freedom.",
         "One sample fixes SST and $n - 1$. Each model has its own RSS and its own $n - r$."),
     "rss-decides": Fault("order", f"It assumes that RSS and {ADJ} must favour the same model.",
         "Adjusted $R^2$ follows RSS per residual degree of freedom, so it can go against RSS when the ranks differ."),
@@ -140,7 +140,7 @@ def ask_about_conclusion(p: Draft, argument: Argument, favoured: Quantity, other
         [
             Option("It is certainly true.", right=certain),
             Option("It is certainly false."),
-            Option("It could be either.", right=argument.ruling is not None and not certain),
+            Option("It cannot be decided.", right=argument.ruling is not None and not certain),
         ],
         by=None if argument.ruling else less(favoured, other),
         shuffle=False,
@@ -232,8 +232,8 @@ def one_sample(p: Draft, story: Story, fault: str) -> Argument:
         f"{start} The residual mean square of {large.name} is {quoted(p, large.rss, df)}, and that of {small.name} "
         f"is {small_mse}.",
         f"{fits[0].name} has the higher {ADJ}.",
-        f"{'Counting terms' if fault == 'terms' else 'Using the degrees of freedom of ' + small.name} makes the "
-        f"residual mean square of {large.name} {quoted(p, large.rss, slip)}. With its own $n - r$, it is {large_mse}.",
+        f"{'Counting terms' if fault == 'terms' else 'Using the degrees of freedom of ' + small.name} gives "
+        f"{large.name} a residual mean square of {quoted(p, large.rss, slip)}. Its own $n - r$ gives {large_mse}.",
     )
     if fault == "rss-decides":
         argument.trap = (
@@ -242,8 +242,8 @@ def one_sample(p: Draft, story: Story, fault: str) -> Argument:
         )
         if p.case != "sound":
             argument.reasoning = (
-                f"{shared} SST. {large.name} has the lower RSS, {large.rss} against {small.rss}. On one sample, a "
-                f"model cannot have both the lower RSS and the lower {ADJ}, and there is no tie."
+                f"{shared} SST. {large.name} has the lower RSS, {large.rss} against {small.rss}. On one sample, the "
+                f"model with the lower RSS always has the higher {ADJ}."
             )
     elif fault == "adj-as-test":
         f_statistic = quoted(p, Number(small.rss - large.rss) * large.df / large.rss)
@@ -293,7 +293,7 @@ def two_units(p: Draft, story: Story, fault: str) -> Argument:
     fits = (closer, other) if p.case == "sound" else (low, high)
     return Argument(
         fits,
-        f"Both are fitted to the same {closer.n} {story.cases}, but {converted.name} takes the response as "
+        f"Both are fitted to the same {closer.n} {story.cases}, but the response of {converted.name} is "
         f"{story.response} ({unit}).",
         "Both models have the same cases. "
         + (conversion if p.case == "sound" else f"{raw}, so it leaves less of the variation unexplained."),
@@ -330,7 +330,7 @@ def two_samples(p: Draft, story: Story, fault: str) -> Argument:
     few, many = fits = draw_pair(p, story, p.integer(12, 16))
     if p.case != fault:
         few.predictors, few.rank = [*many.predictors, few.predictors[0]], many.rank + 1
-    many.n = p.integer(26, 40)
+    many.n = p.integer(24, 32)
     many.sst = total_sum_of_squares(p, story, many.n)
     many.rss = share_of(p, many.sst, 58, 80) if fault == "adj-as-cure" else share_of(p, int(few.rss), 125, 190)
     p.require(few.rss < many.rss < many.sst, "the smaller sample does not have the smaller RSS")

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from quizgen.authoring import Draft, Option
 from quizgen.authoring.typeset import number_tex
 from quizgen.problem.numbers import Number
+from quizgen.topic.nested import larger_rss
 from quizgen.topic.statistics import Model, Sample
 
 ADJ = "adjusted $R^2$"
-RANK_CONVENTION = "The rank is that of the design matrix, intercept column included."
+RANK_CONVENTION = "The rank $r$ is that of the design matrix, intercept column included."
 
 
 @dataclass
@@ -52,8 +53,7 @@ def as_models(p: Draft, fits: Sequence[Reported]) -> list[Model]:
 
 def rss_after_adding(small: Reported, rank: int, f_percent: int) -> int:
     """The RSS of a model that contains `small`, for about this partial F. Adjusted R² rises when F exceeds 1."""
-    df = small.n - rank
-    return int(small.rss * df * 100 // (df * 100 + (rank - small.rank) * f_percent))
+    return larger_rss(small.rss, Number(f_percent, 100), rank - small.rank, small.n - rank)
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,7 @@ def one_of_each_topic(p: Draft, pools: Sequence[Sequence[Claim]], avoid: Collect
 
 _PAIR = "Of two models for the same response values,"
 _ADDED = "When a predictor is added and the cases stay the same,"
+_SIZED = "A model with an intercept and $k$ predictors"
 
 # fmt: off
 TRUE = (
@@ -123,15 +124,15 @@ FALSE = (
           "RSS is in squared units of the response, so one of them must be converted first.", "rss-has-no-units"),
     Claim("prediction", f"A high {ADJ} means that the errors on new cases will be small.",
           "It describes the cases that were fitted, and chance alone can raise it.", "high-adj-predicts"),
-    Claim("penalty", f"With $n$ fixed, more predictors can make the number that divides RSS in {ADJ} larger.",
-          "The divisor is $n - r$, which shrinks as the rank grows.", "divisor-grows"),
+    Claim("penalty", "With $n$ fixed, adding predictors to a model can increase its residual degrees of freedom.",
+          "They are $n - r$, and adding predictors cannot lower the rank.", "divisor-grows"),
     Claim("penalty", "When the residual degrees of freedom are written $n - d - 1$, the $d$ includes the intercept.",
           "The final 1 is the intercept, so $d$ counts only the independent predictors.", "d-counts-intercept"),
     Claim("nesting", "On one sample, a model with five predictors must fit at least as closely as a model with two.",
           "That is guaranteed if the five include the two, but not for any five.", "more-always-fit-better"),
     Claim("variance", f"No estimate of the error variance enters {ADJ}.",
           "The residual mean square in its formula is just such an estimate.", "no-variance-estimate"),
-    Claim("saturated", "Adjusted $R^2$ can still be used when there are so many predictors that the rank reaches $n$.",
+    Claim("saturated", "Adjusted $R^2$ is still defined when the rank equals the number of cases.",
           "No residual degrees of freedom are left, so it is undefined.", "adj-when-saturated"),
 )
 ALWAYS = (
@@ -155,22 +156,22 @@ SOMETIMES = (
           "It falls if the drop in RSS is less than the old residual mean square, and not otherwise."),
     Claim("fixed", "Two models for the same response values have different residual degrees of freedom.",
           "They do when their ranks differ, and not when their ranks are equal."),
-    Claim("rank", "A model with $k$ predictor columns has more than $n - k - 1$ residual degrees of freedom.",
-          "It does when a column is redundant, and not when the design has full rank."),
+    Claim("rank", f"{_SIZED} has more than $n - k - 1$ residual degrees of freedom.",
+          "It does when a predictor is redundant, and not when the design has full rank."),
     Claim("test", f"An added predictor that raises {ADJ} is significant at the 5% level.",
           r"A rise needs only $|t| \gt 1$. Some such predictors pass the test, and others do not."),
     Claim("prediction", f"{_PAIR} the one with the higher {ADJ} predicts new cases less accurately.",
           "An in-sample lead may carry over to new cases, or may be due to chance."),
     Claim("scale", "A change of units makes a model's RSS smaller.",
           "It does if the response is put in a larger unit, and not if it is put in a smaller one."),
-    Claim("saturated", "A model with residual degrees of freedom has an RSS of 0.",
+    Claim("saturated", "A model with more cases than coefficients has an RSS of 0.",
           "It does if the cases happen to lie exactly on the fitted equation, though that is rare."),
     Claim("intercept", "A model with predictors has an RSS equal to its SST.",
           "It does if every predictor is exactly uncorrelated with the response, though that is rare."),
     Claim("bounds", "A model's adjusted $R^2$ is negative.",
           "It is negative when $R^2$ is below $(r - 1)/(n - 1)$, and not otherwise."),
     Claim("nesting", f"{_PAIR} the one with more predictors has the greater RSS.",
-          "It cannot if it contains the other model. Otherwise either order can occur."),
+          "Either order can occur, unless one model contains the other."),
     Claim("samples", "When some cases are dropped and the same model is fitted again, $R^2$ rises.",
           "RSS and SST can both fall, so their ratio can move either way."),
     Claim("samples", "Two models for one response, fitted from one data file, use different cases.",
@@ -187,7 +188,7 @@ NEVER = (
           "RSS and SST are multiplied by the same factor, which cancels."),
     Claim("samples", "When some cases are dropped and the same model is fitted again, RSS rises.",
           "The old coefficients leave no more RSS on the remaining cases, and the refit does at least as well."),
-    Claim("rank", "A model with $k$ predictor columns has fewer than $n - k - 1$ residual degrees of freedom.",
+    Claim("rank", f"{_SIZED} has fewer than $n - k - 1$ residual degrees of freedom.",
           "Its rank is at most $k + 1$, so $n - r$ is at least $n - k - 1$."),
     Claim("saturated", "A model whose rank equals its number of cases has an RSS above 0.",
           "Its columns can reproduce any response values exactly."),

@@ -10,6 +10,8 @@ from quizgen.topic.statistics import Model
 ASSUMPTIONS = "Assume that the errors are independent and normal, with constant variance."
 DENOMINATOR = "A partial $F$ statistic has the residual mean square of the larger model as its denominator."
 EVIDENT_RELATIONS = "There is no exact linear relation among the predictors, unless their descriptions show one."
+# For F and t. By default a value below 1 is asked for to more places, which would give the decision away.
+PLACES = 2
 
 
 def f_critical(q: int, df: int) -> Number:
@@ -34,7 +36,7 @@ def draw_f(p: Draft, critical: Number, *, significant: bool, lowest: Number | fl
     return Number(p.integer(int(100 * lowest), int(88 * critical)), 100)
 
 
-def larger_rss(smaller_rss: int, f: Number, q: int, df: int) -> int:
+def larger_rss(smaller_rss: int | Number, f: Number, q: int, df: int) -> int:
     """The whole RSS, on `df` degrees of freedom, that gives about this F."""
     return int(smaller_rss * df // (df + q * f))
 

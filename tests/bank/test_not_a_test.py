@@ -70,6 +70,10 @@ def test_each_case_has_its_outcome():
         }[problem.case.removeprefix("t-")]
 
 
+def test_the_places_asked_do_not_give_the_outcome_away():
+    assert {part.places for problem in PROBLEMS for part in problem.parts[:2]} == {2}
+
+
 def test_wrong_methods_are_named():
     named = set()
     for problem in PROBLEMS:

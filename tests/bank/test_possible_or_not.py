@@ -12,7 +12,7 @@ NEVER = (
     "When a predictor is added and the cases stay the same, the residual",
     "When the response is converted",
     "When some cases are dropped and the same model is fitted again, RSS",
-    "A model with $k$ predictor columns has fewer",
+    "A model with an intercept and $k$ predictors has fewer",
     "A model whose rank equals",
     "A model with no predictors",
     "Of two models for the same response values, the one with more predictors has the smaller SST",
@@ -116,6 +116,12 @@ def test_a_report_breaks_just_its_own_rule_or_has_its_surprise():
             assert own["Rank"] <= own["Predictor columns"]
     assert {problem.case for problem in problems} == set(Bank().find("possible-or-not").cases)
     assert 0.4 < sum(problem.case in BREAKS for problem in problems) / len(problems) < 0.6
+
+
+def test_each_reason_says_whether_the_thing_can_happen():
+    for problem in drawn("possible-or-not", 300):
+        for option in problem.parts[-1].options:
+            assert option.reason.startswith("This never happens" if option.text.startswith(NEVER) else "This can")
 
 
 def test_the_usual_wrong_verdicts_are_named():

@@ -67,7 +67,7 @@ def fault_in(sheet):
         "significant": "It treats",
         "in future": "It takes an in-sample",
         "the same residual degrees": "It assumes that one",
-        "cannot have both": "It assumes that RSS",
+        "always has the higher": "It assumes that RSS",
     }.items():
         if re.search(pattern, reasoning):
             return option
@@ -82,7 +82,7 @@ def solve(sheet):
     claim = sheet.prompts["e"]
     return [
         *adjusted_values(sheet).values(),
-        {True: "It is certainly true", False: "It is certainly false", None: "It could"}[truth_of_conclusion(sheet)],
+        {True: "It is certainly true", False: "It is certainly false", None: "It cannot"}[truth_of_conclusion(sheet)],
         fault_in(sheet),
         "Always" if re.search(ALWAYS, claim) else "Never" if re.search(NEVER, claim) else "Sometimes",
         TRUE_STATEMENTS,
