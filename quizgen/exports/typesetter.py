@@ -1,0 +1,83 @@
+"""Run Typst on pdf.typ and a body, and join the results."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from io import BytesIO
+from pathlib import Path
+
+import typst
+from pypdf import PdfReader, PdfWriter
+
+from quizgen.errors import QuizgenError
+from quizgen.exports.typst_maths import string
+
+
+@dataclass(frozen=True)
+class Typesetter:
+    title: str
+    paper: str
+
+    def pdf(self, body: str, *, tagged: bool = False) -> bytes:
+        """Tags are for screen readers. They take time, and joining files loses them."""
+        # Unless a character needs them, the machine's fonts are left out, so every machine writes the same bytes.
+        fonts = _fonts(system=bool(_lacking(body, system=False)))
+        compiler = typst.Compiler(font_paths=fonts, sys_inputs={"title": self.title, "paper": self.paper})
+        try:
+            pdf = compiler.compile((_layout() + body).encode(), format="pdf", pdf_tags=tagged)
+        except typst.TypstError as error:
+            raise QuizgenError(
+                f"A problem's text or maths cannot be set as PDF ({error.message}). Print its HTML page instead."
+            ) from None
+        assert isinstance(pdf, bytes)
+        return pdf
+
+
+class JoinedFile:
+    """PDFs one after another, each starting on a fresh sheet when printed double-sided."""
+
+    def __init__(self, title: str) -> None:
+        self._writer = PdfWriter()
+        self._writer.add_metadata({"/Title": title})
+
+    def add(self, pdf: bytes) -> None:
+        reader = PdfReader(BytesIO(pdf))
+        for page in reader.pages:
+            self._writer.add_page(page)
+        self._writer.reset_translation(reader)  # or the writer would keep every reader in memory
+        if len(reader.pages) % 2:
+            self._writer.add_blank_page()
+
+    def save(self, path: Path) -> None:
+        self._writer.write(path)
+
+
+def unprintable(text: str) -> set[str]:
+    """The characters that no font here has."""
+    return _lacking("".join(_lacking(text, system=False)), system=True)
+
+
+def _lacking(text: Iterable[str], *, system: bool) -> set[str]:
+    return {character for character in set(text) if not character.isascii() and not _is_shown(character, system)}
+
+
+@cache
+def _is_shown(character: str, system: bool) -> bool:
+    """Typst says that a glyph is missing only when it is asked for PDF/A, which forbids that."""
+    source = f"#{string(character)}".encode()
+    try:
+        typst.Compiler(font_paths=_fonts(system)).compile(source, format="pdf", pdf_standards=["a-2b"], timestamp=0)
+    except typst.TypstError:
+        return False
+    return True
+
+
+@cache
+def _fonts(system: bool) -> typst.Fonts:
+    return typst.Fonts(include_system_fonts=system)
+
+
+@cache
+def _layout() -> str:
+    return (files("quizgen.pages") / "layouts" / "pdf.typ").read_text(encoding="utf-8")

@@ -1,0 +1,59 @@
+"""One student's sheet, solution and key, each as a call of a function in pdf.typ."""
+
+from quizgen.exports.typst_blocks import array, blocks, inline
+from quizgen.exports.typst_maths import string
+from quizgen.pages.sheets import Sheet
+from quizgen.pages.wording import answer_form, key_text, points_text, total_points_text
+from quizgen.problem.model import Option, Part, labelled_parts
+
+
+def sheet_source(sheet: Sheet, *, solution: bool) -> str:
+    calls = []
+    if not solution:
+        paragraphs = [array(map(string, paragraph.splitlines())) for paragraph in sheet.paragraphs]
+        calls.append(f"introduction({array(paragraphs)}, {string(sheet.answer_rule)})")
+    for number, problem in enumerate(sheet.problems, 1):
+        stem = sheet.stem(number)
+        if number > 1 and not solution:
+            calls.append("pagebreak()")  # keeps a problem's data beside its questions
+        calls.append(f"problem({string(f'{number}. {problem.title}')}, {string(total_points_text(problem.parts))})")
+        calls.append(blocks(problem.statement, stem))
+        for part in problem.parts:
+            if part.lead:
+                calls.append(blocks(part.lead, stem))
+            calls.append(_part(f"{number}{part.letter}", part, stem, solution))
+        for title, content in (("What it means", problem.meaning), ("The trap", problem.trap)):
+            if solution and content:
+                calls.append(f"note({string(title)}, {blocks(content, stem)})")
+    title = sheet.title + " (worked solution)" * solution
+    heading = ", ".join(map(string, (title, sheet.name, sheet.student, total_points_text(sheet.parts))))
+    return f"#booklet({heading}, {{\n" + "\n".join(calls) + "\n})\n"
+
+
+def key_source(sheet: Sheet) -> str:
+    answers = [
+        f"({string(label)}, {string(part.answer.replace('-', '−'))})"
+        for label, _, part in labelled_parts(sheet.problems)
+    ]
+    return f"#key({string(sheet.name)}, {string(sheet.student)}, {array(answers)})\n"
+
+
+def key_pages(keys: list[str]) -> str:
+    return f"#key-pages[{''.join(keys)}]"
+
+
+def _part(label: str, part: Part, stem: str, solution: bool) -> str:
+    form = string(f"{answer_form(part)} · {points_text(part.points)}")
+    options = array([_option(option, solution) for option in part.options])
+    asked = f"{string(label)}, {inline(part.prompt)}, {form}, {options}"
+    if solution:
+        return f"solved({asked}, {blocks(part.working, stem)}, {inline(key_text(part))})"
+    # The room depends only on the kind of answer: the length of the working could give the case away.
+    return f"question({asked}, {string(part.kind)})"
+
+
+def _option(option: Option, solution: bool) -> str:
+    text = inline(option.text)
+    if solution and option.reason:
+        text += f" + reason({string('Yes.' if option.right else 'No.')}, {inline(option.reason)})"
+    return f"({string(option.letter)}, {text})"

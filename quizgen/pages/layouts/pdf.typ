@@ -1,0 +1,186 @@
+// The look of the PDF files. quizgen/exports/typst_sheets.py writes the calls, and passes users' text as strings.
+// It is all black and grey, for a monochrome printer.
+
+#let strong = text.with(weight: "bold")
+#let grey = luma(80)
+#let hairline = 0.5pt + luma(120)
+#let indent = 9mm
+#let padding = 3.4pt
+#let small = text.with(size: 9pt, fill: grey)
+
+#set page(paper: sys.inputs.paper, margin: (x: 20mm, top: 17mm, bottom: 20mm))
+#set document(title: sys.inputs.title, date: none)
+#set text(font: ("Libertinus Serif", "New Computer Modern Math"), size: 11pt, lang: "en")
+#set par(spacing: 0.95em, leading: 0.6em, linebreaks: "simple")
+#set list(indent: 3mm)
+#set enum(indent: 3mm)
+#show math.equation: set text(weight: 400)
+#show math.equation.where(block: true): set align(left)
+
+// Blocks
+
+#let shrunk(body) = layout(room => {
+  let width = measure(body).width
+  if width <= room.width { body } else { scale(room.width / width * 100%, reflow: true, box(width: width, body)) }
+})
+
+#let piece = box
+#let long-piece(body) = box(shrunk(body))
+#let pieces(..all) = block({
+  set text(top-edge: "bounds", bottom-edge: "bounds")
+  par(hanging-indent: 2em, all.pos().join(" "))
+})
+
+#let ruled(sides, header, cells) = table(
+  columns: sides.len(),
+  align: sides,
+  stroke: none,
+  inset: (x: 7pt, y: padding),
+  table.hline(stroke: 0.7pt),
+  table.header(..header.map(strong), table.hline(stroke: hairline)),
+  ..cells,
+  table.hline(stroke: 0.7pt),
+)
+
+#let data(sides, header, cells) = block(breakable: cells.len() > 25 * sides.len(), ruled(sides, header, cells))
+
+// For a short table of plain numbers. One cell a column looks the same, and is several times as fast.
+#let numbers(sides, header, columns) = block(breakable: false, {
+  set par(leading: 2 * padding)
+  ruled(sides, header, columns)
+})
+
+// Cells may wrap. Columns that still do not fit go on below, beside the first column again.
+#let wide-data(sides, header, cells) = layout(room => {
+  let rows = cells.chunks(sides.len())
+  let widths = array.zip(header.map(strong), ..rows).map(column => {
+    let widest = calc.max(..column.map(cell => measure(cell).width))
+    let has-words = column.any(cell => type(cell) != str or " " in cell)
+    14pt + if has-words { calc.min(widest, 30mm) } else { widest }
+  })
+  let groups = ((0,),)
+  for column in range(1, sides.len()) {
+    let used = groups.last().map(i => widths.at(i)).sum()
+    if groups.last().len() > 1 and used + widths.at(column) > room.width { groups.push((0,)) }
+    groups.last().push(column)
+  }
+  for group in groups {
+    let kept(row) = group.map(i => row.at(i))
+    data(kept(sides), kept(header), rows.map(kept).flatten())
+  }
+})
+
+#let data-file(name) = par(small("These data are in the file " + name + "."))
+#let plot(svg, alt) = block(image(
+  bytes(svg.replace("font-family=\"", "font-family=\"Libertinus Serif, ", count: 1)),
+  format: "svg",
+  width: 105mm,
+  alt: alt,
+))
+#let code(lines) = block(
+  stroke: hairline,
+  inset: 7pt,
+  width: 100%,
+  breakable: lines.len() > 40,
+  shrunk(raw(lines.join("\n", default: ""), block: true)),
+)
+#let quoted = block.with(stroke: (left: 1.5pt + luma(170)), inset: (left: 9pt, y: 3pt))
+#let subheading(body) = block(sticky: true, strong(body))
+
+// Sheets and solutions
+
+// A box keeps a right-to-left name from changing places with what follows it.
+#let person(name, id) = if name == "" [ID #box(id)] else [#box(strong(name)) · ID #box(id)]
+
+#let booklet(title, name, id, points, body) = {
+  let (first, last) = (label("first " + id), label("last " + id))
+  let footer = context {
+    let before = locate(first).page() - 1
+    let place = "page " + str(here().page() - before) + " of " + str(locate(last).page() - before)
+    small(grid(columns: (1fr, auto), gutter: 1em, person(name, id), place))
+  }
+  pagebreak(weak: true, to: "odd")
+  page(footer: footer, {
+    [#metadata(none)#first]
+    block(text(size: 17pt, strong(title)))
+    block(stroke: (bottom: 0.7pt), inset: (bottom: 7pt, top: 4pt), grid(
+      columns: (1fr, auto),
+      gutter: 1em,
+      align: bottom,
+      text(size: 12pt, person(name, id)),
+      points,
+    ))
+    body
+    place[#metadata(none)#last]
+  })
+}
+
+#let introduction(paragraphs, rule) = {
+  for lines in paragraphs { par(lines.join(linebreak())) }
+  par(text(size: 10pt, fill: grey, rule))
+}
+
+#let problem(title, points) = block(
+  above: 1.9em,
+  sticky: true,
+  text(size: 13pt, strong(title)) + h(1fr) + small(points),
+)
+
+#let asked(label, prompt, form) = {
+  place(dx: -indent, strong(label))
+  prompt + h(0.6em, weak: true) + sym.zws + small(form.replace(" ", sym.space.nobreak))
+}
+#let choices(options) = {
+  set par(spacing: 0.7em, hanging-indent: 6mm)
+  for (letter, body) in options { parbreak() + "(" + letter + ")" + h(2mm) + body }
+}
+#let part = block.with(inset: (left: indent), above: 1.3em, width: 100%)
+
+#let answer-box(width) = place(bottom + right, rect(width: width, height: 10mm, stroke: 0.7pt))
+
+#let question(label, prompt, form, options, kind) = part(breakable: false, {
+  asked(label, prompt, form)
+  if options == () {
+    v(if kind == "integer" { 13mm } else { 24mm })
+    answer-box(38mm)
+  } else {
+    block(inset: (right: 26mm), above: 0.8em, choices(options))
+    answer-box(22mm)
+  }
+})
+
+#let reason(verdict, body) = text(fill: grey, " " + strong(verdict) + " " + body)
+
+#let solved(label, prompt, form, options, working, answer) = {
+  part(breakable: false, sticky: true, {
+    asked(label, prompt, form)
+    if options != () { choices(options) }
+  })
+  block(inset: (left: indent), width: 100%, working + parbreak() + strong("Answer:") + " " + answer)
+}
+
+#let note(title, body) = quoted(above: 1.4em, subheading(title) + body)
+
+// The marker's key
+
+#let key-pages(body) = {
+  set page(margin: (x: 14mm), footer: small(sys.inputs.title + " · marker's key"))
+  set text(size: 9.5pt)
+  body
+}
+
+#let key(name, id, answers) = block(
+  breakable: answers.len() > 150,
+  stroke: (top: hairline),
+  inset: (top: 5pt),
+  spacing: 8pt,
+  {
+    block(below: 6pt, sticky: true, person(name, id))
+    grid(
+      columns: (auto, 1fr) * 8,
+      column-gutter: 4pt,
+      row-gutter: 5pt,
+      ..answers.map(((label, answer)) => (text(fill: grey, label), strong(answer))).flatten(),
+    )
+  },
+)
