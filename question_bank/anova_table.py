@@ -50,8 +50,8 @@ TRUE_OVERALL = (
         right=True,
     ),
     Option(
-        "The regression row has one degree of freedom fewer than the rank.",
-        "The intercept is not counted in that row.",
+        "Adding a predictor never lowers the regression sum of squares.",
+        "RSS cannot rise, and the total is fixed.",
         right=True,
     ),
     Option(
@@ -152,7 +152,7 @@ def anova_table(p: Draft) -> None:
     p.explain("The overall $F$ is the regression mean square divided by the residual one.")
     ms_reg = p.step("MS_reg", table.ss_reg / table.df_reg) if table.ms_reg is None else table.ms_reg
     f = p.step("F", ms_reg / mse).ask(
-        "Find the overall $F$ statistic, which compares this model with the intercept alone."
+        "Find the overall $F$ statistic, which compares this model with the intercept alone.", places=2
     )
     f.also((r2 / (rank - 1)) / ((1 - r2) / (n - rank))).also((r2 / table.df_reg) / ((1 - r2) / df))
     f.also((table.ss_reg / (rank - 1)) / (rss / (n - rank))).also(((sst - rss) / table.df_reg) / (rss / df))
@@ -169,8 +169,7 @@ def anova_table(p: Draft) -> None:
     true, false = (TRUE_SEQUENTIAL, FALSE_SEQUENTIAL) if is_sequential else (TRUE_OVERALL, FALSE_OVERALL)
     p.choose(
         f"Which is true of every {'sequential' if is_sequential else 'analysis-of-variance'} table for a "
-        "least-squares fit with an "
-        "intercept?",
+        "least-squares fit with an intercept?",
         [p.pick(true), *p.sample(false, 3)],
     )
     interpret(p, table, adj, f)
@@ -307,7 +306,7 @@ def sequential_table(p: Draft, story: Story) -> Completed:
     ends = [("Residual", df, BLANK if shows_total else given), ("Total", BLANK, given if shows_total else BLANK)]
     p.table(header, [*[(x, 1, value) for x, value in zip(xs, sums, strict=True)], *ends], align="lrr")
     if p.case == "orthogonal":
-        p.say("In this sample, every pair of predictors has a correlation of exactly 0.")
+        p.say("Suppose that, in this sample, every pair of predictors has a correlation of exactly 0.")
     else:
         # Any two orders can be had from data, so long as their sums are positive and have the same total.
         last = share_of(p, int(sums[0].number), *((10, 65) if p.chance(80) else (115, 140)))
@@ -378,8 +377,7 @@ def interpret(p: Draft, table: Completed, adj: Quantity, f: Quantity) -> None:
     model, weak = table.model, f.number < 1
     p.meaning(
         f"With {f.stated}, the regression accounts for {'less' if weak else 'more'} variation per degree of "
-        "freedom than it "
-        f"leaves, which is why adjusted $R^2$ is {'negative' if weak else 'positive'}. "
+        f"freedom than it leaves, which is why adjusted $R^2$ is {'negative' if weak else 'positive'}. "
         + (
             "That does not prove that the predictors have no effect."
             if weak
@@ -389,8 +387,7 @@ def interpret(p: Draft, table: Completed, adj: Quantity, f: Quantity) -> None:
     if p.case == "aliased":
         p.trap(
             f"Counting the {model.columns} predictors and the intercept gives rank {model.rank.teach('terms')} "
-            "instead of "
-            f"{model.rank}. The regression row has only {table.df_reg} degrees of freedom, "
+            f"instead of {model.rank}. The regression row has only {table.df_reg} degrees of freedom, "
             "so one predictor is a linear combination of the other columns."
         )
     elif p.case == "below-one":

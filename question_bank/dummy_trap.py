@@ -60,7 +60,10 @@ def dummy_trap(p: Draft) -> None:
     p.say(f"{story.who} models {story.described} by least squares. The table counts the {story.cases} in each group.")
     crossed = p.case in ("two-factors", "interaction", "empty-cells")
     design = (two_factors if crossed else nested if p.case == "nested" else one_factor)(p, factors)
-    extra = [predictor.name for predictor in p.sample(story.predictors, p.integer(0, 2))]
+    extra = [
+        predictor.name.replace("number of", "the number of")
+        for predictor in p.sample(story.predictors, p.integer(0, 2))
+    ]
     m = p.count("m", len(extra))
 
     def plus_extra(count: Expression | int) -> Expression | int:
@@ -68,18 +71,18 @@ def dummy_trap(p: Draft) -> None:
 
     sst = total_sum_of_squares(p, story, design.n)
     sample, rss = Sample.given(p, design.n, sst), p.given("RSS", share_of(p, sst, 25, 62))
+    p.say("A level's *indicator* is a column that holds 1 for the cases at that level, and 0 for the rest.")
     p.say(f"The design matrix has {design.coding}." + describe_extra(extra))
     p.say(
         f"For these {design.n} {story.cases}, the residual sum of squares is {rss.stated} and the total sum of "
-        f"squares about the mean is {sample.sst.stated}. "
-        "An indicator is 1 for the cases at its level and 0 for the rest."
+        f"squares about the mean is {sample.sst.stated}."
         + " Base adjusted $R^2$ on this SST, with $n - 1$ degrees of freedom."
         * (not has_intercept)
     )
 
     p.explain(design.why_columns + f" Then add the $m = {m}$ numerical column{'s' * (len(extra) > 1)}." * bool(extra))
     columns = p.step("columns", plus_extra(design.columns))
-    columns.ask("How many columns has the design matrix, counting any column of ones?")
+    columns.ask("How many columns does the design matrix have, counting any column of ones?")
     if has_intercept:
         columns.mistake("intercept-left-out", columns - 1, FEEDBACK["intercept-left-out"])
     p.explain(design.why_rank)
@@ -200,8 +203,7 @@ def one_factor(p: Draft, factors: Factors) -> Design:
             g,
             f"{levels}, each with one indicator.",
             "No two indicators are 1 for the same case, so they are independent. They add up to a column of ones, "
-            "so the "
-            "model can still fit a constant, and SST about the mean is still the right yardstick.",
+            "so the model can still fit a constant, and SST about the mean is still the right yardstick.",
             {"phantom-intercept": g + 1, "one-df-per-factor": 1},
             "Adding 1 for the intercept out of habit",
             [
@@ -308,13 +310,9 @@ def two_factors(p: Draft, factors: Factors) -> Design:
         "$1 + (g - 1) + (h - 1) + (g - 1)(h - 1)$, which is $gh$.",
         "With all the products, these columns can give each cell of the table its own value, and can do no more. "
         "So they have one dimension for each cell that holds cases. "
-        + (f"Of the cells, $e = {empty}$ {'are' if empty > 1 else 'is'} empty." if empty else "No cell is empty."),
+        + (f"The number of empty cells is $e = {empty}$." if empty else "No cell is empty."),
         wrong | {"additive-count": additive, "one-df-per-factor": 4},
-        "Counting the empty cells too"
-        if empty > 1
-        else "Counting the empty cell too"
-        if empty
-        else "Counting only the main effects",
+        "Counting every cell, empty or not," if empty else "Counting only the main effects",
         [
             Recoding(
                 "without the products",
@@ -374,7 +372,7 @@ def ask_about_recoding(p: Draft, recoding: Recoding, rank: Quantity, formula: Ex
             if change > 0
             else "It has fewer to choose from now."
             if change
-            else "The choice is as it was, and so is RSS."
+            else "It has the same ones to choose from, so RSS does not change."
         )
     )
     same_fit = {

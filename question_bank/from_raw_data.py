@@ -87,7 +87,7 @@ def from_raw_data(p: Draft) -> None:
     p.say(f"{story.who} has the data below on {len(y)} {story.cases}.")
     data_table(p, story, list(study.columns), y, list(study.columns.values()))
     p.say(f"{DEFINITIONS} A residual is the observed value minus the fitted value. The coefficients are exact.")
-    p.say("\n".join(described(model, len(y)) for model in shown))
+    p.say("\n".join(described(model, study.removed) for model in shown))
 
     focus = p.pick(pair) if p.case in (*NESTED, "smaller-wins", "equal-ranks") else special
     sample = ask_for_totals(p, y, focus, study.removed)
@@ -141,16 +141,17 @@ def fitted_model(p: Draft, label: str, data: dict[str, list[int]], columns: list
     return Fitted(label, columns, result, coefficients)
 
 
-def described(model: Fitted, n: int) -> str:
-    left_out = [row + 1 for row in range(n) if row not in model.fit.cases]
-    used = f"every case except case {left_out[0]}" if left_out else f"all {n} cases"
+def described(model: Fitted, removed: int | None) -> str:
+    used = ""
+    if removed is not None:
+        used = ", using every case" + f" except case {removed + 1}" * (removed not in model.fit.cases)
     equation = (
         "You will need to find its equation."
         if model.withheld
         else rf"Its equation is $\hat{{y}} = {model.equation()}$."
     )
     predictors = listed([f"${column}$" for column in model.columns])
-    return f"- {model.name} regresses $y$ on {predictors}, using {used}. {equation}"
+    return f"- {model.name} regresses $y$ on {predictors}{used}. {equation}"
 
 
 def ask_for_totals(p: Draft, y: list[int], model: Fitted, removed: int | None) -> Sample:
@@ -158,7 +159,8 @@ def ask_for_totals(p: Draft, y: list[int], model: Fitted, removed: int | None) -
     suffix = "" if removed is None else f"_{model.label}"
     n = p.count(f"n{suffix}", len(used))
     mean = p.step("mean", p.count("sum", sum(used), symbol=r"\sum y") / n, symbol=r"\bar{y}")
-    mean.ask(f"Find the mean of $y$ over the cases that {model.name} uses.")
+    over = "" if removed is None else f" for the cases that {model.name} uses"
+    mean.ask(f"Find the mean of $y${over}.")
     mean.mistake("mean-of-all", Number(sum(y), len(y)), "This includes the case that the model leaves out.")
     mean.mistake("mean-over-df", sum(used) / (n - 1), "This divides the total by $n - 1$. A mean divides by $n$.")
 
@@ -168,7 +170,7 @@ def ask_for_totals(p: Draft, y: list[int], model: Fitted, removed: int | None) -
     deviations = [value - mean.number for value in used]
     p.explain(f"The deviations from the mean are {listed([signed(d) for d in deviations])}. Square each, and add.")
     show_squares(p, sst, deviations)
-    sst.ask("Find SST for those cases.")
+    sst.ask(f"Find SST{over}.")
     sst.mistake("uncentred", squares, r"This is $\sum y^2$. Subtract the mean from each value before squaring.")
     sst.mistake("variance-for-sst", sst / (n - 1), "This is the sample variance. SST is the sum, before any division.")
     return Sample(n, sst)
@@ -205,7 +207,12 @@ def explain_line(p: Draft, x: list[int], y: list[int], model: Fitted) -> None:
         rf"= \frac{{{number_tex(sxy)}}}{{{number_tex(sxx)}}}",
         f"= {number_tex(sxy / sxx)}",
     )
-    p.display(r"b_0 = \bar{y} - b_1 \bar{x}", f"= {number_tex(y_mean - sxy / sxx * x_mean)}")
+    slope = sxy / sxx
+    p.display(
+        r"b_0 = \bar{y} - b_1 \bar{x}",
+        rf"= {number_tex(y_mean)} {'+' if slope < 0 else '-'} {number_tex(abs(slope))} \times {number_tex(x_mean)}",
+        f"= {number_tex(y_mean - slope * x_mean)}",
+    )
 
 
 def ask_for_rss(p: Draft, y: list[int], model: Fitted, asked: dict[int, Quantity]) -> Quantity:
@@ -333,12 +340,18 @@ def interpret(p: Draft, plain: Fitted, special: Fitted, focus: Model, adj: Quant
         )
         return
     slip, wrong, mistake = {
-        "redundant": ("Counting terms gives a rank of", focus.rank, "terms"),
-        "larger-wins": ("Adding the sizes of the residuals, unsquared, gives", focus.rss, "absolute-residuals"),
-        "reversal": ("Taking the explained sum of squares for RSS gives", focus.rss, "explained-for-residual"),
-    }.get(p.case, ("Squaring the responses without subtracting their mean gives", focus.sample.sst, "uncentred"))
+        "redundant": ("counting the coefficients gives a rank of", focus.rank, "terms"),
+        "larger-wins": (
+            "adding the sizes of the residuals, unsquared, gives an RSS of",
+            focus.rss,
+            "absolute-residuals",
+        ),
+        "reversal": ("taking the explained sum of squares for RSS gives", focus.rss, "explained-for-residual"),
+    }.get(
+        p.case, ("squaring the responses without subtracting their mean gives an SST of", focus.sample.sst, "uncentred")
+    )
     p.trap(
-        f"Take {focus.name}. {slip} {wrong.teach(mistake)} instead of {wrong}, and so an {ADJ} of "
+        f"For {focus.name}, {slip} {wrong.teach(mistake)} instead of {wrong}, and so an {ADJ} of "
         f"{adj.teach(mistake)} instead of {adj}."
     )
 

@@ -8,6 +8,7 @@ from quizgen.regression import Fit, common_cases, fit
 from quizgen.regression.least_squares import INTERCEPT
 from quizgen.topic.data import data_table, normal_score
 from quizgen.topic.plots import cases, fitted_line
+from quizgen.topic.prediction import model_options
 from quizgen.topic.statistics import (
     ADJUSTED_R2_IDEA,
     DEFINITIONS,
@@ -93,7 +94,7 @@ def missing_cases(p: Draft) -> None:
     counts = [ask_count(p, f"How many cases does {c.name} use?", c.label, rows, gaps, c.predictors) for c in pair]
     shared = ask_count(p, "How many cases are used by both models?", "c", rows, gaps, sorted([main, extra]))
     ask_if_fair(p, counts, shared)
-    ask_about_f_test(p, pair, nested)
+    ask_about_f_test(p, pair, nested, counts)
     adjs = ask_for_refit(p, pair, shared, winner)
     if p.case not in FAIR:
         show_lost_cases(p, story, data, described, min(pair, key=lambda c: (c.first.rank, c.label)))
@@ -232,15 +233,14 @@ def ask_if_fair(p: Draft, counts: list[Quantity], shared: Quantity) -> None:
     )
 
 
-def ask_about_f_test(p: Draft, pair: list[Candidate], nested: bool) -> None:
+def ask_about_f_test(p: Draft, pair: list[Candidate], nested: bool, counts: list[Quantity]) -> None:
     small, large = sorted(pair, key=lambda c: c.first.rank)
-    valid = nested and p.case in FAIR
     if not nested:
         p.explain(
             "The test asks what is gained by adding predictors to a model, and neither of these contains the other."
             + " Their cases differ too." * (p.case not in FAIR)
         )
-    elif valid:
+    elif p.case in FAIR:
         p.explain(
             f"{large.name} is {small.name} with one more predictor, on the same cases. So the test applies, "
             "with $q = 1$ degree of freedom in its numerator."
@@ -261,14 +261,11 @@ def ask_about_f_test(p: Draft, pair: list[Candidate], nested: bool) -> None:
         "Can a partial $F$ test, which asks whether added predictors lower RSS significantly, "
         "compare the two fits above?",
         [
-            Option(
-                "Yes: the models are nested and use the same cases.",
-                right=valid,
-                mistakes=unequal if nested else {},
-            ),
-            Option("No: the models are nested, but their cases differ.", right=nested and not valid),
+            Option("Yes: the models are nested and use the same cases.", mistakes=unequal if nested else {}),
+            Option("No: the models are nested, but their cases differ."),
             Option("No: neither model's predictors include the other's.", right=not nested),
         ],
+        by=less(counts[0], counts[1]) + less(counts[1], counts[0]) if nested else None,
     )
 
 
@@ -276,8 +273,7 @@ def ask_for_refit(p: Draft, pair: list[Candidate], shared: Quantity, winner: int
     sample = Sample(shared, p.given("SST", cents(pair[0].refit.sst)))
     models = [Model.given(p, c.label, sample, len(c.predictors), c.refit.rank, cents(c.refit.rss)) for c in pair]
     p.say(
-        "The remaining parts are about the cases that both models use, "
-        "whether or not those differ from the cases above. Fitted to them, SST is "
+        "Each model is now fitted to the *common cases*: those that both can use. For these fits, SST is "
         f"{cents(pair[0].refit.sst)}, and RSS is {cents(pair[0].refit.rss)} for Model 1 and {cents(pair[1].refit.rss)} "
         "for Model 2."
     )
@@ -287,7 +283,7 @@ def ask_for_refit(p: Draft, pair: list[Candidate], shared: Quantity, winner: int
     adjs = []
     for model, candidate in zip(models, pair, strict=True):
         adj = adjusted_r_squared(p, model, residual_df(p, model))
-        adj.ask(f"Find adjusted $R^2$ for {model.name} on these common cases.")
+        adj.ask(f"Find adjusted $R^2$ for {model.name} on the common cases.")
         adj.mistake(
             "first-fit",
             adj if candidate.first is candidate.refit else adjusted(candidate.first),
@@ -301,13 +297,10 @@ def ask_for_refit(p: Draft, pair: list[Candidate], shared: Quantity, winner: int
         adjs.append(adj)
 
     p.explain(f"On the same {shared} cases, {adjs[0].stated} and {adjs[1].stated}, so {pair[winner].name} is ahead.")
-    stale = {"first-comparison": "This model leads only in the first fits, which use different cases."}
+    lure = pair[1 - winner].label if p.case.endswith("reverses") else ""
     p.choose(
         "Which model has the higher adjusted $R^2$ on the common cases?",
-        [
-            *[Option(c.name, mistakes=stale if p.case.endswith("reverses") else {}) for c in pair],
-            Option("Neither: they tie"),
-        ],
+        model_options(lure, "first-comparison", "This model leads only in the first fits, which use different cases."),
         by=greatest(*adjs),
         shuffle=False,
     )

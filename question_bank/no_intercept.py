@@ -147,8 +147,7 @@ def no_intercept(p: Draft) -> None:
     df = ask_df(p, n, dropped, bare.rank)
     p.explain(
         f"Both RSS values add up squared errors in the same responses, so they can be compared: Model {kept} has "
-        f"{rss[kept]}, and Model {dropped} has {rss[dropped] if data.predictor else 'the same'}. "
-        "The centred $R^2$ values say the same thing."
+        f"{rss[kept]}, and Model {dropped} has {rss[dropped]}. The centred $R^2$ values lead to the same answer."
     )
     p.choose(
         "Which model fits these cases more closely?",
@@ -168,7 +167,7 @@ def no_intercept(p: Draft) -> None:
             figure(
                 f"The cases, with Model {kept}'s line and Model {dropped}'s, which is forced through the origin.",
                 data.predictor.described,
-                "y",
+                story.described + ", centred" * (p.case == "mean-zero"),
                 cases("Cases", data.x, y, range(len(y))),
                 fitted_line(f"Model {kept}", usual, "x", reach),
                 fitted_line(f"Model {dropped}", bare, "x", reach, "dashed"),
@@ -214,7 +213,7 @@ def ask_df(p: Draft, n: Quantity, label: str, rank: int) -> Quantity:
         f"so its rank is $r = {rank}$."
     )
     df = p.step("df", n - p.count("r", rank)).ask(f"Find the residual degrees of freedom of Model {label}.")
-    df.mistake("absent-intercept", df - 1, "This uses $n - k - 1$, which charges for an intercept that is not there.")
+    df.mistake("absent-intercept", df - 1, "This takes off a degree of freedom for an intercept that is not there.")
     return df.mistake("coefficient-missed", df + 1, "Every independent column costs a degree of freedom.")
 
 
@@ -229,23 +228,22 @@ def interpret(
             "still misses the origin."
         )
         p.trap(
-            f"Using $n - k - 1$ from habit gives {df.teach('absent-intercept')} degrees of freedom "
-            "instead of "
-            f"{df}. Centring $y$ is no reason to drop the intercept, either: "
+            f"Counting an intercept out of habit gives {df.teach('absent-intercept')} degrees of freedom "
+            f"instead of {df}. Centring $y$ is no reason to drop the intercept, either: "
             f"here it takes $R^2$ from {printed} to {centred}."
         )
         return
     if p.case == "indicators":
         p.meaning(
             f"The two indicators add up to a column of ones, so {dropped} has an intercept in all but name. "
-            "Both models "
-            "predict each case by its group's mean, with the same residuals and the same degrees of freedom."
+            "Both models predict each case by its group's mean, "
+            "with the same residuals and the same degrees of freedom."
         )
     else:
         p.meaning(
             f"{dropped} is {kept} with its intercept forced to zero, so it cannot fit more closely. Its printed $R^2$ "
             "is high because it is measured against predicting zero, which is very easy to beat when every response is "
-            "far from zero. RSS alone does not show whether the intercept is statistically significant."
+            "far from zero."
         )
     p.trap(
         f"The printed $R^2$ goes from {printed} to {uncentred} when the intercept term is dropped, which looks like a "

@@ -19,7 +19,7 @@ SETTINGS = (
     "week|number of earlier races|time in the club (years)",
     "A lecturer|students|exam mark|reading time|problem-solving time|group study time|total study time|hours a "
     "week|number of quizzes done|number of lectures missed",
-    "A courier firm|rounds|round time|home deliveries|shop deliveries|office deliveries|total "
+    "A courier firm|routes|driving time|home deliveries|shop deliveries|office deliveries|total "
     "deliveries|stops|driver experience (years)|number of roadworks",
     "A goat farm|goats|milk yield|hay|silage|grain|total feed|scoops a day|time since kidding (weeks)|time at "
     "pasture (hours a day)",
@@ -127,12 +127,10 @@ def rank_from_design(p: Draft) -> None:
         )
     else:
         p.table(["Case", *[f"$x_{j}$" for j in range(1, k + 1)]], [(i, *row[1:]) for i, row in enumerate(rows, 1)])
-        p.say(
-            "The columns have no exact linear relation beyond any that hold in the first part, "
-            "and what follows from them."
-        )
 
     ask_for_relations(p, design, is_described)
+    if not is_described:
+        p.say("The columns have no other linear relation, except what follows from any equations above that hold.")
     rank, df = ask_for_rank(p, n, k, relations, is_described)
     p.say(
         "Suppose, for the next two parts, that the rank is as great as it can be. " * is_described
@@ -220,14 +218,12 @@ def ask_for_relations(p: Draft, design: Design, is_described: bool) -> None:
         if is_described
         else "Try each equation row by row. One failure rules it out, however well it does in the other rows."
     )
-    options.append(
-        Option(
-            "None of the equations",
-            "Each one fails somewhere." if not design.relations else "At least one holds.",
-            right=not design.relations,
-        )
+    none = Option(
+        "None of the equations",
+        "At least one holds." if design.relations else "Each one fails somewhere.",
+        right=not design.relations,
     )
-    p.choose_all(f"Which equations {'are sure to ' * is_described}hold in every case?", options)
+    p.choose_all(f"Which equations {'are sure to ' * is_described}hold in every case?", [*options, none])
 
 
 def ask_for_rank(
@@ -316,7 +312,9 @@ def ask_what_is_determined(p: Draft, k: int, relations: list[Relation]) -> None:
     i, j = p.pick(by_outcome[outcome])
     both = rf"$\beta_{i} + \beta_{j}$", rf"$\beta_{i} - \beta_{j}$"
     if relations:
-        p.explain(f"Make the same {'changes' if relations[1:] else 'change'} again, and see whether $t$ cancels.")
+        p.explain(
+            f"Make {'each of those changes in turn' if relations[1:] else 'that change'}, and see whether $t$ cancels."
+        )
         for text, sign in zip(both, (1, -1), strict=True):
             moves = [size for relation in relations if (size := relation.weight(i) + sign * relation.weight(j))]
             p.explain(
@@ -377,11 +375,7 @@ def ask_about_new_case(p: Draft, design: Design) -> None:
         f"The new case breaks {broken[0]}, which held only on the earlier cases. So $r$ rises by 1 along with $n$, "
         "and $n - r$ stays as it was."
         if broken
-        else (
-            "The new case obeys every relation found above"
-            if design.relations
-            else "The rank already equals the number of columns"
-        )
+        else ("The new case obeys every relation found above" if design.relations else "No column is redundant")
         + ", so the rank cannot rise. As $n$ rises by 1, so does $n - r$."
     )
     values = listed([f"$x_{j} = {value}$" for j, value in enumerate(row[1:], 1)])

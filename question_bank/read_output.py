@@ -35,8 +35,8 @@ OBSTACLES = {
         mistakes={"scales-differ": "Both formulas have the same left-hand side."},
     ),
     "uncentred": Option(
-        "No: their totals are measured about different points.",
-        mistakes={"totals-differ": "Both models have an intercept, so both totals are about the mean."},
+        "No: their totals are measured from different points.",
+        mistakes={"totals-differ": "Both models have an intercept, so both totals are measured from the mean."},
     ),
     "": Option(
         "No: one of them has a redundant column.",
@@ -95,24 +95,25 @@ def read_output(p: Draft) -> None:
         + "The summaries are abridged. " * (not in_r)
         + f"Entries shown as `{HIDDEN}` are hidden."
     )
+    # Only one figure on the sheet sets the scale. A second, rounded differently, would lead to other sums of squares.
     for reading in sorted((main, other), key=lambda reading: reading.name):
-        summary, hide = reading.summary, reading is main
+        summary, hide = reading.summary, ("adj", "F") if reading is main else ("scale",)
         if in_r:
             p.say(f"**{reading.name}**")
-            p.say(r_summary(summary, hide=hide))
+            p.say(r_summary(summary, hide))
         else:
             p.say(
                 f"**{reading.name}** is `{summary.formula}`."
-                + f" Its residual standard error is {summary.sigma_text}." * hide
+                + f" Its residual standard error is {summary.sigma_text}." * (reading is main)
             )
-            p.say(statsmodels_summary(summary, hide=hide, hide_n=True))
+            p.say(statsmodels_summary(summary, ("n", "scale", *hide)))
     p.say(
-        "The program's $R^2$ is 1 − RSS/SST. With an intercept, "
-        "it takes the total sum of squares SST about the mean, on "
-        "$n - 1$ degrees of freedom; without one, about zero, on $n$. "
-        f"Find the numbers below from what is printed for {main.name} alone, taking its digits as exact."
+        "The program's $R^2$ is 1 − RSS/SST. With an intercept, it measures the total sum of squares SST from the "
+        "mean, with $n - 1$ degrees of freedom. Without one, it measures SST from zero, with $n$. "
+        "Take the printed figures as exact."
     )
     n, rank, rss, adj = ask_for_numbers(p, main)
+    require_one_answer(p, situation, main, other, adj)
     ask_to_compare(p, situation, main, other, adj)
     interpret(p, situation, main, other, n, rank, rss, adj)
 
@@ -204,10 +205,8 @@ def ask_for_numbers(p: Draft, main: Reading) -> tuple[Quantity, Quantity, Quanti
 
     s, r2 = p.given("s", summary.sigma_text), p.given("R2", main.printed(summary.r2), kind="proportion", symbol="R^2")
     p.explain("The residual standard error $s$ is the square root of MSE, which is RSS per residual degree of freedom.")
-    # The lines are written out here, because exact fractions of rounded figures would only be clutter.
     mse = p.step("MSE", s**2, show=False)
-    rss = p.step("RSS", df * mse, show=False).also((n - rank) * mse)
-    p.display(r"\mathrm{RSS} = \mathrm{df} \cdot s^2", rf"= {df} \times {s}^2", result(rss, 2))
+    rss = p.step("RSS", df * s**2).also((n - rank) * mse)
     rss.ask("Find its residual sum of squares, RSS.", places=0)
     rss.mistake("error-not-squared", df * s, "This does not square the residual standard error.")
     rss.mistake("n-for-df", n * mse, "This multiplies by $n$, not by the residual degrees of freedom.")
@@ -217,7 +216,10 @@ def ask_for_numbers(p: Draft, main: Reading) -> tuple[Quantity, Quantity, Quanti
         + " With no intercept, this total is the sum of the squared responses, not their variation about the mean."
         * (not summary.intercept)
     )
-    sst = p.step("SST", rss / (1 - r2), show=False)
+    total_df = n - 1 if summary.intercept else n
+    ratio = p.step("ratio", (1 - r2) * total_df / df, kind="proportion", show=False)  # 1 minus adjusted R²
+    # SST and adjusted R² are written out, because exact fractions of rounded figures would only be clutter.
+    sst = p.step("SST", rss / (1 - r2), show=False).also(mse * total_df / ratio)
     p.display(
         r"\mathrm{SST} = \frac{\mathrm{RSS}}{1 - R^2}", rf"= \frac{{{df} \times {s}^2}}{{1 - {r2}}}", result(sst, 2)
     )
@@ -226,7 +228,6 @@ def ask_for_numbers(p: Draft, main: Reading) -> tuple[Quantity, Quantity, Quanti
 
     if summary.intercept:
         adj = adjusted_r_squared(p, Model("", Sample(n, sst), len(summary.predictors), rank, rss), df, mse=mse, r2=r2)
-        total_df = n - 1
     else:
         adj = p.step("adj", 1 - (1 - r2) * (n / df), kind="proportion", symbol=r"R^2_{\mathrm{adj}}").also(
             1 - mse / (sst / n)
@@ -234,11 +235,10 @@ def ask_for_numbers(p: Draft, main: Reading) -> tuple[Quantity, Quantity, Quanti
         adj.mistake(
             "centred-df",
             1 - (1 - r2) * (n - 1) / df,
-            "This uses $n - 1$. A total about zero has $n$ degrees of freedom.",
+            "This uses $n - 1$. A total measured from zero has $n$ degrees of freedom.",
             minor=True,
         )
         adj.mistake("unadjusted", r2, "This is the printed $R^2$, with no adjustment.", minor=True)
-        total_df = n
     p.working.clear()
     p.explain(
         "Divide RSS and SST by their degrees of freedom. As RSS/SST is $1 - R^2$, neither sum is needed."
@@ -251,6 +251,16 @@ def ask_for_numbers(p: Draft, main: Reading) -> tuple[Quantity, Quantity, Quanti
     )
     adj.also(1 - (rss / df) / (sst / total_df)).also(1 - (1 - r2) * total_df / (n - rank))
     return n, rank, rss, adj.ask("Find its hidden adjusted $R^2$.")
+
+
+def require_one_answer(p: Draft, situation: str, main: Reading, other: Reading, adj: Quantity) -> None:
+    """The key must be the entry that is hidden, and what a student gets from the other model's entry."""
+    routes = [float(adj.number), main.summary.adj]
+    if situation not in OVERLOOKED:
+        # A t value gives the ratio of two nested models' mean squares.
+        routes.append(1 - (1 - float(other.printed(other.summary.adj))) * main.summary.mse / other.summary.mse)
+    key = float(rounded(adj.number, 3))
+    p.require(all(abs(route - key) < 0.00044 for route in routes), "two routes round differently")
 
 
 def result(quantity: Quantity, places: int) -> str:
@@ -269,8 +279,8 @@ def ask_to_compare(p: Draft, situation: str, main: Reading, other: Reading, adj:
             "other-response": f"{main.name} explains `{main.summary.response}` and {other.name} its logarithm. "
             "Their sums "
             "of squares are in different units, and their $R^2$ values are shares of different totals.",
-            "uncentred": f"{main.name}'s total is about zero, and {other.name}'s is about the mean. The first is far "
-            "greater, so the same RSS would leave a much smaller share of it unexplained.",
+            "uncentred": f"{main.name}'s total is measured from zero, and {other.name}'s from the mean. The first is "
+            "far greater, so the same RSS would be a much smaller share of it.",
         }.get(
             situation,
             f"Both models have an intercept and the same response, and both use {fit.n} cases. "
@@ -306,18 +316,17 @@ def interpret(
             f"refit {other.name} to the {n} cases that {main.name} uses.",
             "other-response": "Each summary is right for its own response. To compare the models, "
             "put both sets of predictions on one scale and compare their errors there.",
-            "uncentred": "The fits can still be compared by RSS, as they share the response and the cases: about "
-            f"{other.summary.df * float(other.summary.sigma_text) ** 2:.0f} for {other.name}, "
-            f"against about {decimal_text(rss.number, 0)} for {main.name}. Removing the intercept made the fit worse.",
+            "uncentred": "The fits can still be compared by RSS, as they share the response and the cases. "
+            f"{other.name}'s, which cannot be found from the entries shown, is about "
+            f"{decimal_text(other.summary.fit.rss, 0)}, against about {decimal_text(rss.number, 0)} for {main.name}. "
+            "Removing the intercept made the fit worse.",
         }.get(
             situation,
             "The ranking describes the fit to these cases. It is not a significance test, "
             "nor a promise about new cases.",
         )
     )
-    p.meaning(
-        "These figures come from rounded output, so they are close to the program's own but need not match every digit."
-    )
+    p.meaning("RSS and SST come from rounded output, so their last digits need not match the program's own.")
     if situation == "singular":
         p.trap(
             f"Counting the rows of coefficients gives rank {rank.teach('printed-rows')} instead of {rank}, and then "
@@ -337,6 +346,6 @@ def interpret(
         ahead = main if summary.adj > other.summary.adj else other
         cause = {"missing": "sample", "other-response": "response", "uncentred": "total"}[situation]
         p.trap(
-            f"Setting {adj.stated} against {other.printed(other.summary.adj).replace('-', '−')} picks {ahead.name}, "
+            f"Setting {main.name}'s {adj.stated} against {other.name}'s {p.quantities['rival']} picks {ahead.name}, "
             f"but that gap mixes a change of {cause} with any difference between the fits."
         )

@@ -58,7 +58,7 @@ FACTORS = {
     ),
     "trading days": _factors(
         "promotion: coupon, poster, free sample, loyalty stamp, radio advert",
-        "special: lemonade, iced tea, smoothie, milkshake",
+        "daily special: lemonade, iced tea, smoothie, milkshake",
         "branch",
         "manager",
     ),

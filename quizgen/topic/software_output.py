@@ -1,6 +1,6 @@
 """A fit's summary as R and statsmodels print it. The figures here are for display; keys use the printed digits."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from math import floor, log, log10, pi
 
@@ -116,8 +116,8 @@ def _r_call(summary: Summary) -> list[str]:
     return lines
 
 
-def r_summary(summary: Summary, *, hide: bool = False) -> str:
-    """summary(lm(...)), for over 5 residual degrees of freedom. `hide` covers adjusted R² and F."""
+def r_summary(summary: Summary, hide: Container[str] = ()) -> str:
+    """summary(lm(...)), for over 5 residual degrees of freedom. `hide` may hold "adj", "F" and "scale"."""
     aliased = summary.fit.dependencies
     found, residuals = summary.solve([name for name in summary.predictors if name not in aliased], "(Intercept)")
     quartiles = np.quantile(residuals, (0, 0.25, 0.5, 0.75, 1)).tolist()
@@ -125,7 +125,10 @@ def r_summary(summary: Summary, *, hide: bool = False) -> str:
     spread = _r_format([round(value, places) for value in quartiles], 4)
     width = max(6, *map(len, spread))
     p_value = f_tail(summary.f, summary.df_model, summary.df)
-    adj, f = (HIDDEN if hide else f"{value:5.4g}" for value in (summary.adj, summary.f))
+    p_text = "< 2.2e-16" if p_value < _EPSILON else _r_format([p_value], 4)[0]
+    adj = HIDDEN if "adj" in hide else f"{summary.adj:5.4g}"
+    f, p_text = (HIDDEN, HIDDEN) if "F" in hide else (f"{summary.f:5.4g}", p_text)
+    sigma = HIDDEN if "scale" in hide else summary.sigma_text
     deleted = f"  ({summary.deleted} observation{'s' * (summary.deleted > 1)} deleted due to missingness)"
     return _block(
         "Call:",
@@ -137,18 +140,17 @@ def r_summary(summary: Summary, *, hide: bool = False) -> str:
         "Coefficients:" + f" ({len(aliased)} not defined because of singularities)" * bool(aliased),
         *_r_coefficients(summary, found),
         "",
-        f"Residual standard error: {summary.sigma_text} on {summary.df} degrees of freedom",
+        f"Residual standard error: {sigma} on {summary.df} degrees of freedom",
         *[deleted] * bool(summary.deleted),
         f"Multiple R-squared:  {summary.r2:5.4g},\tAdjusted R-squared:  {adj}".expandtabs(),
-        f"F-statistic: {f} on {summary.df_model} and {summary.df} DF,  p-value: "
-        + ("< 2.2e-16" if p_value < _EPSILON else _r_format([p_value], 4)[0]),
+        f"F-statistic: {f} on {summary.df_model} and {summary.df} DF,  p-value: {p_text}",
     )
 
 
-def statsmodels_summary(summary: Summary, *, hide: bool = False, hide_n: bool = False) -> str:
+def statsmodels_summary(summary: Summary, hide: Container[str] = ()) -> str:
     """OLS summary(), without the residual diagnostics and routine notes.
 
-    `hide` covers adjusted R², F and the three figures made from the likelihood.
+    `hide` may hold "n", "adj", "F" and "scale", which covers the three figures made from the likelihood.
     """
     n, rank, kind = summary.fit.n, summary.fit.rank, " (uncentered)" * (not summary.intercept)
     likelihood = -n / 2 * (log(2 * pi * float(summary.fit.rss) / n) + 1)
@@ -158,19 +160,19 @@ def statsmodels_summary(summary: Summary, *, hide: bool = False, hide_n: bool = 
         "Method": "Least Squares",
         "Date": "Mon, 03 Mar 2025",
         "Time": "10:15:00",
-        "No. Observations": HIDDEN if hide_n else str(n),
+        "No. Observations": HIDDEN if "n" in hide else str(n),
         "Df Residuals": str(summary.df),
         "Df Model": str(summary.df_model),
         "Covariance Type": "nonrobust",
     }
     right = {
         f"R-squared{kind}": f"{summary.r2:.3f}",
-        f"Adj. R-squared{kind}": HIDDEN if hide else f"{summary.adj:.3f}",
-        "F-statistic": HIDDEN if hide else f"{summary.f:#.4g}",
-        "Prob (F-statistic)": f"{f_tail(summary.f, summary.df_model, summary.df):#.3g}",
-        "Log-Likelihood": HIDDEN if hide else f"{likelihood:#.5g}",
-        "AIC": HIDDEN if hide else f"{2 * rank - 2 * likelihood:#.4g}",
-        "BIC": HIDDEN if hide else f"{log(n) * rank - 2 * likelihood:#.4g}",
+        f"Adj. R-squared{kind}": HIDDEN if "adj" in hide else f"{summary.adj:.3f}",
+        "F-statistic": HIDDEN if "F" in hide else f"{summary.f:#.4g}",
+        "Prob (F-statistic)": HIDDEN if "F" in hide else f"{f_tail(summary.f, summary.df_model, summary.df):#.3g}",
+        "Log-Likelihood": HIDDEN if "scale" in hide else f"{likelihood:#.5g}",
+        "AIC": HIDDEN if "scale" in hide else f"{2 * rank - 2 * likelihood:#.4g}",
+        "BIC": HIDDEN if "scale" in hide else f"{log(n) * rank - 2 * likelihood:#.4g}",
     }
     width = 87 if kind else 78
     halves = [

@@ -3,7 +3,7 @@ from printed import Printed, adjusted, assert_keys
 from support import drawn, judged
 
 TRUE_IN_GENERAL = (
-    *("Adjusted $R^2$ is negative", "The total degrees", "The regression row has one degree of freedom fewer"),
+    *("Adjusted $R^2$ is negative", "The total degrees", "Adding a predictor never lowers the"),
     *("Adding a redundant", "The order of entry has no effect on the residual", "The predictors' rows"),
     *("Dropping the last", "The first row"),
 )

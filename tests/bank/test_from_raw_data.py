@@ -11,7 +11,9 @@ from quizgen.problem.model import Figure
 def models(sheet):
     """Each model's predictors, least-squares fit and printed equation, by label."""
     found = {}
-    for label, names, used, rest in re.findall(r"- Model (\d) regresses \$y\$ on (.*), using (.*?)\. (.*)", sheet.text):
+    for label, names, used, rest in re.findall(
+        r"- Model (\d) regresses \$y\$ on (.*?)(, using .*?)?\. (.*)", sheet.text
+    ):
         columns, predictors = sheet.columns(), re.findall(r"x_\d", names)
         left_out = {int(case) - 1 for case in re.findall(r"except case (\d)", used)}
         rows = set(range(len(columns["y"]))) - left_out
@@ -30,7 +32,7 @@ def residuals(sheet, label):
 
 
 def focus(sheet):
-    label = sheet.find(r"cases that Model (\d) uses")
+    label = sheet.find(r"under Model (\d)")
     fit = models(sheet)[label][1]
     return label, fit, sheet.columns()["y"][sorted(fit.rows)]
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 from printed import Printed, assert_keys, float_fit, higher
-from support import drawn
+from support import drawn, judged
 
 
 def fits(sheet):
@@ -40,3 +40,14 @@ def test_each_case_has_its_outcome():
         assert (one.rows == two.rows) == problem.case.endswith("gaps")
         assert (one.n == two.n) != problem.case.startswith("added")
         assert (higher(one.adj, two.adj) != higher(refits[0].adj, refits[1].adj)) == problem.case.endswith("reverses")
+
+
+def test_a_miscount_is_followed_into_the_f_test():
+    problems = [problem for problem in drawn("missing-cases", 500) if problem.case.startswith("added")][:30]
+    assert problems
+    for problem in problems:
+        sheet = Printed.of(problem)
+        rows = str(len(sheet.tables[0]))
+        yes = {part: letter for part in "de" for letter, text in sheet.options[part].items() if text.startswith("Yes")}
+        marks = judged(problem, a=rows, b=rows, c=rows, **yes)
+        assert marks["d"].verdict == marks["e"].verdict == "carried"

@@ -160,6 +160,31 @@ def test_the_wrong_readings_are_named():
             assert judged(problem, f=letter)["f"].mistakes == ("deletion-overlooked",)
 
 
+def test_only_one_figure_sets_the_scale():
+    for problem in drawn("read-output", 200):
+        sheet = Printed.of(problem)
+        assert [output.s is None for output in outputs(sheet)] == [False, True]
+        assert not re.search(r"(Likelihood|AIC|BIC): +[-\d]", sheet.text)
+
+
+def test_other_routes_through_the_printed_figures_are_correct():
+    through_t = 0
+    for problem in drawn("read-output", 200):
+        sheet = Printed.of(problem)
+        main, other = outputs(sheet)
+        sst = main.s**2 * (main.n - main.intercept) / (1 - round(main.adj, 3))
+        assert judged(problem, d=f"{sst:.0f}")["d"].verdict == "correct"
+        extra = main.variables ^ other.variables
+        if problem.case.endswith(("clean", "shared-gaps")) and len(extra) == 1:
+            t = sheet.number(rf"\n{extra.pop()} +\S+ +\S+ +#")
+            growth = (min(main.df, other.df) + t**2) / max(main.df, other.df)  # of MSE, as that predictor leaves
+            rival = sheet.number(r"Adj\S+ R-squared: +#")
+            adj = 1 - (1 - rival) * (growth if main.rank < other.rank else 1 / growth)
+            assert judged(problem, e=f"{adj:.3f}")["e"].verdict == "correct"
+            through_t += 1
+    assert through_t > 30
+
+
 def test_working_on_from_rounded_answers_is_correct():
     for problem in drawn("read-output", 200):
         main, _ = outputs(Printed.of(problem))
