@@ -94,9 +94,9 @@ def _variant(drill: Drill, problem: Problem) -> dict[str, Any]:
                 "hint": blocks_html(drill.hints.of(problem, part)),
                 "steps": [blocks_html([block]) for block in part.working],
                 "key": str(pieces.key(part)),
-                **lookup_tables(problem, part),
+                **tables,
             }
-            for part in problem.parts
+            for part, tables in zip(problem.parts, lookup_tables(problem), strict=True)
         ],
     }
 

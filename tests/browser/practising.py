@@ -1,6 +1,8 @@
 """What a student does on the practice page."""
 
 from quizgen.practice.drills import find_drills
+from quizgen.problem.formula import evaluate
+from quizgen.problem.numbers import Number, decimal_text
 
 
 def open_topic(page, template):
@@ -12,6 +14,18 @@ def shown_problem(page, template, seed):
     """The problem on the page, drawn again in Python."""
     page.wait_for_selector("#problem")
     return find_drills(template, None, seed)[0].draw(page.evaluate("work.variant"))
+
+
+def chain_of_answers(problem, shorten):
+    """Each numeric part with the answer of a student who writes down every step that is asked for, and uses that."""
+    asked = {part.step: part for part in problem.parts if part.table}
+    values, typed = {}, {}
+    for name, step in problem.steps.items():
+        values[name] = evaluate(step.formulas[0], values) if step.formulas else step.value and Number(step.value)
+        if name in asked and values[name] is not None:
+            values[name] = shorten(values[name], asked[name].places)
+            typed[name] = decimal_text(values[name], asked[name].places)
+    return [(part, typed[name]) for name, part in asked.items() if name in typed]
 
 
 def wrong_answer(part):

@@ -5,15 +5,17 @@ import random
 from collections import Counter
 from decimal import Decimal, localcontext
 from fractions import Fraction
+from itertools import product
 
 import pytest
-from practising import answer, finish, open_topic, shown_problem, wrong_answer
+from practising import answer, chain_of_answers, finish, open_topic, shown_problem, wrong_answer
 
 import quizgen
 from quizgen.marking.judge import Marker
 from quizgen.pages.markup import inline_html
 from quizgen.practice.drills import find_drills
 from quizgen.practice.page import progress_key
+from quizgen.problem.numbers import cut_off, rounded
 
 VARIANTS = 2
 
@@ -50,6 +52,16 @@ def marked_by_page(tab, address, answers):
     )
 
 
+def follows(problem, part, typed, shorten):
+    """Whether Python calls it correct after earlier answers that were shortened that way."""
+    marker = Marker(problem)
+    for earlier, own in chain_of_answers(problem, shorten):
+        if earlier == part:
+            return marker.judge(part, typed).verdict == "correct"
+        marker.judge(earlier, own)
+    return False
+
+
 def disagreements(tab, address, tried):
     """Each judgement by Python, and where the page says otherwise."""
     said = marked_by_page(tab, address, [[*where, typed] for (where, _, _), typed in tried]).split("\n")
@@ -58,6 +70,8 @@ def disagreements(tab, address, tried):
         judgements.append(judgement := Marker(problem).judge(part, ",".join(typed) if part.options else typed))
         words = judgement.verdict in ("unreadable", "blank") or feedback == inline_html(judgement.explanation)
         if (verdict, mistakes) != (judgement.verdict, list(judgement.diagnoses)) or not words:
+            if verdict == "correct" and any(follows(problem, part, typed, way) for way in (rounded, cut_off)):
+                continue
             differences.append((problem.template, part.letter, typed, verdict, feedback, judgement))
     return judgements, differences
 
@@ -110,6 +124,20 @@ def test_what_the_page_cannot_read_is_never_wrong(tab, address, parts):
     forms = ["5/8", "5 / 8", "0,625", ".625", "+0.625", "−0.625", "62,5 %", "1,234.5", "5.", "1,234", "1/0", "1 1/2"]
     proportion = next(place for place in parts if place[2].kind == "proportion")
     assert disagreements(tab, address, [(proportion, typed) for typed in forms])[1] == []
+
+
+def test_going_on_from_an_accepted_answer_is_never_wrong(tab, tmp_path):
+    (drill,) = find_drills("read-output", None, 5)  # it asks for whole numbers that later parts use
+    page = quizgen.practice_page(tmp_path / "one.html", "read-output", seed=5).as_uri()
+    right, needs_following = [], 0
+    for number, shorten in product(range(20), (rounded, cut_off)):
+        marker = Marker(problem := drill.draw(number))
+        for part, typed in chain_of_answers(problem, shorten):
+            if marker.judge(part, typed).verdict == "correct":
+                right.append([progress_key(drill), number, problem.parts.index(part), typed])
+                needs_following += Marker(problem).judge(part, typed).verdict != "correct"
+    assert {json.loads(said)[0] for said in marked_by_page(tab, page, right).split("\n")} == {"correct"}
+    assert needs_following
 
 
 def test_a_whole_problem_by_keyboard(tab, address, assert_accessible):
@@ -193,6 +221,16 @@ def test_every_template_can_be_worked_through_at_phone_width(tab, address):
         }"""
     )
     assert (too_wide, tab.inner_text("#score")) == ([], "100%")
+
+
+def test_a_long_equation_can_be_scrolled_by_keyboard(tab, address, assert_accessible):
+    tab.goto(f"{address}#from-raw-data")
+    mean, sst, *_ = shown_problem(tab, "from-raw-data", 1).parts
+    for part in (mean, sst):
+        answer(tab, part, part.answer)
+    tab.locator(".ask-solution").nth(1).click()
+    tab.wait_for_selector(".equation[tabindex='0']")
+    assert_accessible(tab)
 
 
 def test_progress_outlasts_a_reload_and_a_second_tab(tab, address):
