@@ -12,7 +12,9 @@ from pathlib import Path
 from threading import Event, Thread
 from urllib.parse import urlsplit
 
-from waitress.server import create_server
+from waitress.channel import HTTPChannel
+from waitress.server import BaseWSGIServer, create_server
+from waitress.task import WSGITask
 
 from quizgen.errors import QuizgenError
 from quizgen.files import PathLike, file_errors
@@ -59,6 +61,18 @@ def serve(
             _run(live, classroom, listener, url, lambda: ready(serving) if ready else None)
 
 
+class _LastRequest(WSGITask):
+    def start(self) -> None:
+        super().start()
+        self.set_close_on_finish()
+
+
+class _Connection(HTTPChannel):
+    """Ends after one request: browsers' idle connections would shut the rest of the class out."""
+
+    task_class = _LastRequest
+
+
 def _listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
@@ -77,12 +91,13 @@ def _run(live: LiveSet, classroom: Classroom, listener: socket.socket, url: str,
         ident="quizgen",
         max_request_body_size=LARGEST_BODY,
         max_request_header_size=32_768,
-        # Browsers hold idle connections open, and those must not shut the rest of the class out.
         connection_limit=500,
-        channel_timeout=5,
+        channel_timeout=10,
         cleanup_interval=1,
         asyncore_use_poll=True,
     )
+    assert isinstance(server, BaseWSGIServer)
+    server.channel_class = _Connection
     stopped = Event()
     watcher = Thread(target=_keep_links_current, args=(live, classroom, url, stopped), daemon=True)
     watcher.start()

@@ -1,0 +1,89 @@
+"""What the server's tests share. It has no tests of its own."""
+
+import subprocess
+import sys
+from contextlib import contextmanager
+from http.client import HTTPConnection
+from json import dumps, loads
+from urllib.parse import urlsplit
+
+from bs4 import BeautifulSoup
+from support import SEED, key_of, read_csv
+
+import quizgen
+from quizgen.server.app import create_app
+from quizgen.server.classroom import LiveSet
+
+PAST, FUTURE = "2020-01-31 17:00 +01:00", "2120-01-31 17:00 +01:00"
+
+
+def issue(out, students=3, templates=("same-sample:reversal", "rank-deficient"), replace=False, **server):
+    """Generate a set, or change its settings."""
+    problems = tuple(quizgen.ProblemSpec(name.split(":")[0], tuple(name.split(":")[1:])) for name in templates)
+    spec = quizgen.SetSpec(problems, server=quizgen.ServerOptions(**server))
+    return quizgen.generate(spec, students=students, seed=SEED, out=out, formats=["md"], replace=replace).directory
+
+
+def links_of(out):
+    return {row["student"]: row["url"] for row in read_csv(out / "instructor/links.csv")}
+
+
+def instructor_link(out):
+    return (out / "instructor/instructor-link.txt").read_text().strip()
+
+
+def words(html):
+    return " ".join(BeautifulSoup(html, "html.parser").get_text(" ").split())
+
+
+class Site:
+    """The application without a socket."""
+
+    def __init__(self, out):
+        self.out, self.live, self.key = out, LiveSet(out), key_of(out)
+        self.live.current().write_links("")
+        self.links, self.client = links_of(out), create_app(self.live).test_client()
+
+    def page(self, student="s001"):
+        return self.client.get(self.links[student]).text
+
+    def status(self, part, student="s001"):
+        return words(str(BeautifulSoup(self.page(student), "html.parser").find(id=f"status-{part}")))
+
+    def post(self, part, answer, attempt=1, student="s001", skip=True):
+        content = {"part": part, "answer": str(answer), "attempt": attempt, "skip": skip}
+        return self.client.post(f"{self.links[student]}/answer", json=content)
+
+    def send(self, part, *arguments, **options):
+        """The outcome, and what the student then reads under the part."""
+        reply = self.post(part, *arguments, **options).json
+        return reply["outcome"], words(reply["regions"][f"status-{part}"])
+
+    def solution(self, problem=1, student="s001"):
+        return self.client.post(f"{self.links[student]}/solution", json={"problem": problem})
+
+
+@contextmanager
+def running(out, *options):
+    """`quizgen serve` on a free port. Yields the process and its address."""
+    command = [sys.executable, "-m", "quizgen", "serve", str(out), "--port", "0", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            line = process.stdout.readline()
+            assert line.startswith("Serving at http://127.0.0.1:"), line + process.stderr.read()
+            yield process, line.split()[2].rstrip(".")
+        finally:
+            process.kill()
+
+
+def fetch(url, content=None):
+    """The status and the body, on a connection of its own."""
+    address = urlsplit(url)
+    connection = HTTPConnection(address.netloc, timeout=30)
+    try:
+        connection.request("POST" if content else "GET", address.path, content and dumps(content).encode())
+        response = connection.getresponse()
+        body = response.read()
+        return response.status, loads(body) if response.getheader("Content-Type") == "application/json" else body
+    finally:
+        connection.close()
