@@ -1,0 +1,96 @@
+"""What the Canvas and QTI 2.1 packages share: their zip, their XML, and one variant of one problem."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
+
+from markupsafe import Markup
+
+from quizgen.exports.job import Job
+from quizgen.exports.png import figure_png
+from quizgen.marking.judge import _ROUNDED_EARLY, Marker
+from quizgen.pages.blocks import blocks_html, linked_files
+from quizgen.pages.dialects import Dialect, Picture
+from quizgen.pages.environment import layout
+from quizgen.pages.markup import inline_html
+from quizgen.problem.model import Band, Block, Option, Problem, shown_blocks
+from quizgen.problem.numbers import Number
+
+PNG = Picture("png", figure_png)
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def xml_text(layout_name: str, **values: Any) -> str:
+    """XML has no way to write control characters, which a user's title or data may hold."""
+    return _NOT_IN_XML.sub(" ", layout(layout_name).render(values))
+
+
+def add_file(archive: ZipFile, name: str, pieces: Iterable[bytes]) -> None:
+    """With no date and no mark of the machine, so that one set always gives one zip."""
+    entry = ZipInfo(name)
+    entry.create_system, entry.external_attr = 3, 0o100644 << 16
+    entry.compress_type = ZIP_STORED if name.endswith(".png") else ZIP_DEFLATED
+    with archive.open(entry, "w") as file:
+        file.writelines(pieces)
+
+
+def total_points(problem: Problem) -> Number:
+    return sum([Number(part.points) for part in problem.parts], Number(0))
+
+
+@dataclass(frozen=True)
+class Variant:
+    """It is known by its number, never by the student whose line of the record it is."""
+
+    set_id: str
+    problem_number: int
+    number: int
+    problem: Problem
+    dialect: Dialect
+
+    @property
+    def identifier(self) -> str:
+        return f"q{self.set_id}_p{self.problem_number}_v{self.number}"
+
+    @property
+    def title(self) -> str:
+        return f"{self.problem.title}, variant {self.number}"
+
+    @property
+    def points(self) -> Number:
+        return total_points(self.problem)
+
+    @cached_property
+    def stem(self) -> str:
+        """How its files' names start. Canvas finds a file by the end of its path, so no two variants share one."""
+        return f"problem{self.problem_number}-{sha256(self.identifier.encode()).hexdigest()[:12]}"
+
+    def files(self) -> dict[str, bytes]:
+        return linked_files(shown_blocks(self.problem, solution=True), self.stem, self.dialect.picture)
+
+    def blocks(self, blocks: Iterable[Block]) -> Markup:
+        return Markup(blocks_html(blocks, self.stem, self.dialect))
+
+    def inline(self, markdown: str) -> Markup:
+        return Markup(inline_html(markdown, self.dialect.maths))
+
+    def solution(self) -> Markup:
+        return Markup(layout("qti-solution.html.j2").render(variant=self))
+
+    def band_feedback(self, band: Band) -> Markup:
+        return self.inline(_ROUNDED_EARLY if band.verdict == "correct" else self._diagnosis(band.notes))
+
+    def option_feedback(self, option: Option) -> Markup:
+        return self.inline(self._diagnosis(option.mistakes) if option.mistakes else option.reason)
+
+    def _diagnosis(self, mistakes: tuple[str, ...]) -> str:
+        return Marker(self.problem)._diagnosis(mistakes)
+
+
+def variants(job: Job, position: int, dialect: Dialect) -> Iterator[Variant]:
+    for number, problem in enumerate(job.record.problems(position), 1):
+        yield Variant(job.identifier, number, position + 1, problem, dialect)

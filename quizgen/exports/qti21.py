@@ -1,0 +1,96 @@
+"""QTI 2.1: an item for each variant, and a test that draws one variant of each problem."""
+
+import re
+from typing import NamedTuple
+from xml.parsers import expat
+from zipfile import ZipFile
+
+from markupsafe import Markup
+
+from quizgen.errors import QuizgenError
+from quizgen.exports.job import Job
+from quizgen.exports.packages import PNG, Variant, add_file, variants, xml_text
+from quizgen.pages.dialects import STRICT_XHTML, Dialect
+from quizgen.pages.markup import namespaced_mathml
+from quizgen.problem.model import Part
+from quizgen.problem.numbers import Number
+
+_ROW_TAG = re.compile(r"<(/?)mrow([^>/]*)>")
+
+
+class _Item(NamedTuple):
+    identifier: str
+    files: list[str]
+
+
+def _mathml(tex: str, display: bool) -> str:
+    """QTI 2.1 has MathML 2, in which a row that sets the size of its contents is an `mstyle`."""
+    open_names: list[str] = []
+
+    def renamed(tag: re.Match[str]) -> str:
+        if tag[1]:
+            return f"</{open_names.pop()}>"
+        open_names.append("mstyle" if "displaystyle" in tag[2] or "scriptlevel" in tag[2] else "mrow")
+        return f"<{open_names[-1]}{tag[2]}>"
+
+    return _ROW_TAG.sub(renamed, namespaced_mathml(tex, display))
+
+
+_QTI = Dialect(_mathml, STRICT_XHTML, links="files/", picture=PNG)
+
+
+def write(job: Job) -> list[str]:
+    sheet, test = job.sheet(0), f"q{job.identifier}"
+    sections: list[list[_Item]] = [[] for _ in sheet.problems]
+    with ZipFile(job.target, "w") as archive:
+        for items in job.each(_items):
+            for section, (identifier, files) in zip(sections, items, strict=True):
+                section.append(_Item(identifier, list(files)))
+                for name, data in files.items():
+                    add_file(archive, name, [data])
+        for name, layout_name in ((f"{test}.xml", "qti21-test.xml.j2"), ("imsmanifest.xml", "qti21-manifest.xml.j2")):
+            add_file(archive, name, [xml_text(layout_name, test=test, sheet=sheet, sections=sections).encode()])
+    notes = [
+        "The test deals each student a variant at random, and gives no follow-through credit.",
+        "Numbers must be typed as decimals with a point: no fractions, commas or arithmetic.",
+    ]
+    if any(part.may_be_undefined for part in sheet.parts):
+        notes.append('"Undefined" is a box to tick, beside every number that could be undefined.')
+    return notes
+
+
+def _items(job: Job, position: int) -> list[tuple[str, dict[str, bytes]]]:
+    return [
+        (
+            variant.identifier,
+            {f"{variant.identifier}.xml": _item_xml(variant)}
+            | {f"{_QTI.links}{name}": data for name, data in variant.files().items()},
+        )
+        for variant in variants(job, position, _QTI)
+    ]
+
+
+def _item_xml(variant: Variant) -> bytes:
+    feedback = {part.letter: _feedback(variant, part) for part in variant.problem.parts}
+    xml = xml_text("qti21-item.xml.j2", variant=variant, feedback=feedback, double=_double).encode()
+    try:
+        expat.ParserCreate().Parse(xml, True)
+    except expat.ExpatError as error:
+        raise QuizgenError(
+            f"The template {variant.problem.template} has HTML that QTI cannot hold ({expat.ErrorString(error.code)}). "
+            "Write it as Markdown."
+        ) from None
+    return xml
+
+
+def _feedback(variant: Variant, part: Part) -> dict[str, Markup]:
+    """By the letter of each wrong option, or the position of each band, that has any."""
+    wrong = [option for option in part.options if not option.right and (option.mistakes or option.reason)]
+    of_bands = {str(i): variant.band_feedback(band) for i, band in enumerate(part.table) if band.notes}
+    return of_bands | {option.letter: variant.option_feedback(option) for option in wrong}
+
+
+def _double(exact: str | Number) -> str:
+    """The nearest float. A typed decimal is rounded the same way, so one at the very end of a band stays inside."""
+    value = Number(exact)
+    return repr(int(value.numerator) / int(value.denominator))

@@ -1,0 +1,111 @@
+"""Every way in which a right student would type an answer, for a system that only compares text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+
+from quizgen.marking.judge import Marker
+from quizgen.pages.plain import plain_text
+from quizgen.problem.model import Band, Part, Problem
+from quizgen.problem.numbers import UNDEFINED, Number, cut_off, decimal_text, rounded
+from quizgen.problem.windows import find_band
+
+_CALCULATOR_DIGITS = 10
+_MOST_LETTERS_PERMUTED = 3
+_TYPABLE_FRACTION = re.compile(r"-?\d{1,12}/\d{1,12}")
+_TYPABLE_OPTION = re.compile(r"[A-Za-z0-9 .,]{2,24}")
+_THOUSANDS = re.compile(r"(?<=\d)(?=(?:\d{3})+$)")
+_COULD_BE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+_SWAP_MARKS = str.maketrans(".,", ",.")
+
+
+def spellings(problem: Problem, part: Part, decimal_mark: str | None) -> list[str]:
+    """In lower case, with the key first."""
+    if part.options:
+        found = _choice_spellings(problem, part)
+    elif part.step and (key := problem.steps[part.step].value) is not None:
+        found = _with_minus_signs(_number_spellings(part, Number(key), decimal_mark))
+    else:
+        found = iter([UNDEFINED, f"{UNDEFINED}.", "not defined"])
+    return list(dict.fromkeys(found))
+
+
+def values_in(band: Band, places: int) -> list[Number]:
+    """The numbers with this many decimal places that a band holds."""
+    if band.low is None or band.high is None:
+        return []
+    scale = 10**places
+    first, last = -(-Number(band.low) * scale // 1), Number(band.high) * scale // 1
+    return [Number(units, scale) for units in range(first, last + 1)]
+
+
+def _number_spellings(part: Part, key: Number, decimal_mark: str | None) -> Iterator[str]:
+    for decimal in _decimals(part, key):
+        sign, digits = "-" * decimal.startswith("-"), decimal.lstrip("-")
+        whole, point, fraction = digits.partition(".")
+        starts = [whole, _THOUSANDS.sub(",", whole), *[""] * (whole == "0" and bool(point))]
+        for text in [f"{sign}{start}{point}{fraction}" for start in starts]:
+            if decimal_mark == ",":
+                yield text.translate(_SWAP_MARKS)
+            # The problem prints its numbers with points, so those count too where they can mean nothing else.
+            if decimal_mark != "," or not ("," in text or _COULD_BE_THOUSANDS.fullmatch(text)):
+                yield text
+    if _TYPABLE_FRACTION.fullmatch(part.exact):
+        yield from (part.exact, part.exact.replace("/", " / "))
+    if part.kind == "proportion" and part.places >= 2:
+        for value in _accepted(part, part.places):
+            yield f"{decimal_text(value * 100, part.places - 2)}%".replace(".", decimal_mark or ".")
+
+
+def _decimals(part: Part, key: Number) -> Iterator[str]:
+    """All that is accepted to the asked places and to one more; then the key to as many as a calculator shows."""
+    yield part.answer
+    for places in (part.places, part.places + 1):
+        for value in _accepted(part, places):
+            text = decimal_text(value, places)
+            yield text
+            if not value and key < 0:
+                yield f"-{text}"
+            while "." in text and text.endswith("0"):
+                text = text[:-1].removesuffix(".")
+                yield text
+    most = _CALCULATOR_DIGITS - len(str(abs(int(key))).lstrip("0"))
+    for places in range(part.places + 2, max(most, part.places + 2) + 1):
+        yield decimal_text(key, places)
+        if key == rounded(key, places):
+            return
+        if places <= part.places + 3:
+            yield decimal_text(cut_off(key, places), places)
+
+
+def _accepted(part: Part, places: int) -> list[Number]:
+    right = [band for band in part.table if band.verdict == "correct"]
+    return [value for band in right for value in values_in(band, places) if find_band(part.table, value) in right]
+
+
+def _with_minus_signs(texts: Iterator[str]) -> Iterator[str]:
+    for text in texts:
+        yield from (text, text.replace("-", "−"))
+
+
+def _choice_spellings(problem: Problem, part: Part) -> Iterator[str]:
+    right = [option for option in part.options if option.right]
+    letters = [option.letter for option in right]
+    if len(right) > 1:
+        orders = permutations(letters) if len(letters) <= _MOST_LETTERS_PERMUTED else (letters, letters[::-1])
+        for order in orders:
+            yield from _lists(order)
+        yield from _lists([f"({letter})" for letter in letters])
+        yield f"{', '.join(letters)}."
+        return
+    yield from (form % letters[0] for form in ("%s", "(%s)", "%s)", "%s."))
+    text = plain_text(right[0].text).lower().rstrip(".")
+    if _TYPABLE_OPTION.fullmatch(text) and Marker(problem).judge(part, text).verdict == "correct":
+        yield text
+
+
+def _lists(items: Sequence[str]) -> Iterator[str]:
+    yield from (separator.join(items) for separator in (", ", ",", " ", "", "; ", ";", " and "))
+    *first, last = items
+    yield from (f"{', '.join(first)}{ending}{last}" for ending in (" and ", ", and "))
+    yield f"{','.join(first)} and {last}"
