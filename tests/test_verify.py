@@ -49,6 +49,10 @@ RANDOM = 'f"{p.integer(100, 999)}"'
         ({"more": 'p.count("n", 3).ask("n")'}, "(b) can be guessed: '3' is right for 100%"),
         ({"more": 'p.choose("?", [Option("up", right=True), Option("no")])'}, "'up' is right for 100%"),
         ({"more": f'p.choose("?", [Option({RANDOM} + " long", right=True), Option("no")])'}, "the longest option"),
+        (
+            {"more": 'p.choose("?", [Option("up", right=(up := x.number > 1)), Option("no", right=not up)])'},
+            "from the places asked in (a)",
+        ),
         ({"most": 14}, "too many repeats"),
         ({"more": 'p.require(p.chance(4), "luck")'}, "too many redraws"),
         (

@@ -120,7 +120,8 @@ class Quantity(Expression):
                 pieces.append(("= " if inputs_exact else r"\approx ") + numbers)
                 is_exact = is_exact and inputs_exact
         if self.value is not None:
-            pieces += result_pieces(self.value, self.places, is_exact=is_exact)
+            is_quotient = len(pieces) > 1 and "." not in pieces[1] and ("/" in pieces[1] or r"\frac" in pieces[1])
+            pieces += result_pieces(self.value, self.places, is_exact=is_exact, is_quotient=is_quotient)
         first, *rest = dict.fromkeys(pieces)
         return Equation((f"{self.symbol} {first}", *rest))
 

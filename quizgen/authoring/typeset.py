@@ -29,14 +29,14 @@ def number_tex(value: Number, most_places: int = 4) -> str:
     return exact_decimal(value, most_places) or str(value)
 
 
-def result_pieces(value: Number, places: int, *, is_exact: bool) -> list[str]:
+def result_pieces(value: Number, places: int, *, is_exact: bool, is_quotient: bool) -> list[str]:
     """A result as an exact fraction and a decimal. A rounded value always follows ≈."""
     decimal = decimal_piece(value, places, is_exact=is_exact)
     fraction = str(abs(value))
     if not is_exact or value.denominator == 1:
         return [decimal]
-    # Where the decimal ends, it says the same as a long fraction and is easier to read.
-    if len(fraction) > _SHORT_FRACTION and (whole := exact_decimal(value, 8)):
+    # Where the decimal ends, a fraction adds something only if it is short and comes from dividing.
+    if (len(fraction) > _SHORT_FRACTION or not is_quotient) and (whole := exact_decimal(value, 8)):
         return list(dict.fromkeys((f"= {whole}", decimal)))
     if len(fraction) > _LONGEST_FRACTION:
         return [decimal]

@@ -7,6 +7,7 @@ _NOUNS = """
     df dof degree rank column predictor variable coefficient parameter term model subset fit level
     patient plot house student day car round sapling runner household cup drink beat mark euro
     minute min hour night week month year mmhg kg g km cm mm m h kwh litre liter °c °f
+    inch inches pound lb megajoule mj kpa second sec metre meter dollar
 """
 _UNITS = frozenset(noun + ending for noun in _NOUNS.split() for ending in ("", "s"))
 _BEFORE_A_UNIT = frozenset(

@@ -21,6 +21,7 @@ from quizgen.verification.whole_class import (
     guessing_faults,
     layout_faults,
     own_numbers,
+    telltale_faults,
 )
 
 MOST_FOR_A_FIXED_GUESS = 0.35
@@ -112,8 +113,9 @@ def _faults_of(template: Template, drawn: Drawn, wrong_methods: WrongMethods | N
 
 
 def _variety_faults(template: Template, problems: list[Problem], conceptual: set[int], result: Verified) -> list[str]:
-    faults: list[str] = []
-    for position, parts in enumerate(zip(*[problem.parts for problem in problems], strict=True)):
+    columns = list(zip(*[problem.parts for problem in problems], strict=True))
+    faults = list(telltale_faults(columns))
+    for position, parts in enumerate(columns):
         faults += guessing_faults(parts, position in conceptual)
         result.guessed_points += best_guess(parts)
         result.points += float(Number(parts[0].points))

@@ -24,11 +24,9 @@ def layout_faults(problems: Sequence[Problem]) -> Iterator[str]:
 def guessing_faults(parts: Sequence[Part], is_conceptual: bool) -> Iterator[str]:
     """`parts` is one part as each student has it."""
     letter = parts[0].letter
-    # Fewer draws than a full class are a noisier estimate, and get the benefit of the doubt.
-    doubt = 0 if len(parts) >= FULL_CLASS else 1.4 / sqrt(len(parts))
 
     def too_often(count: float, limit: float = MOST_FOR_ONE_ANSWER) -> bool:
-        return count / len(parts) > limit + doubt
+        return count / len(parts) > limit + _doubt(len(parts))
 
     answer, count = Counter(part.answer for part in parts).most_common(1)[0]
     if too_often(count):
@@ -44,6 +42,25 @@ def guessing_faults(parts: Sequence[Part], is_conceptual: bool) -> Iterator[str]
     for name, best in (("longest", max), ("shortest", min)):
         if too_often(wins := sum(_by_length(part, best) for part in parts), limit):
             yield f"({letter}) can be guessed: the {name} option is right for {wins / len(parts):.0%} of a class"
+
+
+def telltale_faults(columns: Sequence[Sequence[Part]]) -> Iterator[str]:
+    """A small key is asked to more places, and that must not settle a choice. A column is one part for everyone."""
+    for numbers in (parts for parts in columns if len({part.places for part in parts}) > 1):
+        for choices in (parts for parts in columns if parts[0].kind == "choice"):
+            meanings = [next(option.text for option in part.options if option.right) for part in choices]
+            pairs = Counter(zip((part.places for part in numbers), meanings, strict=True))
+            best_by_places = {places: count for (places, _), count in sorted(pairs.items(), key=lambda pair: pair[1])}
+            share = sum(best_by_places.values()) / len(choices)
+            if share > MOST_FOR_ONE_ANSWER + _doubt(len(choices)) and share > 0.1 + max(
+                Counter(meanings).values()
+            ) / len(choices):
+                yield f"({choices[0].letter}) can be guessed from the places asked in ({numbers[0].letter})"
+
+
+def _doubt(draws: int) -> float:
+    """Fewer draws than a full class are a noisier estimate, and get the benefit of the doubt."""
+    return 0 if draws >= FULL_CLASS else 1.4 / sqrt(draws)
 
 
 def _by_length(part: Part, best: Callable[[list[int]], int]) -> float:
