@@ -58,7 +58,8 @@ def _split(job: Job, students: range, most_problems: int) -> list[range]:
 def _write_volume(job: Job, typesetter: Typesetter, students: range, ending: str) -> dict[str, set[str]]:
     """Returns the characters that could not be printed, by student."""
     sheets, solutions = JoinedFile(typesetter.title), JoinedFile(typesetter.title)
-    keys, lacking = [], {}
+    keys = []
+    lacking: dict[str, set[str]] = {}
     # Threads, because Typst releases the GIL, and hangs in a forked process once it has run in the parent.
     pool = ThreadPoolExecutor(min(job.workers or processors(), _MOST_THREADS))
     try:

@@ -24,8 +24,9 @@ _PLAIN_CELL = re.compile(r"[−A-Za-z0-9.]+")
 _PLAIN_ROW = re.compile(rf'(?:"{_PLAIN_CELL.pattern}",?)+')
 _MOST_ROWS_KEPT_TOGETHER = 25
 _TEX_MARKUP = re.compile(r"\\(?:mathrm|text|frac|left|right)|[{}_^ ]")
-# Measuring is slow, so only what has more characters than this is checked against the width of the page.
-_SURELY_FITS = 52
+_BROAD = re.compile(r"[-+=<>A-Z]")  # these count twice
+# Measuring is slow, so only what has more characters than these is checked against the width of the page.
+_EQUATION_THAT_FITS, _ROW_THAT_FITS = 62, 70
 
 
 def inline(markdown: str) -> str:
@@ -57,11 +58,11 @@ def _block(block: Block, stem: str) -> str:
 
 
 def _equation(pieces: tuple[str, ...]) -> str:
-    lengths = [len(_TEX_MARKUP.sub("", piece)) for piece in pieces]
-    if sum(lengths) <= _SURELY_FITS:
+    lengths = [len(_TEX_MARKUP.sub("", piece)) + len(_BROAD.findall(piece)) for piece in pieces]
+    if sum(lengths) <= _EQUATION_THAT_FITS:
         return f"$ {'/**/'.join(map(maths, pieces))} $"
     written = [
-        f"{'long-' * (length > _SURELY_FITS)}piece($display({maths(piece)})$)"
+        f"{'long-' * (length > _EQUATION_THAT_FITS)}piece($display({maths(piece)})$)"
         for piece, length in zip(pieces, lengths, strict=True)
     ]
     return f"#pieces({', '.join(written)})"
@@ -73,7 +74,7 @@ def _table(table: Table) -> str:
     header, *body = [",".join(map(cell, row)) for row in rows]
     sides = array(["right" if side == "r" else "left" for side in table.align])
     width = sum([3 + max(map(len, column)) for column in zip(*rows, strict=True)])
-    is_wide = width > _SURELY_FITS * 1.5
+    is_wide = width > _ROW_THAT_FITS
     if not is_wide and 0 < len(body) <= _MOST_ROWS_KEPT_TOGETHER and all(_PLAIN_ROW.fullmatch(row) for row in body):
         columns = [
             '"' + r"\n".join([cell(text)[1:-1] for text in column]) + '"' for column in zip(*rows[1:], strict=True)
@@ -103,6 +104,8 @@ def _from_markdown(markdown: str) -> str:
         elif kind == "End":
             if code is not None:
                 written.append(array(map(string, code.expandtabs(4).splitlines())))
+            elif value == "Paragraph" and written[-4:-2] == ["", _WRAPPERS["Strong"]]:
+                written[-3] = _WRAPPERS["Heading"]  # a bold line alone is a caption, and stays with what follows
             code = None
             written.append(closers.pop())
         elif code is not None:

@@ -12,8 +12,7 @@ _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _JOIN = "/**/"  # separates two symbols; beside a word, Typst would print a space
 _INVISIBLE = ("\u2061", "\u2062", "\u2063", "\u2064")
 _FENCES = set("()[]{}|‖⟨⟩⌊⌋⌈⌉")
-_ACCENTS = {"ˆ": "hat", "\u0302": "hat", "¯": "macron", "˜": "tilde", "~": "tilde", "\u0303": "tilde", "˙": "dot"}
-_OVER = {**_ACCENTS, "\u0332": "overline", "⏞": "overbrace"}
+_OVER = {"ˆ": "hat", "¯": "macron", "˜": "tilde", "˙": "dot", "\u0332": "overline", "⏞": "overbrace"}
 _UNDER = {"\u0332": "underline", "⏟": "underbrace"}
 _SCRIPTS = {"msub": "b", "msup": "t", "msubsup": "bt", "munder": "b", "mover": "t", "munderover": "bt"}
 
@@ -80,7 +79,7 @@ def _operator(node: Element) -> str:
         return _space(node.get("lspace", ""))
     if len(text) > 1:
         return f'class("relation", {string(text)})' if not text.isalpha() else f"op({string(text)})"
-    if text in "|,·" and "0" in (node.get("lspace"), node.get("rspace")) and text != ",":
+    if text in "|,·" and "0" in (node.get("lspace"), node.get("rspace")):
         return f'class("normal", {_symbol(text)})'
     return _symbol(text)
 

@@ -4,7 +4,9 @@ from quizgen.exports.typst_blocks import array, blocks, inline
 from quizgen.exports.typst_maths import string
 from quizgen.pages.sheets import Sheet
 from quizgen.pages.wording import answer_form, key_text, points_text, total_points_text
-from quizgen.problem.model import Option, Part, labelled_parts
+from quizgen.problem.model import Figure, Option, Part, Table, labelled_parts
+
+_LONGEST_KEPT_WHOLE = 1500  # characters of source: a worked part as short as this is not split between pages
 
 
 def sheet_source(sheet: Sheet, *, solution: bool) -> str:
@@ -20,14 +22,15 @@ def sheet_source(sheet: Sheet, *, solution: bool) -> str:
         calls.append(blocks(problem.statement, stem))
         for part in problem.parts:
             if part.lead:
-                calls.append(blocks(part.lead, stem))
+                calls.append(f"lead({blocks(part.lead, stem)})")
             calls.append(_part(f"{number}{part.letter}", part, stem, solution))
         for title, content in (("What it means", problem.meaning), ("The trap", problem.trap)):
             if solution and content:
                 calls.append(f"note({string(title)}, {blocks(content, stem)})")
-    title = sheet.title + " (worked solution)" * solution
-    heading = ", ".join(map(string, (title, sheet.name, sheet.student, total_points_text(sheet.parts))))
-    return f"#booklet({heading}, {{\n" + "\n".join(calls) + "\n})\n"
+    heading = ", ".join(
+        map(string, (sheet.title, sheet.name, sheet.student, sheet.file_stem, total_points_text(sheet.parts)))
+    )
+    return f"#booklet({heading}, solution: {_boolean(solution)}, {{\n" + "\n".join(calls) + "\n})\n"
 
 
 def key_source(sheet: Sheet) -> str:
@@ -47,9 +50,15 @@ def _part(label: str, part: Part, stem: str, solution: bool) -> str:
     options = array([_option(option, solution) for option in part.options])
     asked = f"{string(label)}, {inline(part.prompt)}, {form}, {options}"
     if solution:
-        return f"solved({asked}, {blocks(part.working, stem)}, {inline(key_text(part))})"
+        worked = f"{asked}, {blocks(part.working, stem)}, {inline(key_text(part))}"
+        is_long = len(worked) > _LONGEST_KEPT_WHOLE or any(isinstance(block, Table | Figure) for block in part.working)
+        return f"solved({worked}, {_boolean(is_long)})"
     # The room depends only on the kind of answer: the length of the working could give the case away.
     return f"question({asked}, {string(part.kind)})"
+
+
+def _boolean(value: bool) -> str:
+    return "true" if value else "false"
 
 
 def _option(option: Option, solution: bool) -> str:

@@ -1,11 +1,12 @@
 // The look of the PDF files. quizgen/exports/typst_sheets.py writes the calls, and passes users' text as strings.
 // It is all black and grey, for a monochrome printer.
 
+// Plain bold text is quicker to set than Typst's own `strong`.
 #let strong = text.with(weight: "bold")
 #let grey = luma(80)
 #let hairline = 0.5pt + luma(120)
-#let indent = 9mm
-#let padding = 3.4pt
+#let indent = 10mm
+#let padding = 3.8pt
 #let small = text.with(size: 9pt, fill: grey)
 
 #set page(paper: sys.inputs.paper, margin: (x: 20mm, top: 17mm, bottom: 20mm))
@@ -19,16 +20,16 @@
 
 // Blocks
 
-#let shrunk(body) = layout(room => {
-  let width = measure(body).width
-  if width <= room.width { body } else { scale(room.width / width * 100%, reflow: true, box(width: width, body)) }
+#let shrunk(body, spare: 0pt) = layout(room => {
+  let (width, most) = (measure(body).width, room.width - spare)
+  if width <= most { body } else { scale(most / width * 100%, reflow: true, box(width: width, body)) }
 })
 
 #let piece = box
-#let long-piece(body) = box(shrunk(body))
+#let long-piece(body) = box(shrunk(body, spare: indent))
 #let pieces(..all) = block({
   set text(top-edge: "bounds", bottom-edge: "bounds")
-  par(hanging-indent: 2em, all.pos().join(" "))
+  par(hanging-indent: indent, all.pos().join(" "))
 })
 
 #let ruled(sides, header, cells) = table(
@@ -92,22 +93,24 @@
 // A box keeps a right-to-left name from changing places with what follows it.
 #let person(name, id) = if name == "" [ID #box(id)] else [#box(strong(name)) · ID #box(id)]
 
-#let booklet(title, name, id, points, body) = {
-  let (first, last) = (label("first " + id), label("last " + id))
+#let name-line = h(2em) + "Name " + box(width: 80mm, height: 7mm, stroke: (bottom: hairline))
+
+#let booklet(title, name, id, stem, points, body, solution: false) = {
+  let (first, last) = (label("first " + stem), label("last " + stem))
   let footer = context {
     let before = locate(first).page() - 1
-    let place = "page " + str(here().page() - before) + " of " + str(locate(last).page() - before)
-    small(grid(columns: (1fr, auto), gutter: 1em, person(name, id), place))
+    let position = "page " + str(here().page() - before) + " of " + str(locate(last).page() - before)
+    small(grid(columns: (1fr, auto), gutter: 1em, person(name, id) + if solution { " · worked solution" }, position))
   }
   pagebreak(weak: true, to: "odd")
   page(footer: footer, {
     [#metadata(none)#first]
-    block(text(size: 17pt, strong(title)))
+    block(text(size: 17pt, strong(title + if solution { " (worked solution)" })))
     block(stroke: (bottom: 0.7pt), inset: (bottom: 7pt, top: 4pt), grid(
       columns: (1fr, auto),
       gutter: 1em,
       align: bottom,
-      text(size: 12pt, person(name, id)),
+      text(size: 12pt, person(name, id) + if name == "" and not solution { name-line }),
       points,
     ))
     body
@@ -134,6 +137,7 @@
   set par(spacing: 0.7em, hanging-indent: 6mm)
   for (letter, body) in options { parbreak() + "(" + letter + ")" + h(2mm) + body }
 }
+#let lead = block.with(above: 1.5em, width: 100%, sticky: true)
 #let part = block.with(inset: (left: indent), above: 1.3em, width: 100%)
 
 #let answer-box(width) = place(bottom + right, rect(width: width, height: 10mm, stroke: 0.7pt))
@@ -149,38 +153,42 @@
   }
 })
 
-#let reason(verdict, body) = text(fill: grey, " " + strong(verdict) + " " + body)
+#let reason(verdict, body) = linebreak() + text(size: 10pt, strong(verdict) + " " + text(fill: grey, body))
 
-#let solved(label, prompt, form, options, working, answer) = {
-  part(breakable: false, sticky: true, {
+#let solved(label, prompt, form, options, working, answer, breakable) = part(breakable: breakable, {
+  block(width: 100%, breakable: false, sticky: true, {
     asked(label, prompt, form)
     if options != () { choices(options) }
   })
-  block(inset: (left: indent), width: 100%, working + parbreak() + strong("Answer:") + " " + answer)
-}
+  working + parbreak() + strong("Answer:") + " " + answer
+})
 
 #let note(title, body) = quoted(above: 1.4em, subheading(title) + body)
 
 // The marker's key
 
 #let key-pages(body) = {
-  set page(margin: (x: 14mm), footer: small(sys.inputs.title + " · marker's key"))
+  let title = sys.inputs.title + " (marker's key)"
+  set page(margin: (x: 14mm), footer: small(title))
   set text(size: 9.5pt)
+  block(below: 1.2em, text(size: 15pt, strong(title)))
   body
 }
 
-#let key(name, id, answers) = block(
-  breakable: answers.len() > 150,
-  stroke: (top: hairline),
-  inset: (top: 5pt),
-  spacing: 8pt,
-  {
-    block(below: 6pt, sticky: true, person(name, id))
-    grid(
-      columns: (auto, 1fr) * 8,
-      column-gutter: 4pt,
-      row-gutter: 5pt,
-      ..answers.map(((label, answer)) => (text(fill: grey, label), strong(answer))).flatten(),
-    )
-  },
-)
+#let key(name, id, answers) = {
+  // Long answers get fewer columns, and a key that could run over a page repeats the name.
+  let longest = calc.max(..answers.map(((_, answer)) => answer.clusters().len()))
+  let columns = if longest <= 9 { 8 } else { calc.max(1, calc.quo(100, longest + 5)) }
+  for some in answers.chunks(20 * columns) {
+    block(breakable: false, stroke: (top: hairline), inset: (top: 5pt), spacing: 8pt, {
+      block(below: 6pt, person(name, id))
+      grid(
+        columns: (auto, 1fr) * columns,
+        column-gutter: 3pt,
+        row-gutter: 5pt,
+        ..some.map(((label, answer)) => (text(size: 8pt, fill: grey, label), strong(answer))).flatten(),
+        align: bottom,
+      )
+    })
+  }
+}
