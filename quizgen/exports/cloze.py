@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from math import gcd, lcm
+from math import ceil, floor, gcd, lcm
 
 from quizgen.errors import QuizgenError
 from quizgen.exports.lms_html import phrase_html, user_html
@@ -16,7 +16,7 @@ from quizgen.problem.windows import find_band
 UNDEFINED_CODE = 99999
 
 _MOST_WEIGHT = 99_999  # of a question's gaps together
-_MOST_DIGITS = 13  # Moodle stores 14, and the middle of a band takes one more than its ends
+_MOST_UNITS = 10**13  # Moodle stores 14 digits, and the middle of a band takes one more than its ends
 _EXTRA_PLACES = 5
 # Moodle makes a box as wide as its longest answer. With this last one, no box hints at its key.
 _WIDEST = "%0%-9876543.2109876:0"
@@ -48,9 +48,9 @@ def gap(label: str, part: Part, weight: int, marker: Marker) -> str:
     # With no percentage but 0, Moodle takes a share off for each wrong tick, as quizgen does.
     options = [
         ("=" if option.right else "%0%")
-        + _phrase(f"({option.letter}) {option.text}")
+        + _option(f"({option.letter}) {option.text}")
         + "#"
-        + _phrase(marker._diagnosis(option.mistakes) if option.mistakes and not option.right else option.reason)
+        + _feedback(marker._diagnosis(option.mistakes) if option.mistakes and not option.right else option.reason)
         for option in part.options
     ]
     return f"{{{weight}:{'MULTIRESPONSE' if part.kind == 'multi' else 'MULTICHOICE_V'}:{'~'.join(options)}}}"
@@ -70,9 +70,9 @@ def _numbers(label: str, part: Part, marker: Marker) -> list[str]:
             f"{UNDEFINED_CODE}:0" if band.low is None or band.high is None else _span(band.low, band.high, part.places)
         )
         if band.verdict == "incorrect":
-            alternatives += [f"%0%{span}#{_pop_over(marker._diagnosis(band.notes))}"] if span else []
+            alternatives += [f"%0%{span}#{_feedback(marker._diagnosis(band.notes))}"] if span else []
         elif span:
-            alternatives.append(f"={span}#{_pop_over(_ROUNDED_EARLY)}" if band.notes else f"={span}")
+            alternatives.append(f"={span}#{_feedback(_ROUNDED_EARLY)}" if band.notes else f"={span}")
         else:
             raise QuizgenError(
                 f"The answer to part {label}, {part.answer}, has more digits than Moodle can mark. Use larger units."
@@ -82,27 +82,24 @@ def _numbers(label: str, part: Part, marker: Marker) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _span(low_text: str, high_text: str, places: int) -> str | None:
-    """A band as middle:tolerance, if Moodle can hold it. Ends that no decimal gives move out to one that does."""
-    low, high = Number(low_text), Number(high_text)
-    fine = places + min(_EXTRA_PLACES, _MOST_DIGITS - len(str(int(max(-low, high) * 10**places))))
-    if fine <= places:
+    """A band as middle:tolerance, if Moodle can hold it. Its ends move in to the nearest decimal of a few more places."""
+    scale = 10 ** (places + _EXTRA_PLACES)
+    first, last = ceil(Number(low_text) * scale), floor(Number(high_text) * scale)
+    while max(-first, last) >= _MOST_UNITS:
+        first, last, scale = -(-first // 10), last // 10, scale // 10
+    if scale <= 10**places or first > last:
         return None
-    first, last = low * 10**fine // 1, -(-high * 10**fine // 1)
-    return f"{_decimal(int(first + last) * 5, fine + 1)}:{_decimal(int(last - first) * 5, fine + 1)}"
-
-
-def _decimal(units: int, places: int) -> str:
-    return f"{units / 10**places:.{places}f}".rstrip("0").rstrip(".")  # exact, with so few digits
+    return f"{int(first + last) / (2 * scale):.14g}:{int(last - first) / (2 * scale):.14g}"
 
 
 @lru_cache(maxsize=4096)
-def _phrase(markdown: str) -> str:
+def _option(markdown: str) -> str:
     return _inside_gap(phrase_html(markdown))
 
 
 @lru_cache(maxsize=4096)
-def _pop_over(markdown: str) -> str:
-    """The feedback on a number is in a pop-over, where Moodle typesets no maths."""
+def _feedback(markdown: str) -> str:
+    """Plain text: Moodle typesets no maths in a number's pop-over, and scatters it in an option's feedback."""
     return _inside_gap(user_html(plain_text(markdown)))
 
 

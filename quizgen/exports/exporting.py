@@ -1,5 +1,7 @@
 """`export`: choose the problems to export, run an exporter, and put its output in place."""
 
+import shutil
+from collections import Counter
 from dataclasses import dataclass
 from hashlib import sha256
 from importlib import import_module
@@ -11,8 +13,11 @@ from quizgen.exports.formats import FORMATS
 from quizgen.exports.job import Job
 from quizgen.files import PathLike, file_errors
 from quizgen.parallel import Progress
+from quizgen.problem.model import Problem, shown_blocks
+from quizgen.sets.folder import SetFolder
 from quizgen.sets.record import Record, locked_record
 from quizgen.sets.staging import move_into, staging_area
+from quizgen.words import counted
 
 
 @dataclass(frozen=True)
@@ -42,35 +47,68 @@ def export(
     format = FORMATS[to]
     with locked_record(Path(directory)) as record:
         path = record.folder.exports / format.usual_name if out is None else Path(out)
-        if Path(format.usual_name).suffix and path.is_dir():
+        is_file = bool(Path(format.usual_name).suffix)
+        if is_file and path.is_dir():
             path /= format.usual_name
-        _refuse_unsafe(path, record)
-        count, quiz_set = min(variants or len(record.students), len(record.students)), None
-        if format.is_quiz and record.header.rostered:
-            count = variants or count
-            record = _fresh_variants(record, count, workers, progress)
-            quiz_set = record.folder.root
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with staging_area(path.parent) as area:
-            job = Job(record, count, area / path.name, paper, per_student, workers, progress)
+        _refuse_unsafe(path, record, is_file)
+        is_fresh = format.is_quiz and record.header.rostered
+        count = variants if variants and (is_fresh or variants < len(record.students)) else len(record.students)
+        quiz_set = record.folder.exports / "quiz-set"
+        with staging_area(next(folder for folder in path.resolve().parents if folder.exists())) as area:
+            chosen = _fresh_variants(record, count, area / "set", workers, progress) if is_fresh else record
+            warnings = _shared_problems(record, chosen) if is_fresh else []
+            job = Job(chosen, count, area / format.usual_name, paper, per_student, workers, progress)
             notes = import_module(f"quizgen.exports.{to}").write(job)
+            path.parent.mkdir(parents=True, exist_ok=True)
             move_into(job.target, path)
-    return Exported(path, count, notes, quiz_set)
+            if is_fresh:
+                shutil.copytree(chosen.folder.root, quiz_set, dirs_exist_ok=True)  # it may be on another disk
+    return Exported(path, count, warnings + notes, quiz_set if is_fresh else None)
 
 
-def _refuse_unsafe(path: Path, record: Record) -> None:
-    where, folder = path.resolve(), record.folder
-    if where.is_relative_to(folder.students.resolve()):
+def _refuse_unsafe(path: Path, record: Record, is_file: bool) -> None:
+    where, folder = path.resolve(), SetFolder(record.folder.root.resolve())
+    if where.is_relative_to(folder.students):
         raise QuizgenError(
             f"{path}: an export holds keys, so it cannot go among the students' sheets. Use another --out."
         )
-    if where.parent == folder.instructor.resolve() and where != folder.exports.resolve() and where.exists():
-        raise QuizgenError(f"{path} is one of the set's own files. Use another --out.")
+    is_private = where.is_relative_to(folder.instructor) and not where.is_relative_to(folder.exports)
+    is_earlier_export = where.name in [format.usual_name for format in FORMATS.values()]
+    if where in (folder.root, folder.class_page) or (is_private and where.exists() and not is_earlier_export):
+        raise QuizgenError(f"{path} is one of the set's own files or folders. Use another --out.")
+    if not is_file and where.is_file():
+        raise QuizgenError(f"{path} is a file, and this format is a folder. Use another --out.")
 
 
-def _fresh_variants(issued: Record, count: int, workers: int | None, progress: Progress | None) -> Record:
+def _fresh_variants(issued: Record, count: int, out: Path, workers: int | None, progress: Progress | None) -> Record:
     """A quiz shows its solutions to whoever draws a variant, so it must not use problems that students hold."""
     from quizgen.sets.generation import generate_variants
 
     seed = sha256(f"quiz of {issued.header.seed}".encode()).hexdigest()
-    return generate_variants(issued.header, seed, count, issued.folder.exports / "quiz-set", workers, progress)
+    return generate_variants(issued.header, seed, count, out, workers, progress)
+
+
+def _shared_problems(issued: Record, fresh: Record) -> list[str]:
+    """A fresh draw repeats a student's problem if the template or the data allow too few different ones."""
+    held = {_fingerprint(problem) for _, problems in issued.sheets() for problem in problems}
+    repeats = Counter(
+        number
+        for _, problems in fresh.sheets()
+        for number, problem in enumerate(problems, 1)
+        if _fingerprint(problem) in held
+    )
+    for number, count in repeats.items():
+        if count == len(fresh.students):
+            raise QuizgenError(
+                f"Every variant of problem {number} is one that a student holds, so a quiz would show their solution. "
+                "Give it `rows` if it uses a data file, or generate a set for the quiz with --students."
+            )
+    return [
+        f"Problem {number} is the same as a student's own in {counted(count, 'variant')}. "
+        "Show the quiz's feedback only after their work is due."
+        for number, count in sorted(repeats.items())
+    ]
+
+
+def _fingerprint(problem: Problem) -> int:
+    return hash((*shown_blocks(problem, solution=False), *[part.prompt for part in problem.parts]))
