@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from quizgen.authoring import Draft, Expression, Option, Quantity, exp, least, ln, template
-from quizgen.problem.numbers import Number, decimal_text, rounded
+from quizgen.problem.numbers import Number, decimal_text, rounded, usual_places
 from quizgen.topic.criteria import ADJUSTED, AIC, BIC, LARGEST_WINS, RANK, Basis, Criterion, aic, bic
 from quizgen.topic.data import share_of, total_sum_of_squares
 from quizgen.topic.statistics import DEFINITIONS, Model, Sample
@@ -36,6 +36,10 @@ def aic_bic(p: Draft) -> None:
     story = p.pick(STORIES)
     models = draw_models(p, story)
     small, large = sorted(models, key=lambda m: m.columns)
+    shown, other = p.shuffled(models)
+    # The program's term can be found only for the cases of the model whose value is shown.
+    asked, criterion = (shown, BIC) if p.case == "different-cases" else (other, AIC)
+    reported = reported_aic(p, shown, asked, criterion)
     state(p, story, models, small, large)
 
     p.explain("The first term measures misfit. The second charges 2 for each coefficient.")
@@ -49,7 +53,8 @@ def aic_bic(p: Draft) -> None:
         ask_for_choice(p, AIC, models, aics)
         ask_for_choice(p, BIC, models, bics)
         ask_for_adjusted_choice(p, models)
-    ask_about_other_program(p, *p.shuffled(scored))
+    target = (aics if criterion is AIC else bics)[models.index(asked)]
+    ask_about_other_program(p, reported, scored[models.index(shown)], asked, criterion, target)
     interpret(p, story, *sorted(scored, key=lambda s: s.model.columns))
 
 
@@ -80,6 +85,12 @@ def draw_models(p: Draft, story: Story) -> list[Model]:
         Model.given(p, label, sample, columns, columns + 1, value * unit)
         for label, sample, columns, value in zip(labels, samples, (size, size + added), (rss, larger_rss), strict=True)
     ]
+    for model in models:
+        # Marking follows logarithms rounded alike. It would keep one below 1 to more places than the rest.
+        p.require(abs(ln(model.rss).number) >= 1, "ln RSS is small")
+        ratio = (model.rss / model.sample.n).number
+        logs = [ln(value).number for value in (ratio, rounded(ratio, usual_places("number", ratio)))]
+        p.require(ratio < 1 or all(len({rounded(v, k) for v in logs}) == 1 for k in (3, 4)), "rounding RSS/n shows")
     return sorted(models, key=lambda m: m.label)
 
 
@@ -131,7 +142,7 @@ def ask_for_choice(p: Draft, criterion: Criterion, models: list[Model], values: 
     p.explain(
         f"{'The cases are the same, and the' if criterion is AIC else 'Again the'} lower value wins. "
         f"{models[best].name} has {values[best]}, against {values[1 - best]}: it is lower by about "
-        f"{decimal_text(values[1 - best].number - values[best].number, 1)}."
+        f"{criterion.text(values[1 - best].number - values[best].number)}."
     )
     mistakes = LARGEST_WINS | NEAREST_ZERO if values[1 - best].number < 0 else LARGEST_WINS
     choose(p, criterion, [Option(m.name, mistakes=mistakes) for m in models], least(*values))
@@ -166,32 +177,36 @@ def refuse_choices(p: Draft, models: list[Model]) -> None:
         choose(p, criterion, [Option(m.name, mistakes=ACROSS_SAMPLES) for m in models])
 
 
-def ask_about_other_program(p: Draft, shown: Scored, other: Scored) -> None:
-    """The program's term can be found only for the cases of the model whose value is shown."""
-    model, target, name = (
-        (shown.model, shown.bic, "BIC") if p.case == "different-cases" else (other.model, other.aic, "AIC")
-    )
-    constant = LIKELIHOOD_CONSTANT * shown.model.sample.n.number
-    reported = p.given("reported", rounded(shown.aic.number + constant, 2), symbol=r"\mathrm{AIC}_{\mathrm{reported}}")
+def reported_aic(p: Draft, shown: Model, asked: Model, criterion: Criterion) -> Quantity:
+    """Worked out before the steps, which are slow to build, as a quarter of draws fail here."""
+    basis, constant = Basis(shown.sample.n), LIKELIHOOD_CONSTANT * shown.sample.n.number
+    known, target = AIC.value(shown.rss, shown.rank, basis), criterion.value(asked.rss, asked.rank, basis)
+    reported = rounded(known + constant, 2)
+    p.require(rounded(reported + target - known, 2) == rounded(target + constant, 2), "the true term rounds otherwise")
+    return p.given("reported", reported, symbol=r"\mathrm{AIC}_{\mathrm{reported}}")
+
+
+def ask_about_other_program(
+    p: Draft, reported: Quantity, shown: Scored, asked: Model, criterion: Criterion, target: Quantity
+) -> None:
     p.explain(
-        "The program's AIC, less ours for the same model, gives the added term $c$. "
-        f"It is the same for every fit to these {model.sample.n} cases."
+        f"The added term is the same for every fit to these {asked.sample.n} cases, so the program's two values "
+        "differ by just as much as ours do."
     )
-    term = p.step("c", reported - shown.aic).possible()
-    answer = p.step("other", target + term, symbol=rf"\mathrm{{{name}}}_{{\mathrm{{program}}}}").possible()
-    p.require(rounded(answer.number, 2) == rounded(target.number + constant, 2), "the true constant rounds otherwise")
+    symbol = rf"\mathrm{{{criterion.name}}}_{{\mathrm{{program}}}}"
+    answer = p.step("other", reported + (target - shown.aic), symbol=symbol).possible()
     answer.mistake(
         "mixed-constants", target, "This is the value from the sheet's formula. The program adds its own term to that."
     )
     answer.mistake("difference-reversed", reported - (target - shown.aic), "This takes the difference the wrong way.")
     answer.ask(
-        "A program uses the formulas above, but adds to both the same term, which depends only on $n$. "
-        f"It reports an AIC of {decimal_text(reported.number, 2).replace('-', '−')} for {shown.model.name}. "
-        f"What {name} would it report for {model.name}?",
+        "A program adds the same extra term, which depends only on $n$, to both formulas. "
+        f"It reports an AIC of {AIC.text(reported.number)} for {shown.model.name}. "
+        f"What {criterion.name} would it report for {asked.name}?",
         places=2,
     )
     p.remark(
-        "On one sample the term cancels from every difference, so it cannot change a choice. "
+        "So on one sample the term cannot change a choice. "
         "But a value from one program must never be set against a value from another."
     )
 

@@ -16,10 +16,10 @@ from quizgen.topic.criteria import (
     Criterion,
     aic,
     bic,
-    choose_true,
     error_variance,
     mallows_cp,
 )
+from quizgen.topic.prediction import ask_which_are_true, fact
 from quizgen.topic.statistics import Model, Sample, adjusted_r_squared, residual_df
 from quizgen.topic.subsets import (
     FALSE_OF_ANY_SEARCH,
@@ -35,25 +35,21 @@ from quizgen.topic.subsets import (
 from quizgen.words import counted, listed
 
 TRUE = (
-    Option(
+    fact(
         "The best RSS of each size never rises as the size grows.",
         "Adding any predictor to one size's winner cannot raise its RSS, and the next winner does at least as well.",
-        right=True,
     ),
-    Option(
+    fact(
         "Among models of one size, AIC and adjusted $R^2$ always pick the same one.",
         "At one size the charge is the same for all, so both follow RSS.",
-        right=True,
     ),
-    Option(
+    fact(
         "The chosen model's fit tends to overstate how well it will predict.",
         "It was picked for fitting these cases well, which is partly luck.",
-        right=True,
     ),
-    Option(
+    fact(
         "A predictor can be in the best model of one size but missing from that of the next.",
         "Each size is searched afresh.",
-        right=True,
     ),
 )
 FALSE = (
@@ -61,16 +57,16 @@ FALSE = (
         "Any model has a smaller RSS than every model with fewer predictors.",
         "A larger model is sure to fit at least as well only if it contains the smaller, or is the best of its size.",
     ),
-    Option(
-        "The best pair is always made up of the two predictors that do best alone.",
-        "Those two may carry much the same information.",
-    ),
+    Option("BIC can prefer a model that another of its size beats on RSS.", "At one size, BIC follows RSS."),
     Option(
         "The search is exhaustive, so the chosen model has the lowest test error.",
         "It is exhaustive only over fits to these cases.",
     ),
+    Option(
+        "The best pair is always made up of the two predictors that do best alone.",
+        "Those two may carry much the same information.",
+    ),
     *FALSE_OF_ANY_SEARCH,
-    Option("BIC can prefer a model that another of its size beats on RSS.", "At one size, BIC follows RSS."),
 )
 
 
@@ -125,7 +121,7 @@ def best_subset(p: Draft) -> None:
 
     for criterion, asked in ((ADJUSTED, adj), (second, value)):
         ask_for_size(p, table, winners, criterion, scores[criterion], asked, basis)
-    choose_true(p, "Which of these statements about best-subset selection are true in general?", TRUE, FALSE)
+    ask_which_are_true(p, "Which of these statements about best-subset selection are true in general?", TRUE, FALSE)
     ordered = ask_for_counts(p)
 
     verdict = (
@@ -144,7 +140,8 @@ def best_subset(p: Draft) -> None:
             f"the best partner gives an RSS of {pair.rss.teach('assumed-nested')} instead of {pair.rss}."
         )
     elif p.case == "full-wins":
-        p.trap(f"The full model wins here on merit, after paying for its size. {ordered}")
+        p.meaning("The full model wins here on merit, after paying for its size.")
+        p.trap(ordered)
     elif p.case == "split":
         p.trap(
             "It is tempting to find one winner and assume that it wins on every criterion. "

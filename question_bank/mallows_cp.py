@@ -11,12 +11,12 @@ from quizgen.topic.criteria import (
     RANK,
     SCALED_CP_DEFINITION,
     Basis,
-    choose_true,
     error_variance,
     mallows_cp,
     scaled_cp,
 )
 from quizgen.topic.data import share_of, total_sum_of_squares
+from quizgen.topic.prediction import ask_which_are_true, fact
 from quizgen.topic.statistics import DEFINITIONS, Model, Sample
 from quizgen.topic.stories import STORIES
 from quizgen.topic.subsets import cell, legend
@@ -27,25 +27,21 @@ OUTCOMES = {"small-wins": 3, "middle-wins": 2, "full-wins": 3, "adj-disagrees": 
 IDLE, SLIGHT, FAIR, MARGINAL, STRONG = (5, 45), (45, 80), (240, 340), (130, 175), (700, 1500)
 
 TRUE = (
-    Option(
+    fact(
         "The full model's $C_p$ cannot show whether that model is biased.",
         "Taking $s^2$ from the full model already assumes that it has no bias.",
-        right=True,
     ),
-    Option(
+    fact(
         "A predictor missing from every model can inflate $s^2$ without $C_p$ showing it.",
         "Each model is judged only against the full one, whose own $C_p$ is fixed by $s^2$, $n$ and its size.",
-        right=True,
     ),
-    Option(
+    fact(
         "Among models of one size, $C_p$ always favours the smallest RSS.",
         "They pay the same charge, so only RSS differs.",
-        right=True,
     ),
-    Option(
+    fact(
         "Adding a predictor lowers $C_p$ only if RSS falls by more than $2s^2$.",
         "That is the charge for one more coefficient, in the units of RSS.",
-        right=True,
     ),
 )
 FALSE = (
@@ -54,11 +50,12 @@ FALSE = (
         mistakes={"full-cp-as-evidence": "The full model supplies $s^2$, so its $C_p$ cannot be a check on it."},
         reason="It supplies $s^2$, so it is being measured against itself.",
     ),
-    Option("Adding a predictor never raises $C_p$.", "That is true of RSS. The charge can outweigh the fall in RSS."),
     Option(
         "The model with the smallest $C_p$ is sure to predict new cases best.",
         "$C_p$ only estimates prediction error, from one sample.",
     ),
+    Option("Among models of one size, $C_p$ and $R^2$ can favour different ones.", "At one size, both follow RSS."),
+    Option("Adding a predictor never raises $C_p$.", "That is true of RSS. The charge can outweigh the fall in RSS."),
     Option(
         "Every predictor in the model that $C_p$ chooses is significant at the 5% level.",
         "A predictor pays its charge with an $F$ of about 2, well short of significance.",
@@ -66,10 +63,6 @@ FALSE = (
     Option(
         "$C_p$ can rank models that were fitted to different cases.",
         "The RSS values would then be sums over different cases.",
-    ),
-    Option(
-        "Among models of one size, $C_p$ and $R^2$ can favour different ones.",
-        "At one size, both follow RSS.",
     ),
 )
 NOT_NEAR_RANK = (
@@ -85,7 +78,7 @@ WRONG_VERDICTS = (
         mistakes=NEAR_RANK,
     ),
     Option(
-        "Yes: but this $C_p$ should be compared with $d$, which leaves out the intercept.",
+        "Yes, but this $C_p$ should be compared with $d$, which leaves out the intercept.",
         "No count of predictors is on its scale.",
         mistakes=NEAR_RANK,
     ),
@@ -168,7 +161,7 @@ def mallows(p: Draft) -> None:
         ask_about_yardstick(p, p.pick(by_size[:2]))
     else:
         ask_about_bias(p, [s for s in scored if s.model is not full], by_size)
-    choose_true(p, "Which of these statements about $C_p$ are true in general?", TRUE, FALSE)
+    ask_which_are_true(p, "Which of these statements about $C_p$ are true in general?", TRUE, FALSE)
     interpret(p, by_size, best, by_adj, s2)
 
 
@@ -247,7 +240,7 @@ def ask_about_bias(p: Draft, reduced: list[Scored], by_size: list[Scored]) -> No
     first, second = reduced
     p.choose(
         f"Say that a model looks biased if its $C_p$ is more than twice what you would expect with no bias. "
-        f"Which of {first.model.name} and {second.model.name} look biased?",
+        f"Of {first.model.name} and {second.model.name}, which look biased?",
         [Option("Neither"), *[Option(f"{s.model.name} only") for s in reduced], Option("Both")],
         by=less(2 * first.model.rank, first.cp) + 2 * less(2 * second.model.rank, second.cp),
         shuffle=False,

@@ -42,19 +42,20 @@ FALSE = (
     ),
     Option("Adding a predictor cannot raise PRESS.", "That holds for RSS. PRESS can go either way."),
     Option(
-        "A case of high leverage has a large residual.", "It pulls the fit towards itself, so often has a small one."
+        "A case of high leverage must have a large residual.",
+        "It pulls the fit towards itself, so often has a small one.",
     ),
     Option(
         "Changing one response can change that case's leverage.", "Leverages are computed from the predictors alone."
     ),
     fallacy(
         "r2-never-negative",
-        "Predicted $R^2$ lies between 0 and 1.",
+        "Predicted $R^2$ cannot be negative.",
         "PRESS can exceed SST, and predicted $R^2$ is then negative.",
     ),
     fallacy(
         "adj-as-prediction",
-        "Of two models for the same cases, the one with the higher adjusted $R^2$ has the lower PRESS.",
+        "Of two models for the same cases, the one with the higher adjusted $R^2$ must have the lower PRESS.",
         "Adjusted $R^2$ ignores which cases have the leverage, so the two can disagree.",
     ),
 )
@@ -134,7 +135,8 @@ def press(p: Draft) -> None:
     )
     p.say(
         "A case's deleted residual is its response minus the prediction of the model fitted without that case. "
-        r"PRESS is the sum of the squared deleted residuals, and predicted $R^2$ is $1 - \mathrm{PRESS}/\mathrm{SST}$."
+        r"PRESS is the sum of the squared deleted residuals, and predicted $R^2$ is $1 - \mathrm{PRESS}/\mathrm{SST}$. "
+        "Keep at least two decimal places in each deleted residual."
     )
 
     leverage, deleted = ask_about_case(p, focus, row)
@@ -142,16 +144,10 @@ def press(p: Draft) -> None:
     presses = [ask_press(p, one, {row: (leverage, deleted)} if one is focus else {}) for one in fits]
     own = presses[fits.index(focus)]
     p.explain("Predicted $R^2$ is the ordinary $R^2$ with PRESS in the place of RSS.")
-    total_squares, symbol = p.given("SST", sst), r"R^2_{\mathrm{pred}}"
-    # PRESS as an exact fraction would fill the line.
-    r2 = p.step("R2", 1 - own / total_squares, kind="proportion", symbol=symbol, show=False)
-    if own.value is None:
-        p.explain("Without a PRESS, it is undefined too.")
-    else:
-        p.display(
-            rf"{symbol} \approx 1 - \frac{{{decimal_text(own.value, 2)}}}{{{sst}}}",
-            rf"\approx {decimal_text(r2.number, 3)}",
-        )
+    total_squares = p.given("SST", sst)
+    r2 = p.step(
+        "R2", 1 - own / total_squares, kind="proportion", symbol=r"R^2_{\mathrm{pred}}", undefined="it needs a PRESS"
+    )
     r2.ask(f"Find predicted $R^2$ for {focus.name}.", or_undefined=True)
     may_be_negative(r2).mistake("ratio-only", own / total_squares, "This is PRESS/SST. Subtract it from 1.")
 
@@ -299,9 +295,9 @@ def interpret(
     if p.case == "leverage-one":
         p.meaning(
             f"Case {row + 1} is the only one that the indicator picks out, so {focus.name} fits it exactly, "
-            "whatever its "
-            "response. Without that case the indicator's coefficient cannot be estimated, so even a refit gives no "
-            "unique prediction for it. This does not show that the other model is better, only that PRESS cannot tell."
+            "whatever its response. Without that case the indicator's coefficient cannot be estimated, so even a refit "
+            "gives no unique prediction for it. "
+            "This does not show that the other model is better, only that PRESS cannot tell."
         )
         p.trap(
             f"Counting case {row + 1} as predicted perfectly gives {focus.name} a PRESS of "
@@ -323,8 +319,8 @@ def interpret(
         share = decimal_text(100 * focus.deleted[row] ** 2 / focus.press, 0)
         p.trap(
             f"Case {row + 1} has the highest leverage in {focus.name}, and supplies about {share}% of its PRESS. "
-            "Giving "
-            f"every case the mean leverage misses that, and leads to {own.teach('all-mean-leverage')} instead of {own}."
+            "Giving every case the mean leverage misses that, and leads to "
+            f"{own.teach('all-mean-leverage')} instead of {own}."
         )
     elif p.case == "negative":
         p.trap(

@@ -96,14 +96,11 @@ def saturated(p: Draft) -> None:
     )
     rss = (n - rank) * share_of(p, sst // (n - 1), 15, 45 if p.case == "large-pool" else 75)
     rss += p.integer(0, n - rank)
-    # Cp magnifies the rounding of a mistaken MSE, and follow-through stops just short of half a unit.
-    p.require(100 * rss % n * 2 != n, "RSS/n lies halfway between two roundings")
     if p.case == "large-pool":
         name = "the chosen model"
         fitted = (
             f"A search of every subset of {rank - 1} predictors chooses the one with the least RSS. "
-            "That model's columns and "
-            "the intercept are linearly independent. "
+            "That model's columns and the intercept are linearly independent. "
         )
     else:
         name, fitted = "the full model", ""
@@ -119,7 +116,7 @@ def saturated(p: Draft) -> None:
     )
     if rank < n:
         p.explain("What the model does not explain is left in the residuals.")
-        residual = p.step("RSS", sample.sst - explained)
+        residual = p.step("RSS", sample.sst - explained, kind="integer")
         residual.mistake("explained-for-residual", explained, "This is the explained sum of squares.")
         residual.mistake(
             "assumed-exact", 0, "An exact fit is guaranteed only when the rank equals the number of cases."
@@ -129,7 +126,7 @@ def saturated(p: Draft) -> None:
             f"With {n} independent columns, the model can reproduce any {n} responses. Every residual is zero, "
             r"so $\mathrm{RSS} = 0$."
         )
-        residual = p.given("RSS", 0)
+        residual = p.count("RSS", 0)
         residual.mistake("nothing-explained", sst, "This is SST. Think how closely a model of this rank can fit.")
     residual.ask(f"Find the RSS of {name}.").possible(above=0, below=sst)
     model = Model("", sample, rank - 1, r, residual)
@@ -215,12 +212,11 @@ def ask_about_selection(p: Draft, model: Model, df: Quantity, mse: Quantity, can
     cp = p.step(
         "Cp", rss / variance - n + 2 * rank, symbol="C_p", undefined="there is no estimate of the error variance"
     )
-    p.require(cp.value is None or abs(cp.value) >= 1, "the places asked would show that Cp exists")
     cp.ask(
         f"A candidate model with {counted(int(rank.number) - 1, 'predictor')} from the same set has rank "
         rf"{rank.stated} and {rss.stated}. Find its Mallows' $C_p = \mathrm{{RSS}}_c/s^2 - n + 2 r_c$, "
-        r"where $n$ is the "
-        "number of cases and $s^2$ is the MSE of the full model.",
+        "where $n$ is the number of cases and $s^2$ is the MSE of the full model.",
+        places=2,
         or_undefined=True,
     )
     cp.mistake("own-mse", rank, "This takes $s^2$ from the candidate itself. It must come from the full model.")
@@ -278,10 +274,9 @@ def interpret(p: Draft, model: Model, k: int, df: Quantity, r2: Quantity, adj: Q
             f"although the {k + 1} coefficients are not unique. {noise}"
         )
         p.trap(
-            f"Counting columns gives $n - k - 1 = {df.teach('rank-above-n').number}$ degrees of freedom, which is "
+            f"Counting columns gives ${n} - {k + 1} = {df.teach('rank-above-n').number}$ degrees of freedom, which is "
             "impossible. Assuming instead that so many predictors must fit exactly gives "
-            f"{df.teach('assumed-saturated')}. "
-            f"The rank gives {df}."
+            f"{df.teach('assumed-saturated')}. The rank gives {df}."
         )
     elif p.case == "one-df":
         p.meaning(
@@ -304,7 +299,8 @@ def interpret(p: Draft, model: Model, k: int, df: Quantity, r2: Quantity, adj: Q
         )
         if p.case == "wide-saturated":
             p.trap(
-                f"Counting columns gives $n - k - 1 = {df.teach('rank-above-n').number}$ degrees of freedom, which is "
+                f"Counting columns gives ${n} - {k + 1} = {df.teach('rank-above-n').number}$ degrees of freedom, "
+                "which is "
                 "impossible: the rank stops growing when it reaches $n$."
             )
     p.meaning(

@@ -6,7 +6,8 @@ from itertools import pairwise, permutations
 from quizgen.authoring import Draft, Option, figure, series, template
 from quizgen.authoring.expression import as_expression
 from quizgen.problem.numbers import Number
-from quizgen.topic.criteria import ADJUSTED, AIC, Basis, Criterion, choose_true
+from quizgen.topic.criteria import ADJUSTED, AIC, Basis, Criterion
+from quizgen.topic.prediction import ask_which_are_true, fact
 from quizgen.topic.subsets import (
     FALSE_OF_ANY_SEARCH,
     Recipe,
@@ -32,25 +33,21 @@ RECIPES = {
     "backward-stops-at-once": (Recipe([50, 35, 30, 25]),),
 }
 TRUE = (
-    Option(
+    fact(
         "The models along a backward path are nested.",
         "Each is the one before with a predictor removed, just as each forward model is the one before with one added.",
-        right=True,
     ),
-    Option(
+    fact(
         "The first predictor that forward selection adds always gives the best model of size 1.",
         "That step tries every model of size 1.",
-        right=True,
     ),
-    Option(
+    fact(
         "At any size, best-subset selection has an RSS at least as small as either search.",
         "It tries their models, and all the others too.",
-        right=True,
     ),
-    Option(
+    fact(
         "Forward selection can start when there are more candidates than cases.",
         "It begins with small models, and need never fit the full one.",
-        right=True,
     ),
 )
 FALSE = (
@@ -129,19 +126,19 @@ def stepwise(p: Draft) -> None:
         + r", where $\ln$ is the natural logarithm" * (criterion is AIC)
         + ". Forward selection starts with no predictors and adds one at each step. Backward elimination starts with "
         f"all {table.k} and removes one at each step. Each step makes the change that gives the best {criterion.name}. "
-        f"The stopping rule is to stop as soon as no single step would improve {criterion.name}."
+        f"The stopping rule: a search stops when its next step would not improve {criterion.name}."
     )
     ask_forward(p, table, criterion, forward, backward, alone)
     ask_backward(p, table, criterion, forward, backward, alone, spare)
     ask_about_best(p, table, criterion, forward, backward, best)
     ask_for_count(p)
-    choose_true(p, "Which of these statements are true in general?", TRUE, FALSE)
+    ask_which_are_true(p, "Which of these statements are true in general?", TRUE, FALSE)
     p.meaning(
         "A stepwise search looks only one step ahead and never undoes a step, so it can miss the best subset. "
         + (
             "Here both searches find it, but only the full table shows that."
             if both
-            else f"Here {listed([s.name for s in (forward, backward) if s.final != best])} misses it."
+            else f"Here it is missed by {listed([s.name for s in (forward, backward) if s.final != best])}."
         )
         + f" Even the best subset is only the best on these {table.n} {table.story.cases}: "
         "it need not be the true model, or predict best."

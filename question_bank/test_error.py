@@ -52,7 +52,7 @@ FALSE = (
     ),
     fallacy(
         "adj-as-prediction",
-        "A large adjusted $R^2$ means a small test error.",
+        "A large adjusted $R^2$ guarantees a small test error.",
         "Adjusted $R^2$ is an in-sample figure. It does not guarantee good predictions.",
     ),
     fallacy(
@@ -71,7 +71,7 @@ FALSE = (
     ),
     fallacy(
         "larger-always-loses",
-        "Of two nested models, the larger has the higher test MSE, because it overfits.",
+        "Of two nested models, the larger must have the higher test MSE, because it overfits.",
         "Predictors with real effects can lower the test error. Either model can win.",
     ),
 )
@@ -133,7 +133,7 @@ def held_out(p: Draft) -> None:
     favourite = ask_training_winners(p, models)
     size = p.count("m", m)
     p.explain(
-        f"Subtract each prediction from $y$, square, and average over the $m = {m}$ test cases. "
+        f"Subtract each prediction from $y$, add up the squares (SSE), and divide by the $m = {m}$ test cases. "
         "Nothing was estimated from them, so no degrees of freedom are taken off."
     )
     tested = [ask_test_mse(p, one, size, y, predicted) for one, predicted in zip(models, predictions, strict=True)]
@@ -214,7 +214,7 @@ def sum_of_squares(p: Draft, label: str, errors: list[int]) -> Quantity:
 
 def ask_test_mse(p: Draft, model: Model, m: Quantity, y: list[int], predicted: list[int]) -> Tested:
     errors = [a - b for a, b in zip(y, predicted, strict=True)]
-    p.explain(f"{model.name}'s errors are {', '.join(map(signed_text, errors))}. Call the sum of their squares SSE.")
+    p.explain(f"{model.name}'s errors are {', '.join(map(signed_text, errors))}.")
     sse = sum_of_squares(p, model.label, errors)
     mse = p.step(f"MSE_{model.label}", sse / m).ask(f"Find the test MSE of {model.name}.")
     mse.mistake(

@@ -155,7 +155,7 @@ def transformed_response(p: Draft) -> None:
         ["Model", "Fitted equation", "RSS", "$R^2$"], [(i, equations[i], rss[i], r2[i]) for i in "12"], align="llrr"
     )
     p.say(
-        f"Solving Model {other}'s equation for $y$, with no further correction, gives these predictions. "
+        f"Model {other}'s equation gives the predictions of $y$ below, with no correction for bias. "
         "A model's mean squared error in $y$ is the average of $(y - \\text{prediction})^2$ over the cases."
     )
     p.table(
@@ -208,7 +208,7 @@ def transformed_response(p: Draft) -> None:
         p.trap(
             "It is tempting to refuse the comparison because one equation has a logarithm in it, but the response has "
             "not changed. The logarithm does matter in predicting: putting in $x$ itself gives "
-            f"about {decimal_text(missing.teach('log-skipped').number, 1)} for case {row + 1}, instead of {missing}."
+            f"{missing.teach('log-skipped')} for case {row + 1}, instead of {missing}."
         )
     elif kind == "difference":
         p.meaning(
@@ -335,7 +335,6 @@ def ask_prediction(p: Draft, kind: str, contest: Contest, row: int, label: str) 
     a, b = (p.given(f"b_{i}", value) for i, value in enumerate(contest.coefficients))
     p.explain(f"With intercept $b_0$ and slope $b_1$, the equation gives a value of ${form.response}$, {form.undo}.")
     fitted = a + b * (ln(x) if kind == "predictor" else x)
-    p.require(not 0 < fitted.number < 0.005, "an untransformed answer would be written as zero, and not be carried")
     missing = p.step("prediction", form.back(fitted, x), symbol=r"\hat{y}").possible()
     missing.ask(f"Case {row + 1} has {x.stated}. Find Model {label}'s missing prediction of $y$.")
     missing.mistake(
@@ -389,8 +388,8 @@ def both_fits(setting: Setting, contest: Contest, plain: str, other: str) -> Fig
     grid = [low + Number(i * (high - low), 16) for i in range(17)]
     return figure(
         "The cases, with both models' predictions drawn on the scale of y.",
-        setting.x,
-        setting.y,
+        setting.x.capitalize(),
+        setting.y.capitalize(),
         series("Cases", "dots", contest.x, contest.y),
         fitted_line(f"Model {plain}", contest.line, "x", contest.x),
         series(f"Model {other}", "dashed", grid, map(contest.predict, grid)),

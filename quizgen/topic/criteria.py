@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from quizgen.authoring import Draft, Expression, Option, Quantity, ln
+from quizgen.authoring import Draft, Expression, Quantity, ln
 from quizgen.authoring.expression import Operand, as_expression
-from quizgen.problem.numbers import Number, decimal_text
+from quizgen.problem.numbers import Number
+from quizgen.topic.prediction import signed_text
 from quizgen.topic.statistics import Model, residual_df, subscripted
 
 RANK = "the rank $r$ is the number of coefficients, intercept included"
@@ -47,7 +48,7 @@ class Criterion:
 
     def text(self, value: Number) -> str:
         """Rounded, for a table or to follow "about"."""
-        return decimal_text(value, self.places).replace("-", "−")
+        return signed_text(value, self.places)
 
     def winner(self, p: Draft, values: Sequence[Number]) -> int:
         """The position of the best value. Draws again unless it is clearly the best."""
@@ -139,12 +140,6 @@ def bic(p: Draft, model: Model, known_aic: Quantity | None = None) -> Quantity:
     return step.mistake(
         "aic-penalty", step + rank * (2 - ln(n)), r"This charges 2 for each coefficient, as AIC does, not $\ln n$."
     )
-
-
-def choose_true(p: Draft, prompt: str, true: Sequence[Option], false: Sequence[Option]) -> None:
-    """Five statements from the pools, of which one or two are true."""
-    right = p.sample(true, p.integer(1, 2))
-    p.choose_all(prompt, right + p.sample(false, 5 - len(right)))
 
 
 def _cp_step(p: Draft, model: Model, formula: Expression) -> Quantity:

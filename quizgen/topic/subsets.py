@@ -165,4 +165,4 @@ def show_subsets(p: Draft, table: Subsets) -> None:
         [(size, cell(subset), table.rss[subset]) for size in range(table.k + 1) for subset in table.of_size(size)],
         align="rlr",
     )
-    p.say(f"{DEFINITIONS} So SST is the RSS of the model with no predictors, and {RANK}.")
+    p.say(f"{DEFINITIONS} SST is the RSS in the first row, and {RANK}.")

@@ -79,11 +79,14 @@ def test_honest_methods_are_correct():
         fits, values = models(sheet), criteria(sheet)
         n, r, rss, _ = fits[0]
         _, asked, which = other_program(sheet)
-        for places in (3, 4):
+        for places in (2, 3, 4):
             misfit = n * round(log(rss / n), places)
+            split = n * (round(log(rss), places) - round(log(n), places))
             for letter, value in (
                 ("a", misfit + 2 * r),
-                ("a", n * (round(log(rss), places + 1) - round(log(n), places + 1)) + 2 * r),
+                ("a", split + 2 * r),
+                ("a", n * round(log(round(rss / n, 2) if rss > n else rss / n), max(places, 3)) + 2 * r),
+                ("c", split + r * round(log(n), places)),
                 ("c", misfit + r * round(log(n), places)),
                 ("h", values[which][asked] + fits[asked][0] * (1 + log(2 * pi))),
             ):

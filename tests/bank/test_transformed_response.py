@@ -95,3 +95,11 @@ def test_the_rounded_prediction_and_a_comparable_rss_are_both_right_routes():
         routes = [np.mean((s.y - s.predicted.round(2)) ** 2), *[s.rss[s.rival] / 6] * (s.side in ("y", "y - x"))]
         for value in routes:
             assert judged(problem, **{part: f"{value + 1e-9:.1f}"})[part].verdict == "correct"
+
+
+def test_a_prediction_left_untransformed_costs_once():
+    for problem in drawn("transformed-response", 200):
+        s = read(Printed.of(problem))
+        typed, part = round(float(s.fitted(s.x)), 2), "cd"[s.rival]
+        mse = np.mean((s.y - np.where(np.arange(1, 7) == s.sheet.number("Case # has"), typed, s.predicted)) ** 2)
+        assert judged(problem, b=f"{typed:.2f}", **{part: f"{mse:.1f}"})[part].share == 1
