@@ -6,7 +6,7 @@ from contextlib import suppress
 from string import ascii_lowercase
 
 from quizgen.authoring.draft import Draft
-from quizgen.authoring.marking_table import accepted_windows, marking_table
+from quizgen.authoring.marking_table import accepted_windows, from_written_answers, marking_table
 from quizgen.authoring.quantity import Quantity
 from quizgen.authoring.questions import ChoiceQuestion, NumberQuestion, Question, Redraw
 from quizgen.errors import TemplateError
@@ -36,6 +36,7 @@ class _Finisher:
     def __init__(self, draft: Draft, fixed_data: bool) -> None:
         self.draft, self.fixed_data = draft, fixed_data
         self.steps = {name: quantity.step() for name, quantity in draft.quantities.items()}
+        self.followed = from_written_answers(draft)
         self.accepted: dict[str, list[Window]] = {}
         self.slips: defaultdict[str, list[tuple[str, Number | None]]] = defaultdict(list)
         for mistake, changed in draft.slips():
@@ -86,7 +87,7 @@ class _Finisher:
 
     def _accepted(self, quantity: Quantity) -> list[Window]:
         if quantity.name not in self.accepted:
-            self.accepted[quantity.name] = accepted_windows(quantity, self.steps)
+            self.accepted[quantity.name] = accepted_windows(quantity, self.steps, self.followed[quantity.name])
         return self.accepted[quantity.name]
 
     def _table(self, question: NumberQuestion) -> tuple[Band, ...]:

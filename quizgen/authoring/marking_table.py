@@ -1,21 +1,46 @@
 """Build a numeric part's marking table: the key, early rounding, then the known mistakes."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
+from quizgen.authoring.draft import Draft
 from quizgen.authoring.quantity import Quantity
+from quizgen.authoring.questions import NumberQuestion
+from quizgen.problem.formula import evaluate
 from quizgen.problem.model import Band, Step
-from quizgen.problem.numbers import Number, rounded
+from quizgen.problem.numbers import Number, cut_off, rounded
 from quizgen.problem.windows import EARLY_ROUNDING, Window, early_roundings, merged, window
 
 _CLEARANCE = 3  # units of the last place between a wrong method and any accepted decimal
 
 
-def accepted_windows(quantity: Quantity, steps: Mapping[str, Step]) -> list[Window]:
+def from_written_answers(draft: Draft) -> defaultdict[str, list[Number]]:
+    """What each step comes to for a student who rounds, or cuts off, each answer as asked and goes on from that."""
+    asked = {question.quantity.name for question in draft.questions if isinstance(question, NumberQuestion)}
+    found: defaultdict[str, list[Number]] = defaultdict(list)
+    for shorten in (rounded, cut_off):
+        values = dict(draft.values)
+        moved: set[str] = set()
+        for name, quantity in draft.quantities.items():
+            value = quantity.value
+            if not quantity.uses.isdisjoint(moved) and (value := evaluate(quantity.formulas[0], values)) is not None:
+                found[name].append(value)
+            if value is not None and name in asked and quantity.kind != "integer":
+                value = shorten(value, quantity.places)
+            if value != quantity.value:
+                values[name] = value
+                moved.add(name)
+    return found
+
+
+def accepted_windows(quantity: Quantity, steps: Mapping[str, Step], followed: Iterable[Number]) -> list[Window]:
     """Every number that earns the part's points. An undefined key has none."""
     if quantity.value is None:
         return []
+    if quantity.kind == "integer":
+        return [(quantity.value, quantity.value)]
     values = early_roundings(quantity.name, steps, quantity.draft.values, quantity.places)
-    return merged([_window(quantity, value) for value in values | {quantity.value}])
+    return merged([_window(quantity, value) for value in {quantity.value, *values, *followed}])
 
 
 def marking_table(

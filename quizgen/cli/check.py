@@ -11,8 +11,6 @@ import quizgen
 if TYPE_CHECKING:
     from quizgen.grading.marks import Mark, MarkedSheet
 
-_COLOURS = {"correct": "green", "carried": "cyan", "incorrect": "red", "unreadable": "yellow"}
-
 
 @click.command()
 @click.argument("directory", type=Path, metavar="DIR")
@@ -84,10 +82,11 @@ def _ask(directory: Path, identifier: str, err: bool) -> "MarkedSheet":
 
 def _show(mark: "Mark", err: bool = False) -> None:
     from quizgen.pages.plain import plain_text
+    from quizgen.pages.wording import VERDICT_COLOURS
     from quizgen.problem.numbers import short_decimal
 
     judgement = mark.judgement
-    verdict = click.style(judgement.verdict, fg=_COLOURS.get(judgement.verdict))
+    verdict = click.style(judgement.verdict, fg=VERDICT_COLOURS.get(judgement.verdict))
     line = f"{mark.part}  {verdict}  {short_decimal(mark.points)}/{short_decimal(mark.out_of)}"
     if judgement.read_as:
         line += f"  read as {judgement.read_as}"

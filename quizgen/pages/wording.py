@@ -7,6 +7,7 @@ from quizgen.problem.model import Part
 from quizgen.problem.numbers import Number, short_decimal
 from quizgen.words import counted
 
+VERDICT_COLOURS = {"correct": "green", "carried": "cyan", "incorrect": "red", "unreadable": "yellow"}
 VERDICT_WORDS = {
     "correct": "Correct",
     "carried": "Carried forward",

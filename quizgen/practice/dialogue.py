@@ -9,7 +9,7 @@ import click
 from quizgen.marking.judge import Judgement
 from quizgen.pages.plain import plain_text
 from quizgen.pages.terminal import WIDTH, blocks_text, markdown_text, question_text, wrapped
-from quizgen.pages.wording import VERDICT_WORDS, key_text
+from quizgen.pages.wording import VERDICT_COLOURS, VERDICT_WORDS, key_text
 from quizgen.practice.session import Attempt, Result, Session
 from quizgen.problem.model import Block, Part, Text
 from quizgen.words import counted
@@ -22,7 +22,6 @@ _COMMANDS = {
     "problem": "show the problem again",
     "quit": "stop, and see a summary",
 }
-_COLOURS = {"correct": "green", "carried": "cyan", "incorrect": "red", "unreadable": "yellow"}
 _RESULTS: dict[Result, str] = {"later": "right on a later try", "shown": "shown", "skipped": "skipped"}
 
 
@@ -115,7 +114,7 @@ def _show_verdict(judgement: Judgement) -> None:
     named = f" [{', '.join(judgement.diagnoses)}]" if judgement.diagnoses else ""
     explanation = judgement.feedback if judgement.verdict == "unreadable" else plain_text(judgement.explanation)
     text = wrapped(f"{heading} {explanation}{named}")
-    click.echo(click.style(heading, fg=_COLOURS[judgement.verdict], bold=True) + text.removeprefix(heading))
+    click.echo(click.style(heading, fg=VERDICT_COLOURS[judgement.verdict], bold=True) + text.removeprefix(heading))
     if judgement.verdict == "incorrect":
         click.secho("Try again, or type hint, solution or skip.", dim=True)
 

@@ -1,6 +1,6 @@
 """Everything that the judge could say about a part, as tables in which the page only has to look."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import combinations, pairwise
 from typing import Any
 
@@ -8,26 +8,22 @@ from quizgen.errors import QuizgenError
 from quizgen.marking.judge import Judgement, Marker
 from quizgen.marking.near_misses import HINTS, near_miss
 from quizgen.pages.markup import inline_html
-from quizgen.problem.formula import evaluate
 from quizgen.problem.model import Part, Problem
-from quizgen.problem.numbers import UNDEFINED, Number, cut_off, decimal_text, rounded
-from quizgen.problem.windows import find_band, window
+from quizgen.problem.numbers import UNDEFINED, Number, rounded
+from quizgen.problem.windows import find_band
 
 MOST_TICK_BOXES = 10
 
 
 def lookup_tables(problem: Problem) -> list[dict[str, Any]]:
     """The tables of each part. In a list of bands, the first that holds a number decides."""
-    followed = [*_followed(problem, rounded), *_followed(problem, cut_off)]
     tables: list[dict[str, Any]] = []
     for part in problem.parts:
         if part.options:
             choices = {"".join(ticks): _outcome(_judged(problem, part, ",".join(ticks))) for ticks in _ticks(part)}
             tables.append({"choices": choices})
         else:
-            bands = [*_bands(problem, part), *[band for letter, band in followed if letter == part.letter]]
-            bands.sort(key=lambda band: band[2] != "correct")
-            tables.append({"bands": bands, "nearMisses": _near_misses(part)})
+            tables.append({"bands": list(_bands(problem, part)), "nearMisses": _near_misses(part)})
     return tables
 
 
@@ -57,32 +53,6 @@ def _bands(problem: Problem, part: Part) -> Iterator[list[str | None]]:
         ends = [end for end in (band.low, band.high) if end and find_band(part.table, Number(end)) is band]
         if ends or band.low is None:
             yield [band.low, band.high, *_outcome(_judged(problem, part, ends[0] if ends else UNDEFINED))]
-
-
-def _followed(problem: Problem, shorten: Callable[[Number, int], Number]) -> Iterator[tuple[str, list[str | None]]]:
-    """Further right answers, by part: those of a student who shortens each answer as asked and goes on from it."""
-    marker = Marker(problem)
-    answers: dict[str, Number | None] = {}
-    for part in problem.parts:
-        if part.options or not part.step:
-            continue
-        values = dict(answers)
-        for name, step in problem.steps.items():
-            if name not in answers:
-                given = None if step.value is None else Number(step.value)
-                values[name] = evaluate(step.formulas[0], values) if step.formulas else given
-        if (value := values[part.step]) is None:
-            continue
-        if value.denominator > 10**30:
-            value = rounded(value, 20)  # a logarithm's 50 digits are more than the judge will read
-        ends = window(value, problem.steps[part.step].kind, part.places)
-        beyond = [end for end in ends if not (band := find_band(part.table, end)) or band.verdict != "correct"]
-        if beyond and (judgement := marker.judge(part, str(beyond[0]))).verdict == "correct":
-            yield part.letter, [*map(str, ends), *_outcome(judgement)]
-        if marker.judge(part, decimal_text(answer := shorten(value, part.places), part.places)).verdict == "correct":
-            answers[part.step] = answer
-        else:
-            marker.judge(part, part.answer)
 
 
 def _near_misses(part: Part) -> list[list[str]]:

@@ -135,7 +135,7 @@ def test_going_on_from_an_accepted_answer_is_never_wrong(tab, tmp_path):
         for part, typed in chain_of_answers(problem, shorten):
             if marker.judge(part, typed).verdict == "correct":
                 right.append([progress_key(drill), number, problem.parts.index(part), typed])
-                needs_following += Marker(problem).judge(part, typed).verdict != "correct"
+                needs_following += not part.options and "Rounding" in Marker(problem).judge(part, typed).feedback
     assert {json.loads(said)[0] for said in marked_by_page(tab, page, right).split("\n")} == {"correct"}
     assert needs_following
 
@@ -224,7 +224,9 @@ def test_every_template_can_be_worked_through_at_phone_width(tab, address):
 
 
 def test_a_long_equation_can_be_scrolled_by_keyboard(tab, address, assert_accessible):
+    tab.set_viewport_size({"width": 320, "height": 640})
     tab.goto(f"{address}#from-raw-data")
+    tab.add_style_tag(content=".equation math { font-size: 2em; }")  # too wide, whatever the draw
     mean, sst, *_ = shown_problem(tab, "from-raw-data", 1).parts
     for part in (mean, sst):
         answer(tab, part, part.answer)
