@@ -207,7 +207,7 @@ def test_a_wide_table_goes_on_below_and_a_users_cells_stay_text(tmp_path):
 
 
 def test_each_student_starts_a_fresh_sheet_with_their_own_page_numbers(tmp_path):
-    rows = [(f"{i:03}", f"Student Number{i}") for i in range(1, 7)]
+    rows = [(f"{i:03}", f"Student Number{i}") for i in range(1, 9)]
     record, result = exported(tmp_path, map(quizgen.ProblemSpec, THREE), rows)
     blanks = 0
     for name in ("students/sheets.pdf", "instructor/solutions.pdf"):

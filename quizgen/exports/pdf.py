@@ -17,7 +17,7 @@ from quizgen.words import counted, listed
 
 # These bound the memory used. Each counts problems: students times problems on a sheet.
 _MOST_IN_A_FILE = 1500
-_MOST_IN_A_BATCH = 12
+_MOST_IN_A_BATCH = 18
 _MOST_THREADS = 4
 _MOST_LISTED = 10
 

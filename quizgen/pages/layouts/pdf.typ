@@ -156,10 +156,8 @@
 #let reason(verdict, body) = linebreak() + text(size: 10pt, strong(verdict) + " " + text(fill: grey, body))
 
 #let solved(label, prompt, form, options, working, answer, breakable) = part(breakable: breakable, {
-  block(width: 100%, breakable: false, sticky: true, {
-    asked(label, prompt, form)
-    if options != () { choices(options) }
-  })
+  let heading = asked(label, prompt, form) + if options != () { parbreak() + choices(options) }
+  if breakable { block(width: 100%, breakable: false, sticky: true, heading) } else { heading + parbreak() }
   working + parbreak() + strong("Answer:") + " " + answer
 })
 
