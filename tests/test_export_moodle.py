@@ -176,7 +176,8 @@ def test_an_instructors_text_stays_text(tmp_path):
     record = awkward_set(tmp_path)
     ((category, (question,)),) = exported(record)[0].items()
     path = [unescape(name.replace("//", "/")) for name in re.split(r"(?<!/)/(?!/)", category)]
-    assert [name.rpartition(" (")[0] for name in path[2:]] == [AWKWARD, f"1. {AWKWARD}"]
+    assert path[0] == "top"  # and no context, which would overrule the bank that the instructor chose
+    assert [name.rpartition(" (")[0] for name in path[1:]] == [AWKWARD, f"1. {AWKWARD}"]
     html = question.findtext("questiontext/text")
     assert len(read_gaps(html)) == len(record.last_sheet[0].parts)
     assert "{#1}" not in html
@@ -202,7 +203,7 @@ def with_points(*points):
 
 @pytest.mark.parametrize(
     ("points", "expected"),
-    [((2, 4), [2, 4]), (("3/2", 0, "1/4"), [6, 0, 1]), (("10/3",) * 3, [1, 1, 1]), ((0, 0), [0, 0])],
+    [((2, 4), [2, 4]), (("3/2", 0, "1/4"), [6, 0, 1]), (("10/3",) * 3, [1, 1, 1]), ((0, 0), [1, 1])],
 )
 def test_weights_are_whole_and_in_proportion(points, expected):
     assert weights(1, with_points(*points)) == expected

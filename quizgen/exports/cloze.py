@@ -32,6 +32,8 @@ def outside_gaps(html: str) -> str:
 def weights(number: int, problem: Problem) -> list[int]:
     """Whole numbers in proportion to the points. Moodle would show a gap of weight 1.5 as text, with its key."""
     points = [Number(part.points) for part in problem.parts]
+    if not any(points):
+        return [1] * len(points)  # with no weight at all, Moodle gives no feedback
     scale = lcm(*[int(each.denominator) for each in points])
     whole = [int(each * scale) for each in points]
     common = gcd(*whole) if scale > 1 or sum(whole) > _MOST_WEIGHT else 1
@@ -82,7 +84,7 @@ def _numbers(label: str, part: Part, marker: Marker) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _span(low_text: str, high_text: str, places: int) -> str | None:
-    """A band as middle:tolerance, if Moodle can hold it. Its ends move in to the nearest decimal of a few more places."""
+    """A band as middle:tolerance, if Moodle can hold it. Its ends move in to decimals of a few more places."""
     scale = 10 ** (places + _EXTRA_PLACES)
     first, last = ceil(Number(low_text) * scale), floor(Number(high_text) * scale)
     while max(-first, last) >= _MOST_UNITS:

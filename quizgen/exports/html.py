@@ -18,7 +18,10 @@ _DIALECT = Dialect(mathjax_tex, INLINE_STYLES, links="", picture=Picture("png", 
 
 
 def write(job: Job) -> list[str]:
-    return [*write_pages(job, _files), "The LMS typesets the maths, so a browser alone shows it as TeX."]
+    return [
+        *write_pages(job, _files),
+        "Paste a page for the LMS to typeset its maths. To upload a file, use the set's own HTML sheets.",
+    ]
 
 
 def _files(sheet: Sheet, solution: bool) -> dict[str, bytes]:

@@ -54,7 +54,8 @@ def _notes(job: Job) -> list[str]:
 def _variant(job: Job, position: int) -> bytes:
     """Each question follows its own category entry, so the file is written without holding it all."""
     name = job.record.students[position].id
-    top = f"$course$/top/{_title(job.record.header.spec.title).replace('/', '//')} ({job.identifier})"
+    # A path that starts with $course$ would go to another bank than the one the instructor imports into.
+    top = f"top/{_title(job.record.header.spec.title).replace('/', '//')} ({job.identifier})"
     xml = []
     for number, problem in enumerate(job.record.problems(position), 1):
         title, stem = f"{number}. {_title(problem.title)}", f"problem{number}"

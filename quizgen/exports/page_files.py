@@ -18,7 +18,7 @@ def write_pages(job: Job, page_files: PageFiles) -> list[str]:
         (job.target / folder).mkdir(parents=True)
     notes = ["Give students only what is in problems. A page takes no answers, so collect those as usual."]
     if max(job.each(partial(_write_sheet, page_files))) > 1:
-        notes.append("Figures and data are files beside each page. Upload them with it.")
+        notes.append("Figures and data are files beside each page. After pasting a page, upload and link them.")
     return notes
 
 
