@@ -102,6 +102,15 @@ def test_numbers_are_asked_to_three_significant_figures(value, answer):
     assert build(lambda p: p.given("x", value).ask("x")).parts[0].answer == answer
 
 
+def test_quantities_and_formulas_in_text():
+    def write(p):
+        a = p.given("a", 4)
+        assert f"{a} {a:.2f} {a * 2} {a / 3} {a - 5!s}" == "4 4.00 8 about 1.33 −1"
+        a.ask("a")
+
+    build(write)
+
+
 def near_miss(p, taught):
     x = p.step("x", p.given("a", 1) / 3, kind="proportion").ask("x")
     x.mistake("near", x + 0.002, "Near.")

@@ -179,6 +179,8 @@ def test_a_gradebook_is_filled(run, tmp_path):
     assert run("grade", out, out / "instructor/key.csv", "--gradebook", canvas).exit_code == 0
     (filled,) = (out / "instructor/grades").glob("*gradebook*")
     assert [float(row["Homework 1 (5501)"]) for row in read_csv(filled) if row["SIS User ID"]] == [20] * 6
+    quizgen.grade(out, answers_file(tmp_path / "late.csv", [["004217", "0", "0"]]))
+    assert not filled.exists()
 
 
 def test_damaged_submissions_are_never_overwritten(issued, tmp_path, right):

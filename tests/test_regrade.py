@@ -81,6 +81,11 @@ def graded(issued, tmp_path):
     return issued
 
 
+def test_an_override_that_names_no_file_is_listed(graded):
+    (graded / "instructor/overrides.toml").write_text('[[ignore]]\nfile = "b.csv"')
+    assert "unused override" in {item.reason for item in quizgen.regrade(graded).review}
+
+
 def test_with_nothing_to_change_nothing_changes(graded):
     before = snapshot(graded)
     assert quizgen.regrade(graded).moved == []

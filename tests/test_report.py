@@ -13,7 +13,7 @@ import quizgen
 from quizgen.authoring import template
 from quizgen.authoring.draws import random_stream
 from quizgen.classfiles.students import Student
-from quizgen.grading.marks import mark_sheet
+from quizgen.grading.scheme import mark_sheet
 from quizgen.problem.numbers import Number
 from quizgen.report import find_copying, report_html, summarise
 from quizgen.report.chance import Keys, Spread

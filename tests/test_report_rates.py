@@ -9,7 +9,7 @@ import quizgen
 from quizgen.authoring.bank import Bank
 from quizgen.authoring.draws import random_stream
 from quizgen.classfiles.students import Student
-from quizgen.grading.marks import mark_sheet
+from quizgen.grading.scheme import mark_sheet
 from quizgen.report import find_copying, summarise
 
 HONEST_WAYS = (

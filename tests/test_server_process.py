@@ -16,7 +16,7 @@ from test_server_support import PAST, Site, fetch, instructor_link, issue, links
 import quizgen
 from quizgen.server import views
 from quizgen.server.running import _hide_links
-from quizgen.server.store import Store
+from quizgen.sets.server_store import Store
 
 
 def answer(link, typed, attempt=1):

@@ -53,6 +53,8 @@ RANDOM = 'f"{p.integer(100, 999)}"'
             {"more": 'p.choose("?", [Option("up", right=(up := x.number > 1)), Option("no", right=not up)])'},
             "from the places asked in (a)",
         ),
+        ({"text": '"Here {a} and {b}."'}, "shows {a} as it stands"),
+        ({"text": 'str(__import__("random").random())'}, "Take all randomness from p"),
         ({"most": 14}, "too many repeats"),
         ({"more": 'p.require(p.chance(4), "luck")'}, "too many redraws"),
         (

@@ -184,6 +184,8 @@ class Draft(Draws):
         )
 
     def add_question(self, question: Question) -> None:
+        if isinstance(question, ChoiceQuestion):
+            question.right()  # a fault is raised here, so that it names the author's own line
         question.lead, question.working, self.sheet, self.working = self.sheet, self.working, [], []
         self.questions.append(question)
 
@@ -240,4 +242,8 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[object]], align: str, 
     cells = tuple(tuple([_cell(cell) for cell in row]) for row in rows)
     if any(len(row) != len(header) for row in cells):
         raise TemplateError(f"Every row of a table needs {len(header)} cells, as its header has.")
+    if align and (len(align) != len(header) or align.strip("lr")):
+        raise TemplateError(f"align needs an l or an r for each of the {len(header)} columns.")
+    if csv and len(csv) != len(header):
+        raise TemplateError(f"csv needs a name for each of the {len(header)} columns.")
     return Table(tuple(header), cells, align or "r" * len(header), tuple(csv))

@@ -36,7 +36,9 @@ class Draws:
 
     def integer(self, low: int, high: int) -> int:
         """From low to high, both included."""
-        return low + self._below(high - low + 1)
+        if (count := high - low + 1) % 1 or low % 1:
+            raise TemplateError("p.integer takes whole numbers. For decimals, write p.integer(15, 25) / 10.")
+        return low + self._below(int(count))
 
     def chance(self, percent: int) -> bool:
         return self._below(100) < percent

@@ -1,12 +1,14 @@
 """Ordinary arithmetic that also records the tree of what was written."""
 
+import re
 from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
+from quizgen.authoring.typeset import decimal_piece
 from quizgen.errors import TemplateError
 from quizgen.problem.formula import Tree, apply
-from quizgen.problem.numbers import Number, exact
+from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, exact, usual_places
 
 Operand: TypeAlias = "Expression | int | float | Decimal | Fraction"
 
@@ -23,6 +25,27 @@ class Expression:
         if self.value is None:
             raise TemplateError("This quantity is undefined here. Test `.value is None` first.")
         return self.value
+
+    def __float__(self) -> float:
+        return float(self.number)
+
+    def __str__(self) -> str:
+        return f"{self}"
+
+    def __format__(self, spec: str) -> str:
+        """ "0.7" or "about 0.717"; with a spec such as .2f, just that many places."""
+        if self.value is None:
+            return UNDEFINED
+        if spec and not re.fullmatch(r"\.\d+f", spec):
+            raise TemplateError(f"A quantity takes only formats like .2f, not {spec!r}. For others use float(q).")
+        if spec:
+            return decimal_text(self.value, int(spec[1:-1]))
+        relation, decimal = self.decimal_piece().split()
+        return ("" if relation == "=" else "about ") + decimal.replace("-", "−")
+
+    def decimal_piece(self) -> str:
+        """Such as "= 0.7", as TeX."""
+        return decimal_piece(self.number, usual_places("number", self.value), is_exact=True)
 
     def __bool__(self) -> bool:
         raise TemplateError("A formula has no truth value. Compare its `.number` instead.")
@@ -69,6 +92,8 @@ def as_expression(operand: Operand) -> Expression:
         return operand
     if type(operand) is int:
         return Expression(operand, Number(operand))
+    if isinstance(operand, (list, tuple)):
+        raise TemplateError("A formula takes its values one by one. For a list, write least(*values).")
     value = exact(operand)
     return Expression(int(value) if value.denominator == 1 else ("constant", str(value)), value)
 

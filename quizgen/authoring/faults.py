@@ -38,6 +38,12 @@ def _advice(error: Exception) -> str:
         return f" Did you mean {nearest[0]!r}?" if nearest else ""
     if isinstance(error, NameError):
         return " Define it above, or import it from quizgen.authoring. In an f-string, write TeX's braces doubled."
+    if isinstance(error, ImportError) and error.name == "quizgen.authoring":
+        return " Its functions are sqrt, ln, exp, total, smallest, largest, least, greatest and less."
+    if isinstance(error, TypeError) and "for ^" in message:
+        return " A power is written **."
+    if isinstance(error, TypeError) and "not supported between" in message and "Quantity" in message:
+        return " To compare quantities use `.number`; in a formula use smallest, largest or less."
     if isinstance(error, TypeError) and ("Quantity" in message or "Expression" in message):
         return " For a quantity's plain value use `.number`; in a formula use sqrt, ln and exp from quizgen.authoring."
     return ""

@@ -1,19 +1,21 @@
 """A figure is data: named series of points, which each format draws."""
 
 from collections.abc import Iterable
-from typing import Literal, SupportsFloat
+from typing import SupportsFloat, get_args
 
-from quizgen.errors import TemplateError
-from quizgen.problem.model import Figure, Series
+from quizgen.errors import TemplateError, suggestion
+from quizgen.problem.model import Figure, Series, Style
 
 
 def series(
     label: str,
-    style: Literal["dots", "rings", "line", "dashed", "joined"],
+    style: Style,
     xs: Iterable[SupportsFloat],
     ys: Iterable[SupportsFloat],
 ) -> Series:
     """Rings mark out some of the dots; "joined" is dots with a line through them."""
+    if style not in get_args(Style):
+        raise TemplateError(f"There is no style {style!r}. {suggestion(style, get_args(Style))}")
     return Series(label, style, tuple((_short(x), _short(y)) for x, y in zip(xs, ys, strict=True)))
 
 

@@ -116,15 +116,7 @@ class _Finisher:
         return [(value, value)]
 
     def _choice_part(self, letter: str, question: ChoiceQuestion) -> Part:
-        if question.by is None:
-            right = {position for position, option in enumerate(question.options) if option.right}
-        else:
-            right = {int(question.by.number)} & set(question.order)
-        if question.several and not 0 < len(right) <= len(question.options) - len(right):
-            raise TemplateError(f"Part ({letter}) needs a right option, and as many wrong ones as right.")
-        if not question.several and len(right) != 1:
-            raise TemplateError(f"Part ({letter}) needs exactly one right option, not {len(right)}.")
-
+        right = question.right()
         options = []
         for place, position in enumerate(question.order):
             option, is_right = question.options[position], position in right

@@ -36,7 +36,10 @@ class Quantity(Expression):
     def ask(self, prompt: str, *, points: float = 1, places: int | None = None, or_undefined: bool = False) -> Self:
         """Make this the next part. Set `or_undefined` in every variant if it is undefined in any."""
         if self.value is None and not or_undefined:
-            raise TemplateError(f"{self.name} is undefined here, so ask for it with or_undefined=True.")
+            raise TemplateError(
+                f"{self.name} is undefined here: it divides by 0, or takes a root or logarithm that does not exist. "
+                "Rule that out with p.require(), or ask for it with or_undefined=True."
+            )
         if places is not None:
             self.places = places
         self.draft.add_question(NumberQuestion(prompt, exact(points), quantity=self, or_undefined=or_undefined))
@@ -91,15 +94,9 @@ class Quantity(Expression):
         """Markdown such as $R^2 = 0.7$, with ≈ where the decimal is rounded."""
         if self.value is None:
             return f"${self.symbol}$ undefined"
-        return f"${self.symbol} {self._decimal_piece()}$"
+        return f"${self.symbol} {self.decimal_piece()}$"
 
-    def __format__(self, _: str) -> str:
-        if self.value is None:
-            return "undefined"
-        relation, decimal = self._decimal_piece().split()
-        return ("" if relation == "=" else "about ") + decimal.replace("-", "−")
-
-    def _decimal_piece(self) -> str:
+    def decimal_piece(self) -> str:
         places = self.places if self.formulas else max(self.places, 10 if self._is_plain_decimal() else 0)
         return decimal_piece(self.number, places, is_exact=self.irrational is None)
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING
 
+from quizgen.errors import TemplateError
 from quizgen.problem.model import Block
 from quizgen.problem.numbers import Number
 
@@ -46,3 +47,20 @@ class ChoiceQuestion(Question):
     several: bool = False
     concept: bool = False
     by: "Quantity | None" = None  # its value is the position of the right option
+
+    def right(self) -> set[int]:
+        """The positions of the right options."""
+        if not all(isinstance(option, Option) for option in self.options):
+            raise TemplateError('Write each option as Option("text"), with right=True on a right one.')
+        if self.by is None:
+            right = {position for position, option in enumerate(self.options) if option.right}
+        else:
+            right = {int(self.by.number)} & set(self.order)
+        if self.several and not 0 < len(right) <= len(self.options) - len(right):
+            raise TemplateError("This part needs a right option, and at least as many wrong ones as right.")
+        if not self.several and len(right) != 1:
+            advice = (
+                "Mark it right=True." if self.by is None else "Add an option for a tie, or p.require() against one."
+            )
+            raise TemplateError(f"This part needs exactly one right option, not {len(right)}. {advice}")
+        return right

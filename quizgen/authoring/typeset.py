@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
+from quizgen.errors import TemplateError
 from quizgen.problem.formula import Tree
 from quizgen.problem.numbers import Number, decimal_text, exact_decimal
 
@@ -66,7 +67,9 @@ def _write(tree: Tree, leaf: Callable[[str], str], in_fraction: bool) -> tuple[s
         return _leaf(str(tree), in_fraction)
     operation = tree[0]
     if operation == "constant":
-        return _leaf(number_tex(Number(tree[1]), 10), in_fraction)
+        if len(tree[1]) > 2 * _LONGEST_FRACTION:
+            raise TemplateError("A step holds a number too long to print. Use the quantity itself, not its `.number`.")
+        return _leaf(number_tex(Number(tree[1]), 17), in_fraction)
 
     if operation == "/" and not in_fraction:
         return rf"\frac{{{_write(tree[1], leaf, True)[0]}}}{{{_write(tree[2], leaf, True)[0]}}}", _PRODUCT

@@ -9,7 +9,7 @@ import click
 import quizgen
 
 if TYPE_CHECKING:
-    from quizgen.grading.marks import Mark, MarkedSheet
+    from quizgen.marking.marks import Mark, MarkedSheet
 
 
 @click.command()
@@ -55,7 +55,8 @@ def _by_part(answers: tuple[str, ...]) -> dict[str, str]:
 def _ask(directory: Path, identifier: str, err: bool) -> "MarkedSheet":
     from quizgen.files import file_errors
     from quizgen.grading.checking import find_sheet
-    from quizgen.grading.marks import MarkedSheet, ProblemMarker, Scheme
+    from quizgen.grading.scheme import ProblemMarker, Scheme
+    from quizgen.marking.marks import MarkedSheet
     from quizgen.pages.terminal import question_text
     from quizgen.sets.record import Record
 

@@ -7,7 +7,8 @@ from quizgen.classfiles.labels import part_label
 from quizgen.classfiles.students import Directory, Student
 from quizgen.errors import QuizgenError
 from quizgen.files import PathLike, file_errors, storable
-from quizgen.grading.marks import MarkedSheet, Scheme, mark_sheet
+from quizgen.grading.scheme import Scheme, mark_sheet
+from quizgen.marking.marks import MarkedSheet
 from quizgen.problem.model import Problem
 from quizgen.sets.record import Record
 

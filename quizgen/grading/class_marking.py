@@ -4,8 +4,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from quizgen.grading.marks import MarkedSheet, Scheme, mark_sheet
+from quizgen.grading.scheme import Scheme, mark_sheet
 from quizgen.grading.selection import Counted
+from quizgen.marking.marks import MarkedSheet
 from quizgen.pages.feedback import feedback_html
 from quizgen.report import SheetSummary, summarise
 from quizgen.sets.pages import sheet_of

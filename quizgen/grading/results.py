@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from filecmp import cmp
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,11 +14,12 @@ from quizgen.classfiles.students import Directory
 from quizgen.errors import QuizgenError
 from quizgen.files import write_whole
 from quizgen.grading.class_marking import StudentGrader
-from quizgen.grading.marks import MarkedSheet, Scheme, mark_sheet
 from quizgen.grading.review import ReviewItem
+from quizgen.grading.scheme import Scheme, mark_sheet
 from quizgen.grading.selection import select
 from quizgen.grading.spreadsheets import grades_file, marks_file, review_file
 from quizgen.grading.submissions import Batch
+from quizgen.marking.marks import MarkedSheet
 from quizgen.parallel import Progress, for_each
 from quizgen.problem.numbers import Number, short_decimal
 from quizgen.report import find_copying, report_html
@@ -78,7 +80,11 @@ def write_results(
         resemblances = find_copying(summaries)
         review = [item for item in review if item.reason != "no submission" or item.student not in sheets]
         covered = set().union(*[answers.answers for answers in counted.values()])
-        if counted and (lacking := [label for label in record.labels if label not in covered]):
+        if (
+            counted
+            and not any(batch.served for batch in batches)
+            and (lacking := [label for label in record.labels if label not in covered])
+        ):
             review.append(ReviewItem("", "parts in no file", " ".join(lacking), "They count as blank for everyone."))
         review += [*noted, *(item for sheet in sheets.values() for item in _to_review(sheet, scheme))]
         review += [ReviewItem(r.student, "resembles another sheet", " ".join(r.parts), r.detail) for r in resemblances]
@@ -98,6 +104,9 @@ def write_results(
         (area / "report.html").write_bytes(report_html(title, summaries, resemblances).encode())
 
         before_publishing()
+        if not ((grades := output.folder / "grades.csv").exists() and cmp(grades, area / "grades.csv", shallow=False)):
+            for stale in output.folder.glob("gradebook-for-*"):  # imported later, it would publish the old grades
+                stale.unlink()
         for entry in sorted(area.iterdir(), key=lambda path: path.name == "grades.csv"):
             move_into(entry, output.folder / entry.name)
     for student in students:

@@ -67,6 +67,10 @@ def select(
         else:
             strays.append((entry, positions))
 
+    names = {name for batch in batches for s in batch.submissions for name in (s.file, s.file.partition("/")[0])}
+    for file in sorted({file for file, _ in overrides.ignored}.union(overrides.assigned_files) - names):
+        review.append(ReviewItem("", "unused override", detail=f"No graded file is named {file}"))
+
     stated = next((batch.day_first for batch in reversed(batches) if batch.day_first is not None), None)
     counted = {}
     for position, entries in sorted(by_student.items()):

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from quizgen.classfiles.students import Student
 from quizgen.classfiles.writing import csv_file
-from quizgen.grading.marks import MarkedSheet
 from quizgen.grading.review import ReviewItem
+from quizgen.marking.marks import MarkedSheet
 from quizgen.problem.numbers import Number, short_decimal
 
 

@@ -38,7 +38,8 @@ class _Plan:
 
 
 def own_data_template(source: Source, rows: int | None, about: str) -> Template:
-    available = len(source.data)
+    family = source.family
+    available = len(source.rows_for(family))
     ranks = [design.fit(source.common).fit.rank for design in source.designs]
     rows = rows or min(available, max(min(_USUAL_ROWS, available * 3 // 4), 2 * max(ranks) + _FEWEST_DF))
     fewest, most = max(ranks) + _FEWEST_DF, min(available, MOST_ROWS_ISSUED)
@@ -46,7 +47,7 @@ def own_data_template(source: Source, rows: int | None, about: str) -> Template:
         raise source.data.grid.error(f"these formulas need {fewest} complete rows, and it has {len(source.common)}.")
     if not fewest <= rows <= most:
         raise QuizgenError(f"rows is {rows}. For these data and formulas it must be from {fewest} to {most}.")
-    return _template(_Plan(source, rows, about, ranks), source.family)
+    return _template(_Plan(source, rows, about, ranks), family)
 
 
 def replay_template(issued: Problem, formulas: Sequence[str], about: str) -> Template:
@@ -64,7 +65,7 @@ def _template(plan: _Plan, family: str) -> Template:
 
 def _write(p: Draft, plan: _Plan) -> None:
     source = plan.source
-    rows = sorted(p.sample(range(len(source.data)), plan.rows))
+    rows = sorted(p.sample(source.rows_for(p.case), plan.rows))
     own_rows = [sorted(set(rows).intersection(design.complete)) for design in source.designs]
     common = sorted(set(rows).intersection(*own_rows))
     p.require(len(common) >= max(plan.ranks, default=0) + _FEWEST_DF, "too few rows are complete; raise `rows`")
@@ -73,12 +74,7 @@ def _write(p: Draft, plan: _Plan) -> None:
     p.require(all(m.fit.sst for m in fits), "the response does not vary")
 
     _state(p, plan, rows)
-    if p.case == "missing-cases":
-        n = _ask_about_cases(p, rows, own_rows, common)
-    else:
-        n = p.count("n", len(common))
-        if len(common) < len(rows):
-            p.say("Leave out every case with a missing value (NA).")
+    n = _ask_about_cases(p, rows, own_rows, common) if p.case == "missing-cases" else p.count("n", len(common))
     p.explain(_code(source))
     models = _ask_for_sums(p, fits, n)
     p.explain("Each model uses one degree of freedom for each unit of its rank.")

@@ -10,8 +10,10 @@ from quizgen.classfiles.grid import Grid
 from quizgen.errors import QuizgenError
 from quizgen.owndata.comparison import common_rows, designs_for, share_response
 from quizgen.owndata.dataset import Dataset
+from quizgen.owndata.rounded_copies import rounded_copies
 from quizgen.problem.model import Table
 from quizgen.problem.numbers import exact_decimal
+from quizgen.words import listed
 
 MOST_MODELS = 4  # more would take more parts than there are letters
 MOST_ROWS_ISSUED = 2000
@@ -56,6 +58,18 @@ class Source:
         if any(design.fit(self.common).fit.dependencies for design in self.designs):
             return "rank-deficient"
         return "same-sample"
+
+    def rows_for(self, family: str) -> Sequence[int]:
+        """Rows with gaps are issued only where the gaps are the lesson."""
+        return range(len(self.data)) if family == "missing-cases" else self.common
+
+    def doubts(self) -> list[str]:
+        copies = dict.fromkeys(
+            f"{copy.column} is a linear function of {listed(copy.of)} up to rounding"
+            for design in self.designs
+            for copy in rounded_copies(design, design.fit(self.common))
+        )
+        return [f"{self.data.grid.path}: {copy}, yet the key counts it in the rank, as R does." for copy in copies]
 
     def table(self, rows: Sequence[int]) -> Table:
         cells = tuple((str(case), *[column[row] for column in self._cells]) for case, row in enumerate(rows, 1))

@@ -40,12 +40,12 @@ def _environment() -> Environment:
         points=wording.points_text,
         total_points=wording.total_points_text,
     )
-    environment.globals.update(verdict_words=wording.VERDICT_WORDS, style=_style(), script=_script)
+    environment.globals.update(verdict_words=wording.VERDICT_WORDS, style=_style(), script=script)
     return environment
 
 
 @cache
-def _script(name: str) -> Markup:
+def script(name: str) -> Markup:
     return Markup((files("quizgen.pages") / "layouts" / name).read_text(encoding="utf-8"))
 
 

@@ -8,6 +8,7 @@ from quizgen.problem.formula import Tree
 from quizgen.problem.numbers import NumberKind
 
 Kind: TypeAlias = Literal["integer", "number", "proportion", "choice", "multi"]
+Style: TypeAlias = Literal["dots", "rings", "line", "dashed", "joined"]
 
 
 class Data(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -32,7 +33,7 @@ class Table(Data, frozen=True, tag="table"):
 
 class Series(Data, frozen=True):
     label: str  # for the legend; plain text, and may be empty
-    style: Literal["dots", "rings", "line", "dashed", "joined"]
+    style: Style
     points: tuple[tuple[float, float], ...]
 
 

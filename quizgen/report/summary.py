@@ -7,8 +7,8 @@ from typing import TypeAlias, TypeVar, cast
 from msgspec import Struct
 
 from quizgen.classfiles.students import Student
-from quizgen.grading.marks import Mark, MarkedSheet
 from quizgen.marking.judge import Verdict
+from quizgen.marking.marks import Mark, MarkedSheet
 from quizgen.marking.near_misses import HINTS
 from quizgen.problem.formula import Tree
 from quizgen.problem.model import Kind, Part, Problem

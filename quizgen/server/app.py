@@ -11,7 +11,7 @@ from quizgen.errors import QuizgenError
 from quizgen.server import views
 from quizgen.server.classroom import Classroom, LiveSet, log
 from quizgen.server.live_results import DOWNLOADS, REPORT, LiveResults
-from quizgen.server.store import INSTRUCTOR
+from quizgen.sets.server_store import INSTRUCTOR
 
 LARGEST_BODY = 4096
 T = TypeVar("T")

@@ -10,13 +10,13 @@ from threading import Lock
 from quizgen.classfiles.writing import csv_file
 from quizgen.errors import QuizgenError
 from quizgen.files import file_errors, write_whole
-from quizgen.grading.marks import Scheme
+from quizgen.grading.scheme import Scheme
 from quizgen.problem.model import Problem
 from quizgen.server.rules import Reply, Rules, Standing
-from quizgen.server.schedule import Schedule
-from quizgen.server.store import INSTRUCTOR, Store, open_store
 from quizgen.sets.folder import SetFolder
 from quizgen.sets.record import Record
+from quizgen.sets.schedule import Schedule
+from quizgen.sets.server_store import INSTRUCTOR, Store, open_store
 
 log = logging.getLogger("quizgen.server")
 

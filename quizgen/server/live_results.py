@@ -8,10 +8,10 @@ from threading import Lock
 
 from quizgen.errors import QuizgenError
 from quizgen.files import file_errors
-from quizgen.grading.marks import Scheme
 from quizgen.grading.results import Output, write_results
+from quizgen.grading.scheme import Scheme
+from quizgen.grading.served import with_served
 from quizgen.grading.submissions import Batch, load_batches
-from quizgen.server.handover import with_served
 from quizgen.sets.record import Record
 
 DOWNLOADS = ("grades.csv", "marks.csv", "review.csv")

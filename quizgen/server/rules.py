@@ -5,10 +5,11 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from quizgen.classfiles.students import Student
-from quizgen.grading.marks import Mark, ProblemMarker, Scheme
+from quizgen.grading.scheme import ProblemMarker, Scheme
+from quizgen.marking.marks import Mark
 from quizgen.problem.model import Part, Problem
-from quizgen.server.schedule import Schedule, has_passed
-from quizgen.server.store import Attempt, Attempts
+from quizgen.sets.schedule import Schedule, has_passed
+from quizgen.sets.server_store import Attempt, Attempts
 from quizgen.sets.spec import ServerOptions
 from quizgen.words import listed
 

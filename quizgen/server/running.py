@@ -20,7 +20,7 @@ from quizgen.errors import QuizgenError
 from quizgen.files import PathLike, file_errors
 from quizgen.server.app import LARGEST_BODY, create_app
 from quizgen.server.classroom import Classroom, LiveSet, log
-from quizgen.server.store import TOKEN_PATTERN
+from quizgen.sets.server_store import TOKEN_PATTERN
 
 _PUBLIC_URL = re.compile(r"https?://[\w.:\[\]-]+(/[\w.~/-]*)?", re.ASCII)
 

@@ -3,17 +3,16 @@
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
-from importlib.resources import files
 from typing import Any
 
 from markupsafe import Markup
 
-from quizgen.pages.environment import layout
+from quizgen.pages.environment import layout, script
 from quizgen.server.classroom import Classroom
 from quizgen.server.live_results import DOWNLOADS
 from quizgen.server.rules import Reply, Standing
-from quizgen.server.schedule import time_text
 from quizgen.sets.pages import sheet_of
+from quizgen.sets.schedule import time_text
 
 NOTHING_ALLOWED = "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
@@ -59,7 +58,7 @@ def policy(page: str) -> str:
 
 @cache
 def _script() -> Markup:
-    return Markup((files("quizgen.pages") / "layouts" / "server.js").read_text(encoding="utf-8"))
+    return script("server.js") + script("scrolling.js")
 
 
 def _digest(text: str) -> str:

@@ -21,6 +21,7 @@ class Drawer:
     spec: SetSpec
     bank: Bank
     set_file: Path | None = None  # data files are found from where it is
+    warnings: list[str] = field(default_factory=list)
     _templates: list[Template] = field(default_factory=list)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -65,7 +66,9 @@ class Drawer:
         from quizgen.owndata.source import Source
 
         data = Dataset.read((self.set_file.parent if self.set_file else Path()) / wanted.data)
-        return own_data_template(Source(data, wanted.formulas), wanted.rows, wanted.about)
+        source = Source(data, wanted.formulas)
+        self.warnings += source.doubts()
+        return own_data_template(source, wanted.rows, wanted.about)
 
 
 def with_points(problem: Problem, wanted: ProblemSpec) -> Problem:

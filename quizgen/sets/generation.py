@@ -13,11 +13,11 @@ from quizgen.errors import QuizgenError, suggestion
 from quizgen.files import PathLike, file_errors, storable
 from quizgen.pages.sheets import FORMATS
 from quizgen.parallel import Progress
-from quizgen.server.schedule import Schedule
 from quizgen.sets.drawing import Drawer
 from quizgen.sets.enrolment import enrol
 from quizgen.sets.folder import SetFolder
 from quizgen.sets.record import Header, Record
+from quizgen.sets.schedule import Schedule
 from quizgen.sets.settings import read_settings
 from quizgen.sets.spec import SetSpec, spec_from_words
 from quizgen.sets.staging import move_aside, publish, staging_area
@@ -67,7 +67,7 @@ def generate(
         if format not in FORMATS:
             raise QuizgenError(f"There is no format {format!r}. {suggestion(format, FORMATS)}")
     seed = None if seed is None else storable(str(seed))
-    warnings = []
+    warnings = list(drawer.warnings)
     if roster is not None and seed is not None and len(seed) < _SHORTEST_SAFE_SEED:
         warnings.append("The seed is short: whoever guesses it can rebuild the key. Leave it out for graded work.")
 

@@ -8,7 +8,7 @@ from html import unescape
 import pyromark
 from math_core import LatexError
 
-from quizgen.authoring.template import Check, Drawn
+from quizgen.authoring.template import Check, Drawn, Template
 from quizgen.marking.follow_through import is_possible
 from quizgen.marking.judge import judge_problem
 from quizgen.pages.markup import block_html
@@ -29,6 +29,11 @@ def key_faults(problem: Problem) -> Iterator[str]:
             yield f"two options of ({part.letter}) read the same"
 
 
+def replay_faults(template: Template, problem: Problem) -> Iterator[str]:
+    if template.replay(problem.case, problem.draws) != problem:
+        yield "the same draws give another problem, so it could not be regraded. Take all randomness from p"
+
+
 def check_faults(problem: Problem, check: Check) -> Iterator[str]:
     values = {name: None if step.value is None else float(Number(step.value)) for name, step in problem.steps.items()}
     given = {name: value for name, value in values.items() if not problem.steps[name].formulas and value is not None}
@@ -45,6 +50,11 @@ def check_faults(problem: Problem, check: Check) -> Iterator[str]:
 def maths_faults(problem: Problem) -> Iterator[str]:
     sheet = Sheet("Trial", "", "trial", "", "trial", (problem,))
     markdown = sheet.render("md", solution=True) + "\n\n".join(problem.notes.values())
+    if re.search(r"[\a\b\t\f\v\r]", markdown):
+        yield 'maths does not render: Python took a backslash for an escape. Write the text as r"..."'
+        return
+    if unfilled := re.search(r"\{[A-Za-z_][\w.]*\}", _FORMULA.sub("", _CODE.sub("", markdown))):
+        yield f"the text shows {unfilled[0]} as it stands. Put an f before the opening quote"
     try:
         html = sheet.render("html", solution=True) + "".join(map(block_html, problem.notes.values()))
     except LatexError as error:
@@ -53,8 +63,6 @@ def maths_faults(problem: Problem) -> Iterator[str]:
     if html.count("$") > sum(code.count("$") for code in _CODE.findall(markdown)):
         yield "maths does not render: a $ is not closed, or has a space inside it. Write \\$ for a dollar sign"
         return
-    if re.search(r"[\a\b\t\f\v\r]", markdown):
-        yield 'maths does not render: Python took a backslash for an escape. Write the text as r"..."'
     # GitHub looks for maths only after it has applied emphasis and backslash escapes.
     solution = sheet.render("md", solution=True).replace("\\$", "")
     on_github = unescape(_CODE.sub("", pyromark.html(solution, options=pyromark.Options.ENABLE_TABLES)))

@@ -14,7 +14,7 @@ from quizgen.files import PathLike
 from quizgen.parallel import Progress, for_each
 from quizgen.problem.model import Problem
 from quizgen.problem.numbers import Number
-from quizgen.verification.one_draw import WrongMethods, check_faults, key_faults, maths_faults
+from quizgen.verification.one_draw import WrongMethods, check_faults, key_faults, maths_faults, replay_faults
 from quizgen.verification.whole_class import (
     FEWEST_WITH_OWN_NUMBERS,
     best_guess,
@@ -26,7 +26,7 @@ from quizgen.verification.whole_class import (
 
 MOST_FOR_A_FIXED_GUESS = 0.35
 _MOST_REDRAWS = 15  # on average, in any one case; much more, and some student of a large class gets no problem
-_MOST_PLAYED = 150  # draws on which each wrong method is played through
+_MOST_PLAYED = 150  # draws that are replayed, and on which each wrong method is played through
 
 
 @dataclass
@@ -109,7 +109,9 @@ def _faults_of(template: Template, drawn: Drawn, wrong_methods: WrongMethods | N
     if template.check:
         with blamed_on(template.path):
             faults += check_faults(drawn.problem, template.check)
-    return faults + (list(wrong_methods.faults(drawn)) if wrong_methods else [])
+    if wrong_methods:
+        faults += [*wrong_methods.faults(drawn), *replay_faults(template, drawn.problem)]
+    return faults
 
 
 def _variety_faults(template: Template, problems: list[Problem], conceptual: set[int], result: Verified) -> list[str]:

@@ -16,12 +16,6 @@ function showState(form, restoreAnswer) {
   form.querySelector(".send").hidden = isFinal;
 }
 
-function letKeysScroll(region) {
-  for (const equation of region.querySelectorAll(".equation")) {
-    if (equation.scrollWidth > equation.clientWidth) equation.tabIndex = 0;
-  }
-}
-
 function answerIn(form, button) {
   const part = form.dataset.part;
   const answer = new FormData(form).getAll(part).join(", ");
@@ -61,7 +55,6 @@ document.addEventListener("submit", async (event) => {
     const hasMovedOn = !form.contains(document.activeElement) && document.activeElement !== document.body;
     for (const [id, html] of Object.entries(regions)) document.getElementById(id).innerHTML = html;
     for (const part of parts) showState(part, false);
-    letKeysScroll(form.closest("section"));
     // Focus reads the result aloud, and leaves the keyboard just before the next part.
     if (!hasMovedOn) (status ?? parts[0].querySelector(".status")).focus();
   } catch {
@@ -72,4 +65,3 @@ document.addEventListener("submit", async (event) => {
 });
 
 for (const form of document.querySelectorAll(".part")) showState(form, true);
-document.fonts.ready.then(() => letKeysScroll(document));

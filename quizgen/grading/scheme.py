@@ -3,39 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from quizgen.classfiles.students import Student
 from quizgen.grading.overrides import Overrides, load_overrides
 from quizgen.marking.judge import Judgement, Marker
+from quizgen.marking.marks import Mark, MarkedSheet
 from quizgen.problem.model import Part, Problem
 from quizgen.problem.numbers import Number, exact
 from quizgen.sets.record import Record
 from quizgen.sets.spec import MarkingOptions
-
-
-class Mark(Struct, frozen=True, gc=False):
-    part: str
-    typed: str
-    judgement: Judgement
-    points: Number
-    out_of: Number  # 0 for a dropped part
-    override: str = ""  # what the instructor changed, in words
-
-
-class MarkedSheet(Struct, frozen=True, gc=False):
-    student: Student
-    marks: tuple[Mark, ...]
-    kept: Number = Number(0)  # points added so that a changed key does not lower the total
-
-    @property
-    def points(self) -> Number:
-        return sum([mark.points for mark in self.marks], self.kept)
-
-    @property
-    def out_of(self) -> Number:
-        return sum([mark.out_of for mark in self.marks], Number(0))
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from contextlib import closing
 from datetime import datetime
 
 from quizgen.classfiles.submission import Submission
-from quizgen.grading.marks import Scheme, mark_sheet
 from quizgen.grading.review import ReviewItem
+from quizgen.grading.scheme import Scheme, mark_sheet
 from quizgen.grading.submissions import FORMAT_VERSION, Batch
-from quizgen.server.schedule import Schedule
-from quizgen.server.store import Attempts, open_store, was_served
 from quizgen.sets.record import Record
+from quizgen.sets.schedule import Schedule
+from quizgen.sets.server_store import Attempts, open_store, was_served
 
 _SOURCE = "server"  # in place of a file's name
 

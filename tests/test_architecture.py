@@ -1,0 +1,45 @@
+"""Data flows one way: a stage imports only from the layers below its own."""
+
+import ast
+
+from support import ROOT
+
+LAYERS = [
+    {"errors", "words"},
+    {"files", "parallel", "problem"},
+    {"regression", "classfiles", "authoring"},
+    {"topic", "marking"},
+    {"question_bank", "pages"},
+    {"owndata", "report", "verification"},
+    {"sets"},
+    {"grading", "exports", "practice"},
+    {"server"},
+    {"cli"},
+]
+HEIGHT = {stage: height for height, stages in enumerate(LAYERS) for stage in stages}
+# These work from the record, and run no template.
+FROM_THE_RECORD = {"problem", "classfiles", "marking", "pages", "report", "exports", "server"}
+MAKES_PROBLEMS = {"sympy", "numpy", "authoring", "regression", "topic", "owndata"}
+
+
+def imports():
+    """Each file, its stage, and the stage or library that it imports."""
+    for path in [*(ROOT / "quizgen").rglob("*.py"), *(ROOT / "question_bank").glob("*.py")]:
+        stage = path.relative_to(ROOT).as_posix().removeprefix("quizgen/").split("/")[0].removesuffix(".py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, (ast.Import, ast.ImportFrom)) and not stage.startswith("__"):
+                for module in [node.module] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]:
+                    yield path.name, stage, module.removeprefix("quizgen.").split(".")[0]
+
+
+def test_imports_point_down():
+    upward = [i for i in imports() if i[2] != i[1] and HEIGHT.get(i[2], -1) >= HEIGHT[i[1]]]
+    assert upward == []
+
+
+def test_only_the_command_line_uses_the_public_api():
+    assert {stage for _, stage, imported in imports() if imported == "quizgen"} == {"cli"}
+
+
+def test_what_works_from_the_record_makes_no_problems():
+    assert [i for i in imports() if i[1] in FROM_THE_RECORD and i[2] in MAKES_PROBLEMS] == []
