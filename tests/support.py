@@ -41,7 +41,9 @@ def write_csv(path, rows):
 
 
 def snapshot(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name != ".quizgen.lock")
+    files = (
+        path for path in folder.rglob("*") if path.is_file() and path.name not in (".quizgen.lock", ".quizgen-files")
+    )
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 

@@ -5,7 +5,7 @@ import ast
 from support import ROOT
 
 LAYERS = [
-    {"errors", "words"},
+    {"errors", "words", "zips"},
     {"files", "parallel", "problem"},
     {"regression", "classfiles", "authoring"},
     {"topic", "marking"},

@@ -21,9 +21,9 @@ from quizgen.errors import QuizgenError
 from quizgen.exports.cloze import gap, weights
 from quizgen.marking.judge import Marker
 from quizgen.pages.markup import inline_html, mathjax_tex
-from quizgen.pages.plain import plain_text
 from quizgen.problem.model import Band, Option, Part, shown_blocks
 from quizgen.problem.numbers import Number, decimal_text
+from quizgen.problem.plain import plain_text
 from quizgen.sets.spec import MarkingOptions, ProblemSpec, SetSpec
 
 GAP = re.compile(r"\{(\d*):([A-Z_]+):(.*?)(?<!\\)\}", re.DOTALL)

@@ -1,8 +1,8 @@
 import mpmath
 import pytest
 
-from quizgen.topic.nested import f_critical, t_critical
 from quizgen.topic.distributions import f_tail
+from quizgen.topic.nested import f_critical, t_critical
 
 
 def tail(f, q, df):

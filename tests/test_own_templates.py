@@ -2,7 +2,7 @@ import pytest
 from support import key_of
 
 import quizgen
-from quizgen.pages.plain import plain_text
+from quizgen.problem.plain import plain_text
 
 
 def test_from_new_to_a_regraded_class(run, tmp_path):

@@ -10,10 +10,10 @@ from support import THREE
 
 import quizgen
 from quizgen.authoring.bank import Bank
-from quizgen.pages.plain import plain_text
 from quizgen.pages.terminal import WIDTH, blocks_text, question_text
 from quizgen.practice.drills import find_drills
 from quizgen.problem.model import Table, Text, shown_blocks
+from quizgen.problem.plain import plain_text
 from quizgen.sets.drawing import Drawer
 from quizgen.sets.spec import spec_from_words
 

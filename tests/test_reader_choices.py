@@ -8,8 +8,8 @@ from support import THREE, drawn
 
 from quizgen.marking.choices import read_choice
 from quizgen.marking.reader import Unreadable
-from quizgen.pages.plain import plain_text
 from quizgen.problem.model import Option
+from quizgen.problem.plain import plain_text
 
 
 def options(*texts):

@@ -43,8 +43,8 @@ def preview(template: str, **options: Any) -> None:
 
 
 def _marking(problem: "Problem", part: "Part") -> str:
-    from quizgen.pages.plain import plain_text
     from quizgen.problem.numbers import UNDEFINED, Number, decimal_text
+    from quizgen.problem.plain import plain_text
 
     wrong = [(option.letter, option.mistakes) for option in part.options]
     for band in (band for band in part.table if band.verdict == "incorrect"):

@@ -82,9 +82,9 @@ def _ask(directory: Path, identifier: str, err: bool) -> "MarkedSheet":
 
 
 def _show(mark: "Mark", err: bool = False) -> None:
-    from quizgen.pages.plain import plain_text
     from quizgen.pages.wording import VERDICT_COLOURS
     from quizgen.problem.numbers import short_decimal
+    from quizgen.problem.plain import plain_text
 
     judgement = mark.judgement
     verdict = click.style(judgement.verdict, fg=VERDICT_COLOURS.get(judgement.verdict))
@@ -102,7 +102,7 @@ def _show(mark: "Mark", err: bool = False) -> None:
 
 
 def _as_json(sheet: "MarkedSheet") -> dict[str, object]:
-    from quizgen.pages.plain import plain_text
+    from quizgen.problem.plain import plain_text
 
     parts = [
         {

@@ -17,7 +17,7 @@ from msgspec.structs import replace
 
 from quizgen.errors import QuizgenError
 from quizgen.exports.job import Job
-from quizgen.exports.packages import PNG, Variant, add_file, total_points, variants, xml_text
+from quizgen.exports.packages import PNG, Variant, total_points, variants, xml_text
 from quizgen.exports.spellings import spellings, values_in
 from quizgen.pages.dialects import INLINE_STYLES, Dialect
 from quizgen.pages.environment import layout
@@ -25,6 +25,7 @@ from quizgen.pages.markup import mathjax_tex
 from quizgen.problem.model import Band, Block, Part, Problem, Table
 from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, short_decimal
 from quizgen.words import listed
+from quizgen.zips import add_file
 
 _CANVAS = Dialect(mathjax_tex, INLINE_STYLES, links="files/", picture=PNG)
 _LONGEST_STEM = 16_384 - 1_000  # Canvas measures it after making the links longer

@@ -1,15 +1,16 @@
 """A part as a gap in a Moodle cloze question: {weight:TYPE:alternative~alternative}."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from math import ceil, floor, gcd, lcm
 
 from quizgen.errors import QuizgenError
 from quizgen.exports.lms_html import phrase_html, user_html
-from quizgen.marking.judge import _ROUNDED_EARLY, Marker
-from quizgen.pages.plain import plain_text
+from quizgen.marking.feedback import band_feedback, option_feedback
 from quizgen.problem.model import Part, Problem
 from quizgen.problem.numbers import UNDEFINED, Number
+from quizgen.problem.plain import plain_text
 from quizgen.problem.windows import find_band
 
 # A gap takes numbers or words, never both; one that took words only for an undefined key would give it away.
@@ -44,21 +45,21 @@ def weights(number: int, problem: Problem) -> list[int]:
     return [each // common for each in whole]
 
 
-def gap(label: str, part: Part, weight: int, marker: Marker) -> str:
+def gap(label: str, part: Part, weight: int, notes: Mapping[str, str]) -> str:
     if not part.options:
-        return f"{{{weight}:NUMERICAL:{'~'.join(_numbers(label, part, marker))}}}"
+        return f"{{{weight}:NUMERICAL:{'~'.join(_numbers(label, part, notes))}}}"
     # With no percentage but 0, Moodle takes a share off for each wrong tick, as quizgen does.
     options = [
         ("=" if option.right else "%0%")
         + _option(f"({option.letter}) {option.text}")
         + "#"
-        + _feedback(marker._diagnosis(option.mistakes) if option.mistakes and not option.right else option.reason)
+        + _feedback(option_feedback(option, notes))
         for option in part.options
     ]
     return f"{{{weight}:{'MULTIRESPONSE' if part.kind == 'multi' else 'MULTICHOICE_V'}:{'~'.join(options)}}}"
 
 
-def _numbers(label: str, part: Part, marker: Marker) -> list[str]:
+def _numbers(label: str, part: Part, notes: Mapping[str, str]) -> list[str]:
     """The first alternative that matches decides, as in a marking table. Moodle shows the very first as the key."""
     if part.may_be_undefined and (band := find_band(part.table, Number(UNDEFINED_CODE))) and band.verdict == "correct":
         raise QuizgenError(
@@ -72,9 +73,9 @@ def _numbers(label: str, part: Part, marker: Marker) -> list[str]:
             f"{UNDEFINED_CODE}:0" if band.low is None or band.high is None else _span(band.low, band.high, part.places)
         )
         if band.verdict == "incorrect":
-            alternatives += [f"%0%{span}#{_feedback(marker._diagnosis(band.notes))}"] if span else []
+            alternatives += [f"%0%{span}#{_feedback(band_feedback(band, notes))}"] if span else []
         elif span:
-            alternatives.append(f"={span}#{_feedback(_ROUNDED_EARLY)}" if band.notes else f"={span}")
+            alternatives.append(f"={span}#{_feedback(band_feedback(band, notes))}" if band.notes else f"={span}")
         else:
             raise QuizgenError(
                 f"The answer to part {label}, {part.answer}, has more digits than Moodle can mark. Use larger units."

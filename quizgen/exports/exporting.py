@@ -19,6 +19,8 @@ from quizgen.sets.record import Record, locked_record
 from quizgen.sets.staging import move_into, staging_area
 from quizgen.words import counted
 
+_LISTING = ".quizgen-files"
+
 
 @dataclass(frozen=True)
 class Exported:
@@ -60,10 +62,25 @@ def export(
             job = Job(chosen, count, area / format.usual_name, paper, per_student, workers, progress)
             notes = import_module(f"quizgen.exports.{to}").write(job)
             path.parent.mkdir(parents=True, exist_ok=True)
-            move_into(job.target, path)
+            if is_file:
+                job.target.replace(path)
+            else:
+                _replace_files(job.target, path)
             if is_fresh:
                 shutil.copytree(chosen.folder.root, quiz_set, dirs_exist_ok=True)  # it may be on another disk
     return Exported(path, count, warnings + notes, quiz_set if is_fresh else None)
+
+
+def _replace_files(new: Path, folder: Path) -> None:
+    """What an earlier export wrote here, and this one does not, may show an old key. Other files are the user's."""
+    written = sorted(file.relative_to(new).as_posix() for file in new.rglob("*") if file.is_file())
+    listing = folder / _LISTING
+    earlier = listing.read_text(encoding="utf-8").splitlines() if listing.exists() else []
+    (new / _LISTING).write_text("\n".join(written), encoding="utf-8")
+    for name in set(earlier).difference(written):
+        if (stale := (folder / name).resolve()).is_relative_to(folder.resolve()) and stale.is_file():
+            stale.unlink()
+    move_into(new, folder)
 
 
 def _refuse_unsafe(path: Path, record: Record, is_file: bool) -> None:

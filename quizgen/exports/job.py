@@ -8,11 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from hashlib import sha256
 from pathlib import Path
 from typing import Literal, TypeVar
-
-from msgspec.json import encode
 
 from quizgen.pages.sheets import Sheet
 from quizgen.parallel import Progress, for_each
@@ -34,11 +31,11 @@ class Job:
 
     @cached_property
     def identifier(self) -> str:
-        """Twelve hex digits that no other set has, for an LMS's own ids."""
-        return sha256(b"export" + encode((self.record.header.seed, self.record.header.spec))).hexdigest()[:12]
+        """For an LMS's own ids."""
+        return self.record.header.set_id
 
     def sheet(self, position: int) -> Sheet:
-        return sheet_of(self.record.header.spec, self.record.students[position], self.record.problems(position))
+        return sheet_of(self.record.header, self.record.students[position], self.record.problems(position))
 
     def each(self, render: Callable[["Job", int], T]) -> Iterator[T]:
         """render(job, position) for every sheet in order, in worker processes. `render` is a module's own function."""

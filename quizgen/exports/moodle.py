@@ -8,7 +8,6 @@ from html import escape
 from quizgen.exports.cloze import UNDEFINED_CODE, gap, outside_gaps, weights
 from quizgen.exports.job import Job
 from quizgen.exports.lms_html import lessons_html, lms_blocks, options_html, phrase_html, prompt_html, working_html
-from quizgen.marking.judge import Marker
 from quizgen.pages.blocks import linked_files
 from quizgen.pages.dialects import INLINE_STYLES, Dialect
 from quizgen.pages.markup import mathjax_tex
@@ -77,11 +76,10 @@ def _variant(job: Job, position: int) -> bytes:
 def _question(number: int, problem: Problem, stem: str) -> str:
     has_numbers = any(not part.options for part in problem.parts)
     html = [outside_gaps(lms_blocks(problem.statement, stem, _DIALECT)), _NUMBER_RULE * has_numbers]
-    marker = Marker(problem)
     for part, weight in zip(problem.parts, weights(number, problem), strict=True):
         form = answer_form(part).replace(f"write {UNDEFINED}", f"type {UNDEFINED_CODE} if it is {UNDEFINED}")
         asked = lms_blocks(part.lead, stem, _DIALECT) + prompt_html(f"({part.letter})", part.prompt, form, part.points)
-        field = gap(f"{number}{part.letter}", part, weight, marker)
+        field = gap(f"{number}{part.letter}", part, weight, problem.notes)
         html.append(f'{outside_gaps(asked)}<div style="margin-bottom:20px">{field}</div>\n')
     return "".join(html)
 

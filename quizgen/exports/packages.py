@@ -1,4 +1,4 @@
-"""What the Canvas and QTI 2.1 packages share: their zip, their XML, and one variant of one problem."""
+"""What the Canvas and QTI 2.1 packages share: their XML, and one variant of one problem."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from markupsafe import Markup
 
 from quizgen.exports.job import Job
 from quizgen.exports.png import figure_png
-from quizgen.marking.judge import _ROUNDED_EARLY, Marker
+from quizgen.marking.feedback import band_feedback, option_feedback
 from quizgen.pages.blocks import blocks_html, linked_files
 from quizgen.pages.dialects import Dialect, Picture
 from quizgen.pages.environment import layout
@@ -27,15 +26,6 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 def xml_text(layout_name: str, **values: Any) -> str:
     """XML has no way to write control characters, which a user's title or data may hold."""
     return _NOT_IN_XML.sub(" ", layout(layout_name).render(values))
-
-
-def add_file(archive: ZipFile, name: str, pieces: Iterable[bytes]) -> None:
-    """With no date and no mark of the machine, so that one set always gives one zip."""
-    entry = ZipInfo(name)
-    entry.create_system, entry.external_attr = 3, 0o100644 << 16
-    entry.compress_type = ZIP_STORED if name.endswith(".png") else ZIP_DEFLATED
-    with archive.open(entry, "w") as file:
-        file.writelines(pieces)
 
 
 def total_points(problem: Problem) -> Number:
@@ -82,13 +72,10 @@ class Variant:
         return Markup(layout("qti-solution.html.j2").render(variant=self))
 
     def band_feedback(self, band: Band) -> Markup:
-        return self.inline(_ROUNDED_EARLY if band.verdict == "correct" else self._diagnosis(band.notes))
+        return self.inline(band_feedback(band, self.problem.notes))
 
     def option_feedback(self, option: Option) -> Markup:
-        return self.inline(self._diagnosis(option.mistakes) if option.mistakes else option.reason)
-
-    def _diagnosis(self, mistakes: tuple[str, ...]) -> str:
-        return Marker(self.problem)._diagnosis(mistakes)
+        return self.inline(option_feedback(option, self.problem.notes))
 
 
 def variants(job: Job, position: int, dialect: Dialect) -> Iterator[Variant]:

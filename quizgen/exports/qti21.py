@@ -9,11 +9,12 @@ from markupsafe import Markup
 
 from quizgen.errors import QuizgenError
 from quizgen.exports.job import Job
-from quizgen.exports.packages import PNG, Variant, add_file, variants, xml_text
+from quizgen.exports.packages import PNG, Variant, variants, xml_text
 from quizgen.pages.dialects import STRICT_XHTML, Dialect
 from quizgen.pages.markup import namespaced_mathml
 from quizgen.problem.model import Part
 from quizgen.problem.numbers import Number
+from quizgen.zips import add_file
 
 _ROW_TAG = re.compile(r"<(/?)mrow([^>/]*)>")
 

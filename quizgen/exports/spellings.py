@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from quizgen.marking.judge import Marker
-from quizgen.pages.plain import plain_text
 from quizgen.problem.model import Band, Part, Problem
 from quizgen.problem.numbers import UNDEFINED, Number, cut_off, decimal_text, rounded
+from quizgen.problem.plain import plain_text
 from quizgen.problem.windows import find_band
 
 _CALCULATOR_DIGITS = 10

@@ -8,7 +8,7 @@ from typing import Any
 import pyromark
 
 from quizgen.exports.typst_maths import maths, string
-from quizgen.pages.blocks import _shown_rows, file_name
+from quizgen.pages.blocks import file_name, shown_rows, with_minus
 from quizgen.pages.figures import figure_svg
 from quizgen.problem.model import Block, Equation, Figure, Table, Text
 
@@ -19,7 +19,6 @@ _WRAPPERS = {
     "Heading": "#subheading[",
 }
 _BREAKS = {"SoftBreak": '#" "', "HardBreak": "#linebreak()", "Rule": "#line(length: 100%)"}
-_HYPHEN_FOR_MINUS = re.compile(r"^-(?=\d)")
 _PLAIN_CELL = re.compile(r"[−A-Za-z0-9.]+")
 _PLAIN_ROW = re.compile(rf'(?:"{_PLAIN_CELL.pattern}",?)+')
 _MOST_ROWS_KEPT_TOGETHER = 25
@@ -40,7 +39,7 @@ def blocks(items: Iterable[Block], stem: str) -> str:
 
 def needs_file(block: Block) -> bool:
     """Whether these are data for software, which nobody should have to type in from paper."""
-    return isinstance(block, Table) and bool(block.csv_header) and (block.literal or _shown_rows(block) != block.rows)
+    return isinstance(block, Table) and bool(block.csv_header) and (block.literal or shown_rows(block) != block.rows)
 
 
 def array(items: Iterable[str]) -> str:
@@ -69,7 +68,7 @@ def _equation(pieces: tuple[str, ...]) -> str:
 
 
 def _table(table: Table) -> str:
-    rows = (table.header, *_shown_rows(table))
+    rows = (table.header, *shown_rows(table))
     cell = string if table.literal else _cell
     header, *body = [",".join(map(cell, row)) for row in rows]
     sides = array(["right" if side == "r" else "left" for side in table.align])
@@ -84,7 +83,7 @@ def _table(table: Table) -> str:
 
 
 def _cell(markdown: str) -> str:
-    text = _HYPHEN_FOR_MINUS.sub("−", markdown)
+    text = with_minus(markdown)
     return string(text) if _PLAIN_CELL.fullmatch(text) else inline(text)
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple, TypeAlias
 from quizgen.marking.pasted import cleaned
 from quizgen.marking.reader import LONGEST
 from quizgen.marking.unreadable import Unreadable
-from quizgen.pages.plain import plain_text
 from quizgen.problem.model import Option
+from quizgen.problem.plain import plain_text
 
 _Phrase: TypeAlias = tuple[str, ...]
 

@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from quizgen.marking.choices import read_choice
+from quizgen.marking.feedback import ROUNDED_EARLY, band_feedback, option_feedback
 from quizgen.marking.follow_through import Earlier, Working
 from quizgen.marking.near_misses import HINTS, near_miss
 from quizgen.marking.reader import Unreadable, is_blank, read_number
@@ -16,7 +17,6 @@ from quizgen.problem.windows import find_band
 Verdict: TypeAlias = Literal["correct", "carried", "incorrect", "unreadable", "blank"]
 
 _NONE, _ALL = Number(0), Number(1)
-_ROUNDED_EARLY = "Accepted. Rounding along the way moved it a little: keep more digits until the last step."
 
 
 class Judgement(Struct, frozen=True, gc=False):
@@ -66,12 +66,12 @@ class Marker:
         read_as = _spelled(value)
         band = find_band(part.table, value)
         if band and band.verdict == "correct":
-            judgement = Judgement("correct", read_as, _ROUNDED_EARLY if band.notes else "", share=_ALL, value=value)
+            judgement = Judgement("correct", read_as, band_feedback(band, self.notes), share=_ALL, value=value)
         elif part.step and value is not None and (sources := self.working.number_follows(part, part.step, value)):
             judgement = _followed(read_as, sources, value)
         else:
             mistakes = band.notes if band else ()
-            feedback = self._diagnosis(mistakes) if mistakes else ""
+            feedback = band_feedback(band, self.notes) if band else ""
             judgement = Judgement(
                 "incorrect", read_as, feedback, mistakes, value=value, near_miss=near_miss(part, value)
             )
@@ -92,7 +92,7 @@ class Marker:
         if part.step and (sources := self.working.choice_follows(part, part.step, read_as)):
             return _followed(read_as, sources)
         wrong = [option for option in part.options if option.letter in letters - right]
-        feedback = [self._diagnosis(option.mistakes) if option.mistakes else option.reason for option in wrong]
+        feedback = [option_feedback(option, self.notes) for option in wrong]
         if part.kind == "multi" and right - letters:
             feedback.append("At least one right option is not chosen.")
         return Judgement(
@@ -102,12 +102,6 @@ class Marker:
             tuple(mistake for option in wrong for mistake in option.mistakes),
             share=max(_NONE, Number(len(letters & right) - len(wrong), len(right))),
         )
-
-    def _diagnosis(self, mistakes: Sequence[str]) -> str:
-        if len(mistakes) == 1:
-            return self.notes[mistakes[0]]
-        possibilities = " ".join(f"({i}) {self.notes[mistake]}" for i, mistake in enumerate(mistakes, 1))
-        return f"More than one mistake leads here, so it may be any of these. {possibilities}"
 
 
 def judge_problem(problem: Problem, typed: Mapping[str, str]) -> list[Judgement]:
@@ -119,7 +113,7 @@ def judge_problem(problem: Problem, typed: Mapping[str, str]) -> list[Judgement]
 def _followed(read_as: str, sources: Sequence[Earlier], value: Number | None = None) -> Judgement:
     wrong = tuple(source.letter for source in sources if not source.correct)
     if not wrong:
-        return Judgement("correct", read_as, _ROUNDED_EARLY, share=_ALL, value=value)
+        return Judgement("correct", read_as, ROUNDED_EARLY, share=_ALL, value=value)
     parts = " and ".join(f"({letter})" for letter in wrong)
     feedback = f"This is not the right answer, but it follows correctly from what you gave in {parts}."
     return Judgement("carried", read_as, feedback, carried_from=wrong, share=_ALL, value=value)

@@ -21,11 +21,16 @@ def table_csv(table: Table) -> str:
     return csv_rows((table.csv_header, *table.rows)).decode().replace("\r\n", "\n")
 
 
-def _shown_rows(table: Table) -> tuple[tuple[str, ...], ...]:
+def shown_rows(table: Table) -> tuple[tuple[str, ...], ...]:
     """Long data are for software, so the page shows only how they start."""
     if table.csv_header and len(table.rows) > _MOST_ROWS_SHOWN:
         return (*table.rows[:_FIRST_ROWS], ("…",) * len(table.header))
     return table.rows
+
+
+def with_minus(cell: str) -> str:
+    """A negative number in a template's table gets a real minus sign."""
+    return f"−{cell[1:]}" if cell[:1] == "-" and cell[1:2].isdigit() else cell
 
 
 def file_name(block: Table | Figure, stem: str, picture: Picture = SVG) -> str:
@@ -40,11 +45,6 @@ def linked_files(blocks: Iterable[Block], stem: str, picture: Picture = SVG) -> 
         for block in blocks
         if isinstance(block, Figure) or (isinstance(block, Table) and block.csv_header)
     }
-
-
-def attachments(blocks: Iterable[Block], stem: str) -> dict[str, str]:
-    """The files that these blocks link to in Markdown, by name."""
-    return {name: data.decode() for name, data in linked_files(blocks, stem).items()}
 
 
 def blocks_html(blocks: Iterable[Block], stem: str = "data", dialect: Dialect = PAGE) -> str:
@@ -71,14 +71,14 @@ def _table_html(table: Table, data_file: str, dialect: Dialect) -> str:
     def marked_up(cell: str) -> str:
         if cell.isdigit():
             return cell
-        return inline_html(f"−{cell[1:]}" if cell[:1] == "-" and cell[1:2].isdigit() else cell, dialect.maths)
+        return inline_html(with_minus(cell), dialect.maths)
 
     look = dialect.look
     sides = [look.right if side == "r" else look.left for side in table.align]
     cell_html = escape if table.literal else marked_up
     head = "".join([f'<th scope="col"{s}>{cell_html(text)}</th>' for s, text in zip(sides, table.header, strict=True)])
     cells = "<tr>" + "".join([f"<td{side}>%s</td>" for side in sides]) + "</tr>\n"
-    body = "".join([cells % tuple(map(cell_html, row)) for row in _shown_rows(table)])
+    body = "".join([cells % tuple(map(cell_html, row)) for row in shown_rows(table)])
     rows = f"<thead><tr>{head}</tr></thead><tbody>\n{body}</tbody>"
     html = f"<div{look.around_table}><table{look.table}>{rows}</table></div>\n"
     if not table.csv_header:
@@ -91,7 +91,7 @@ def _table_html(table: Table, data_file: str, dialect: Dialect) -> str:
 
 
 def blocks_markdown(blocks: Iterable[Block], stem: str) -> str:
-    """Each block, followed by an empty line. It links to the files that `attachments` gives for the same stem."""
+    """Each block, followed by an empty line. It links to the files that `linked_files` gives for the same stem."""
     markdown = []
     for block in blocks:
         if isinstance(block, Text):
@@ -103,7 +103,7 @@ def blocks_markdown(blocks: Iterable[Block], stem: str) -> str:
         else:
             rule = ["---:" if side == "r" else ":---" for side in block.align]
             cell_markdown = literal_markdown if block.literal else portable_markdown
-            header, *rows = (map(cell_markdown, row) for row in (block.header, *_shown_rows(block)))
+            header, *rows = (map(cell_markdown, row) for row in (block.header, *shown_rows(block)))
             markdown.append("\n".join([f"| {' | '.join(row)} |" for row in (header, rule, *rows)]))
             if block.csv_header:
                 markdown.append(f"[Download these data (CSV)]({quote(file_name(block, stem))})")

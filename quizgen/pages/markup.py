@@ -9,7 +9,7 @@ from typing import TypeAlias
 import pyromark
 from math_core import LatexToMathML
 
-from quizgen.pages.plain import INLINE_MATH
+from quizgen.problem.plain import INLINE_MATH
 
 Maths: TypeAlias = Callable[[str, bool], str]  # TeX, and whether it is displayed, to HTML
 

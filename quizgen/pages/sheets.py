@@ -5,7 +5,7 @@ from functools import cached_property
 
 from markupsafe import Markup
 
-from quizgen.pages.blocks import attachments
+from quizgen.pages.blocks import linked_files
 from quizgen.pages.environment import layout
 from quizgen.pages.wording import answer_rule
 from quizgen.problem.model import Part, Problem, shown_blocks
@@ -50,7 +50,7 @@ class Sheet:
 
     def files(self, format: str, *, solution: bool) -> dict[str, bytes]:
         """The page, and the files it links to. An HTML page has those inside it."""
-        files = {f"{self.file_stem}.{format}": self.render(format, solution=solution)}
+        files = {f"{self.file_stem}.{format}": self.render(format, solution=solution).encode()}
         for number, problem in enumerate(self.problems if format == "md" else (), 1):
-            files |= attachments(shown_blocks(problem, solution=solution), self.stem(number))
-        return {name: text.encode() for name, text in files.items()}
+            files |= linked_files(shown_blocks(problem, solution=solution), self.stem(number))
+        return files

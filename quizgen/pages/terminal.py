@@ -6,9 +6,9 @@ from itertools import zip_longest
 from textwrap import fill, wrap
 from unicodedata import combining
 
-from quizgen.pages.plain import plain_text
 from quizgen.pages.wording import answer_form
 from quizgen.problem.model import Block, Equation, Figure, Part, Table
+from quizgen.problem.plain import plain_text
 
 WIDTH = 78
 

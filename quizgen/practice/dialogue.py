@@ -7,11 +7,11 @@ from contextlib import suppress
 import click
 
 from quizgen.marking.judge import Judgement
-from quizgen.pages.plain import plain_text
 from quizgen.pages.terminal import WIDTH, blocks_text, markdown_text, question_text, wrapped
 from quizgen.pages.wording import VERDICT_COLOURS, VERDICT_WORDS, key_text
 from quizgen.practice.session import Attempt, Result, Session
 from quizgen.problem.model import Block, Part, Text
+from quizgen.problem.plain import plain_text
 from quizgen.words import counted
 
 _COMMANDS = {

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZipFile
 
 from quizgen.files import PathLike, file_errors
 from quizgen.pages.environment import layout
 from quizgen.practice.drills import Folders, find_drills
 from quizgen.practice.page import SIGNATURE, checked_target, page_html, page_title, progress_key, save
+from quizgen.zips import add_file
 
 
 @file_errors()
@@ -27,7 +28,5 @@ def practice_scorm(
     with ZipFile(package, "w") as archive:
         archive.comment = SIGNATURE.encode()
         for name, text in {"imsmanifest.xml": manifest, "index.html": page_html(drills, variants, scorm=True)}.items():
-            entry = ZipInfo(name)  # undated, so that one seed gives one file
-            entry.external_attr = 0o644 << 16
-            archive.writestr(entry, text, ZIP_DEFLATED)
+            add_file(archive, name, [text.encode()])
     return save(target, package.getvalue())

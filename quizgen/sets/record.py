@@ -1,6 +1,7 @@
 """The record of a set: versioned JSON Lines. Line 0 is the header; line i holds student i's problems."""
 
 import mmap
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ from quizgen.sets.folder import SetFolder
 from quizgen.sets.spec import SetSpec
 
 FORMAT_VERSION = 1
+_OPENING = re.compile(rb'[^\n]*?"line":(\d+)')
 T = TypeVar("T")
 
 
@@ -101,10 +103,9 @@ class Record:
             while low < high:
                 start = data.rfind(b"\n", 0, (low + high) // 2) + 1
                 end = data.find(b"\n", start) + 1 or len(data)
-                line = data[start:end]
-                found = self._decode(line, _Line, number).line if line.strip() else number + 1
+                found = int(opening[1]) if (opening := _OPENING.match(data[start : start + 60])) else number + 1
                 if found == number:
-                    return line
+                    return data[start:end]
                 low, high = (end, high) if found < number else (low, start)
         raise self._damaged(number, "it is missing")
 

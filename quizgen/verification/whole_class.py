@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from math import sqrt
 
-from quizgen.pages.plain import plain_text
 from quizgen.problem.model import Part, Problem, Table
 from quizgen.problem.numbers import Number
+from quizgen.problem.plain import plain_text
 
 MOST_FOR_ONE_ANSWER = 0.70
 FEWEST_WITH_OWN_NUMBERS = 0.95
