@@ -43,7 +43,8 @@ def timed(command: list, cwd: Path | None = None) -> Timing:
     peak, finished = [0], threading.Event()
 
     def watch_memory() -> None:
-        while not finished.wait(0.1):
+        # Rarely, since each look takes some milliseconds from the command being timed.
+        while not finished.wait(0.7):
             try:
                 family = [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
                 peak[0] = max(peak[0], sum(_bytes_used(member) for member in family))
@@ -58,7 +59,11 @@ def timed(command: list, cwd: Path | None = None) -> Timing:
     finished.set()
     if status:
         sys.exit(f"Failed: {command}")
-    return Timing(wall, usage.ru_utime + usage.ru_stime, peak[0] / 1e6)
+    return Timing(
+        wall,
+        usage.ru_utime + usage.ru_stime,
+        max(peak[0], usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)) / 1e6,
+    )
 
 
 def median(timings: list[Timing]) -> Timing:

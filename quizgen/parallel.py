@@ -11,6 +11,9 @@ from quizgen.errors import QuizgenError
 T = TypeVar("T")
 Progress = Callable[[int, int], None]  # called with the students done and the total
 
+# Every problem makes thousands of short-lived objects, which the collector need not look at so often.
+COLLECTION_THRESHOLD = 50_000
+
 _job: Callable[[int], Any]
 
 
@@ -26,9 +29,8 @@ def for_each(
 
     # Elsewhere a worker imports the caller's script afresh, which is only safe if the caller says so.
     workers = workers or (processors() if sys.platform == "linux" else 1)
-    # Every problem makes thousands of short-lived objects, which the collector need not look at so often.
     thresholds = gc.get_threshold()
-    gc.set_threshold(50_000)
+    gc.set_threshold(COLLECTION_THRESHOLD)
     pool = None
     if workers > 1 and count >= 4 * batch:
         from concurrent.futures import ProcessPoolExecutor

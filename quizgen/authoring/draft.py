@@ -1,6 +1,7 @@
 """The object a template writes its problem on."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from quizgen.authoring.draws import Draws
 from quizgen.authoring.expression import Expression, Operand, as_expression
@@ -71,12 +72,11 @@ class Draft(Draws):
     ) -> Quantity:
         """A line of the working. `undefined` is the reason to give if it has no value."""
         expression = as_expression(formula)
-        operations = operations_in(expression.tree)
         quantity = Quantity(self, name, expression.value, kind or self._kind(expression.tree), symbol)
         quantity.define(expression.tree)
         inputs = [self.quantities[used] for used in quantity.uses]
         if quantity.value is not None and (
-            operations & IRRATIONAL or any(used.irrational is not None for used in inputs)
+            _is_irrational(expression.tree) or any(used.irrational is not None for used in inputs)
         ):
             known = {q.name: q.value if q.irrational is None else q.irrational for q in inputs}
             form = closed_form(expression.tree, known)
@@ -226,6 +226,11 @@ class Replay(Draft):
 
     def reject(self, redraw: Redraw) -> None:
         pass
+
+
+@lru_cache(maxsize=4096)
+def _is_irrational(tree: Tree) -> bool:
+    return not IRRATIONAL.isdisjoint(operations_in(tree))
 
 
 def _block(content: str | Figure) -> Block:

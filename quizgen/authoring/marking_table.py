@@ -11,6 +11,7 @@ from quizgen.problem.model import Band, Step
 from quizgen.problem.numbers import Number, cut_off, rounded
 from quizgen.problem.windows import EARLY_ROUNDING, Window, early_roundings, merged, window
 
+_LARGEST_DENOMINATOR = 10**30
 _CLEARANCE = 3  # units of the last place between a wrong method and any accepted decimal
 
 
@@ -55,6 +56,7 @@ def marking_table(
         bands += [Band(str(w[0]), str(w[1]), "correct", (EARLY_ROUNDING,)) for w in accepted if w != key]
 
     too_close = _danger_zones(quantity, accepted)
+    lowest, highest = (too_close[0][0], too_close[-1][1]) if too_close else (1, 0)
     left_out: set[str] = set()
     wrong: list[tuple[Number, str]] = []
     called_undefined: list[str] = []
@@ -64,7 +66,7 @@ def marking_table(
                 left_out.add(mistake)
             elif or_undefined:
                 called_undefined.append(mistake)
-        elif any(low <= value <= high for low, high in too_close):
+        elif lowest <= value <= highest and any(low <= value <= high for low, high in too_close):
             left_out.add(mistake)
         else:
             wrong.append((value, mistake))
@@ -84,7 +86,7 @@ def marking_table(
 
 
 def _window(quantity: Quantity, value: Number) -> Window:
-    if value.denominator > 10**30:
+    if value.denominator > _LARGEST_DENOMINATOR:
         value = rounded(value, 20)  # a logarithm's 50 digits would only swell the record
     return window(value, quantity.kind, quantity.places)
 

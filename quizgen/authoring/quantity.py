@@ -1,5 +1,6 @@
 """A named step of the working: its formula, its wrong methods, and how it is printed."""
 
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
 from quizgen.authoring.expression import Expression, Operand, as_expression
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 _LONGEST_OPERAND = 17
 _AGREEMENT = Number(1, 10**25)  # two right methods may differ by this much, as logarithms are not exact
+_names_in = lru_cache(maxsize=4096)(names_in)  # every draw of a template writes the same trees
 
 
 class Quantity(Expression):
@@ -109,7 +111,7 @@ class Quantity(Expression):
         pieces = []
         is_exact = self.irrational is None
         if self.formulas:
-            pieces.append("= " + formula_tex(self.formulas[0], lambda name: known[name].symbol))
+            pieces.append(_in_symbols(self.formulas[0], *[(name, known[name].symbol) for name in self.uses]))
             inputs = [known[name] for name in self.uses]
             if all(quantity.value is not None for quantity in inputs):
                 inputs_exact = all(quantity._prints_exactly for quantity in inputs)
@@ -139,8 +141,13 @@ class Quantity(Expression):
         return tex
 
     def define(self, formula: Tree) -> None:
-        self.formulas, self.uses = [formula], names_in(formula)
+        self.formulas, self.uses = [formula], _names_in(formula)
 
     def step(self) -> Step:
         value, above, below = (None if v is None else str(v) for v in (self.value, self.above, self.below))
         return Step(value, self.kind, tuple(self.formulas), above, below)
+
+
+@lru_cache(maxsize=4096)
+def _in_symbols(formula: Tree, *symbols: tuple[str, str]) -> str:
+    return "= " + formula_tex(formula, dict(symbols).__getitem__)

@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so --help is instant."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Any
@@ -16,6 +18,7 @@ from quizgen.cli.grade import grade, regrade
 from quizgen.cli.practice import practice
 from quizgen.cli.serve import serve
 from quizgen.errors import QuizgenError
+from quizgen.parallel import COLLECTION_THRESHOLD
 
 
 class _Commands(click.Group):
@@ -23,6 +26,9 @@ class _Commands(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="replace")  # an older console cannot show every name
+        # Collecting garbage while SymPy loads, and again as it unloads, would add a fifth to a short command.
+        gc.set_threshold(COLLECTION_THRESHOLD)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except QuizgenError as error:

@@ -3,17 +3,20 @@
 import shutil
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
 from typing import Literal
 
+from msgspec.json import encode
+
 from quizgen.errors import QuizgenError, suggestion
 from quizgen.exports.formats import FORMATS
 from quizgen.exports.job import Job
 from quizgen.files import PathLike, file_errors
-from quizgen.parallel import Progress
-from quizgen.problem.model import Problem, shown_blocks
+from quizgen.parallel import Progress, for_each
+from quizgen.problem.model import shown_blocks
 from quizgen.sets.folder import SetFolder
 from quizgen.sets.record import Record, locked_record
 from quizgen.sets.staging import move_into, staging_area
@@ -58,7 +61,7 @@ def export(
         quiz_set = record.folder.exports / "quiz-set"
         with staging_area(next(folder for folder in path.resolve().parents if folder.exists())) as area:
             chosen = _fresh_variants(record, count, area / "set", workers, progress) if is_fresh else record
-            warnings = _shared_problems(record, chosen) if is_fresh else []
+            warnings = _shared_problems(record, chosen, workers) if is_fresh else []
             job = Job(chosen, count, area / format.usual_name, paper, per_student, workers, progress)
             notes = import_module(f"quizgen.exports.{to}").write(job)
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -67,7 +70,7 @@ def export(
             else:
                 _replace_files(job.target, path)
             if is_fresh:
-                shutil.copytree(chosen.folder.root, quiz_set, dirs_exist_ok=True)  # it may be on another disk
+                shutil.copytree(chosen.folder.root, quiz_set, dirs_exist_ok=True, copy_function=shutil.move)
     return Exported(path, count, warnings + notes, quiz_set if is_fresh else None)
 
 
@@ -105,15 +108,11 @@ def _fresh_variants(issued: Record, count: int, out: Path, workers: int | None, 
     return generate_variants(issued.header, seed, count, out, workers, progress)
 
 
-def _shared_problems(issued: Record, fresh: Record) -> list[str]:
+def _shared_problems(issued: Record, fresh: Record, workers: int | None) -> list[str]:
     """A fresh draw repeats a student's problem if the template or the data allow too few different ones."""
-    held = {_fingerprint(problem) for _, problems in issued.sheets() for problem in problems}
-    repeats = Counter(
-        number
-        for _, problems in fresh.sheets()
-        for number, problem in enumerate(problems, 1)
-        if _fingerprint(problem) in held
-    )
+    theirs, ours = (for_each(partial(_fingerprints, r), len(r.students), workers, None) for r in (issued, fresh))
+    held = set().union(*theirs)
+    repeats = Counter(number for sheet in ours for number, problem in enumerate(sheet, 1) if problem in held)
     for number, count in repeats.items():
         if count == len(fresh.students):
             raise QuizgenError(
@@ -127,5 +126,6 @@ def _shared_problems(issued: Record, fresh: Record) -> list[str]:
     ]
 
 
-def _fingerprint(problem: Problem) -> int:
-    return hash((*shown_blocks(problem, solution=False), *[part.prompt for part in problem.parts]))
+def _fingerprints(record: Record, position: int) -> list[bytes]:
+    shown = [(shown_blocks(p, solution=False), [part.prompt for part in p.parts]) for p in record.problems(position)]
+    return [sha256(encode(problem)).digest() for problem in shown]

@@ -61,7 +61,8 @@ def _write_volume(job: Job, typesetter: Typesetter, students: range, ending: str
     keys = []
     lacking: dict[str, set[str]] = {}
     # Threads, because Typst releases the GIL, and hangs in a forked process once it has run in the parent.
-    pool = ThreadPoolExecutor(min(job.workers or processors(), _MOST_THREADS))
+    # The extra one keeps the processors busy while another waits for the GIL.
+    pool = ThreadPoolExecutor(min(job.workers or processors(), _MOST_THREADS) + 1)
     try:
         for batch in pool.map(partial(_typeset, job, typesetter), _split(job, students, _MOST_IN_A_BATCH)):
             sheets.add(batch.sheets)

@@ -8,7 +8,7 @@ from io import BytesIO
 from pathlib import Path
 
 import typst
-from pypdf import PdfReader, PdfWriter
+from pikepdf import Pdf
 
 from quizgen.errors import QuizgenError
 from quizgen.exports.typst_maths import string
@@ -38,19 +38,19 @@ class JoinedFile:
     """PDFs one after another, each starting on a fresh sheet when printed double-sided."""
 
     def __init__(self, title: str) -> None:
-        self._writer = PdfWriter()
-        self._writer.add_metadata({"/Title": title})
+        self._joined = Pdf.new()
+        self._joined.docinfo["/Title"] = title
+        self._sources: list[Pdf] = []  # their pages are read only on saving
 
     def add(self, pdf: bytes) -> None:
-        reader = PdfReader(BytesIO(pdf))
-        for page in reader.pages:
-            self._writer.add_page(page)
-        self._writer.reset_translation(reader)  # or the writer would keep every reader in memory
-        if len(reader.pages) % 2:
-            self._writer.add_blank_page()
+        self._sources.append(source := Pdf.open(BytesIO(pdf)))
+        self._joined.pages.extend(source.pages)
+        if len(source.pages) % 2:
+            *_, width, height = map(float, source.pages[-1].mediabox)
+            self._joined.add_blank_page(page_size=(width, height))
 
     def save(self, path: Path) -> None:
-        self._writer.write(path)
+        self._joined.save(path, deterministic_id=True)
 
 
 def unprintable(text: str) -> set[str]:

@@ -17,6 +17,7 @@ _UNDER = {"\u0332": "underline", "⏟": "underbrace"}
 _SCRIPTS = {"msub": "b", "msup": "t", "msubsup": "bt", "munder": "b", "mover": "t", "munderover": "bt"}
 
 
+@lru_cache(maxsize=4096)
 def string(text: str) -> str:
     """A Typst string. All text reaches Typst in one, so none is read as markup."""
     return '"' + _CONTROL.sub(" ", _UNSAFE_IN_STRING.sub(r"\\\g<0>", text)) + '"'

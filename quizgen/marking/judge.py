@@ -12,7 +12,7 @@ from quizgen.marking.near_misses import HINTS, near_miss
 from quizgen.marking.reader import Unreadable, is_blank, read_number
 from quizgen.problem.model import Part, Problem
 from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, exact_decimal, rounded
-from quizgen.problem.windows import find_band
+from quizgen.problem.windows import find_band, half_unit
 
 Verdict: TypeAlias = Literal["correct", "carried", "incorrect", "unreadable", "blank"]
 
@@ -78,7 +78,7 @@ class Marker:
         if part.step:
             correct, carried = judgement.verdict == "correct", judgement.verdict == "carried"
             is_rounded = part.kind != "integer" and value is not None and value == rounded(value, part.places)
-            slack = Number(1, 2 * 10**part.places) if is_rounded else _NONE
+            slack = half_unit(part.places) if is_rounded else _NONE
             self.working.earlier[part.step] = Earlier(
                 part.letter, value, correct, carried, bool(judgement.mistakes), slack
             )

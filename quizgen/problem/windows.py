@@ -1,6 +1,7 @@
 """Which typed numbers stand for a value: its own window, and those of rounding on the way."""
 
 from collections.abc import Container, Iterable, Mapping, Sequence
+from functools import cache
 from typing import TypeAlias
 
 from quizgen.problem.formula import Tree, Values, apply, evaluate
@@ -17,11 +18,16 @@ _UNCHANGED: _Versions = {}
 _MOST_EXTRA_PLACES = 6
 
 
+@cache
+def half_unit(places: int) -> Number:
+    return Number(1, 2 * 10**places)
+
+
 def window(value: Number, kind: NumberKind, places: int) -> Window:
     """Half a unit either way, stretched to the value cut off toward zero. An integer is just itself."""
     if kind == "integer":
         return value, value
-    half, cut = Number(1, 2 * 10**places), cut_off(value, places)
+    half, cut = half_unit(places), cut_off(value, places)
     low, high = value - half, value + half
     return cut if cut < low else low, cut if cut > high else high
 
@@ -60,7 +66,6 @@ def early_roundings(
     found: set[Number] = set()
     if step.kind == "integer":
         return found
-    half_unit = Number(1, 2 * 10**places)
     for formula in step.formulas:
         for extra_places in range(_MOST_EXTRA_PLACES):
             rounding = _Rounding(steps, values, settled, extra_places)
@@ -73,7 +78,9 @@ def early_roundings(
                 changed += [v for v in rounding.work(formula, step.kind)[1].values() if v is not None]
             found.update(changed)
             # Finer rounding moves each result less, so it cannot cross a boundary that this did not reach.
-            if sum([abs(version - value) for version in changed]) <= half_unit - abs(value - rounded(value, places)):
+            if sum([abs(version - value) for version in changed]) <= half_unit(places) - abs(
+                value - rounded(value, places)
+            ):
                 break
     return found
 
@@ -89,6 +96,7 @@ class _Rounding:
     def work(self, tree: Tree, kind: NumberKind, depth: int = 0) -> tuple[Number | None, _Versions]:
         """At depth 0 is the answer itself. A student may round any deeper result before going on."""
         cause: object
+        family: object
         if type(tree) is str:
             step = self.steps[tree]
             if not step.formulas or step.kind == "integer" or tree in self.settled:
@@ -101,7 +109,7 @@ class _Rounding:
             value, versions = _applied(tree[0], [self.work(branch, kind, depth + 1) for branch in tree[1:]])
             if not depth:
                 return value, versions
-            cause, family = id(tree), f"{tree[0]} {depth}"
+            cause, family = id(tree), (tree[0], depth)
         if value is None or (value.denominator == 1 and not versions):
             return value, _UNCHANGED
 

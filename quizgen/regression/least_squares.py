@@ -35,8 +35,8 @@ class _Column:
         whole = [cell for cell in cells if type(cell) is int]
         if len(whole) == len(cells):
             return cls(whole)
-        values = [exact(cell) for cell in cells]
-        denominator = lcm(*{int(value.denominator) for value in values})
+        values = [cell if type(cell) is Number else exact(cell) for cell in cells]
+        denominator = lcm(*map(int, {value.denominator for value in values}))
         return cls([int(value * denominator) for value in values], denominator)
 
     def dot(self, other: "_Column") -> Number:
