@@ -169,6 +169,12 @@ def draw_response(p: Draft, story: Story, columns: list[Column], residuals: list
     noise = max(1, round(story.spread * p.integer(18, 34) / 100))
     level = story.mean + p.integer(-story.spread // 3, story.spread // 3)
     y = [level + noise * e + sum(column.effect[row] for column in columns) for row, e in enumerate(residuals)]
+    # SST is a short decimal only for some totals of y, and changing one slope by 1 usually gives such a total.
+    first = columns[0].values
+    tilts = (
+        [value + tilt * (x - sum(first) // len(y)) for value, x in zip(y, first, strict=True)] for tilt in (0, 1, -1)
+    )
+    y = next((tilted for tilted in tilts if 10 * sum(tilted) ** 2 % len(y) == 0), y)
     p.require(10 * sum(y) ** 2 % len(y) == 0, "SST would not be a short decimal")
     p.require(min(y) in story.possible and max(y) in story.possible, "a response is out of its range")
     return y

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Mapping
 from quizgen.authoring.draft import Draft
 from quizgen.authoring.quantity import Quantity
 from quizgen.authoring.questions import NumberQuestion
+from quizgen.problem.early_rounding import early_roundings
 from quizgen.problem.formula import evaluate
 from quizgen.problem.model import Band, Step
 from quizgen.problem.numbers import Number, cut_off, rounded
-from quizgen.problem.windows import EARLY_ROUNDING, Window, early_roundings, merged, window
+from quizgen.problem.windows import EARLY_ROUNDING, Window, merged, window
 
 _LARGEST_DENOMINATOR = 10**30
 _CLEARANCE = 3  # units of the last place between a wrong method and any accepted decimal

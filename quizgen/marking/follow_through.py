@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 
+from quizgen.problem.early_rounding import early_roundings
 from quizgen.problem.formula import evaluate, names_in
 from quizgen.problem.model import Part, Step
 from quizgen.problem.numbers import Number
-from quizgen.problem.windows import early_roundings, window
+from quizgen.problem.windows import window
 
 _MOST_COMBINED = 6
 _WHOLLY, _NEARLY = Number(1), Number(999, 1000)  # neighbours stretched wholly would meet, and tie

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from quizgen.pages import wording
 from quizgen.pages.blocks import blocks_html, blocks_markdown
 from quizgen.pages.markup import inline_html, literal_markdown, portable_markdown
+from quizgen.problem.model import Option, Part
 from quizgen.problem.numbers import short_decimal
 
 
@@ -29,7 +30,7 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.filters.update(
-        blocks_html=lambda *arguments: Markup(blocks_html(*arguments)),
+        blocks_html=lambda *arguments: Markup(blocks_html(*arguments)) if arguments[0] else "",
         inline_html=lru_cache(4096)(lambda markdown: Markup(inline_html(markdown))),
         blocks_markdown=blocks_markdown,
         portable=portable_markdown,
@@ -40,8 +41,33 @@ def _environment() -> Environment:
         points=wording.points_text,
         total_points=wording.total_points_text,
     )
-    environment.globals.update(verdict_words=wording.VERDICT_WORDS, style=_style(), script=script)
+    environment.globals.update(
+        verdict_words=wording.VERDICT_WORDS,
+        style=_style(),
+        script=script,
+        answer_fields=_answer_fields,
+        solved_question=_solved_question,
+    )
     return environment
+
+
+def _answer_fields(label: str, part: Part) -> Markup:
+    """Only what is asked is passed on, so no key can reach a sheet."""
+    return _question("answer_fields", label, _asked(part, tuple([Option(o.letter, o.text) for o in part.options])))
+
+
+def _solved_question(label: str, part: Part) -> Markup:
+    return _question("solved_question", label, _asked(part, part.options))
+
+
+def _asked(part: Part, options: tuple[Option, ...]) -> Part:
+    return Part("", part.prompt, part.kind, part.points, "", "", None, part.places, part.may_be_undefined, (), options)
+
+
+@lru_cache(maxsize=4096)
+def _question(macro: str, label: str, part: Part) -> Markup:
+    """Without its numbers, a part is the same for much of a class."""
+    return Markup(getattr(layout("fields.html.j2").module, macro)(label, part))
 
 
 @cache

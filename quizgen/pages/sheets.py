@@ -1,14 +1,14 @@
 """One student's sheet and worked solution."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from markupsafe import Markup
 
 from quizgen.pages.blocks import linked_files
 from quizgen.pages.environment import layout
 from quizgen.pages.wording import answer_rule
-from quizgen.problem.model import Option, Part, Problem, shown_blocks
+from quizgen.problem.model import Part, Problem, shown_blocks
 
 FORMATS = ("html", "md")
 
@@ -42,7 +42,7 @@ class Sheet:
 
     @cached_property
     def problems_html(self) -> Markup:
-        return Markup(layout("problems.html.j2").render(problems=self.problems, part_html=_part_html))
+        return Markup(layout("problems.html.j2").render(problems=self.problems))
 
     def stem(self, number: int) -> str:
         """How the names of a problem's data and figure files start."""
@@ -54,16 +54,3 @@ class Sheet:
         for number, problem in enumerate(self.problems if format == "md" else (), 1):
             files |= linked_files(shown_blocks(problem, solution=solution), self.stem(number))
         return files
-
-
-def _part_html(number: int, part: Part) -> str:
-    """Only what is asked is passed on: no key can reach the sheet, and many students' parts are then the same."""
-    options = tuple([Option(option.letter, option.text) for option in part.options])
-    asked = Part("", part.prompt, part.kind, part.points, "", "", None, part.places, part.may_be_undefined, (), options)
-    return _fields_html(f"{number}{part.letter}", asked)
-
-
-@lru_cache(maxsize=4096)
-def _fields_html(label: str, asked: Part) -> str:
-    fields = layout("fields.html.j2").module.answer_fields(label, asked)  # type: ignore[attr-defined]
-    return f'<div class="part"><h3>{label}</h3>\n{fields}</div>'

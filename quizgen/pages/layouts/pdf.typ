@@ -11,7 +11,7 @@
 
 #set page(paper: sys.inputs.paper, margin: (x: 20mm, top: 17mm, bottom: 20mm))
 #set document(title: sys.inputs.title, date: none)
-#set text(font: ("Libertinus Serif", "New Computer Modern Math"), size: 11pt, lang: "en")
+#set text(font: ("Libertinus Serif", "New Computer Modern Math"), size: 11pt, lang: "en", ligatures: false)
 #set par(spacing: 0.95em, leading: 0.6em, linebreaks: "simple")
 #set list(indent: 3mm)
 #set enum(indent: 3mm)
@@ -97,11 +97,11 @@
 
 #let booklet(title, name, id, stem, points, body, solution: false) = {
   let (first, last) = (label("first " + stem), label("last " + stem))
-  let footer = context {
+  let position = context {
     let before = locate(first).page() - 1
-    let position = "page " + str(here().page() - before) + " of " + str(locate(last).page() - before)
-    small(grid(columns: (1fr, auto), gutter: 1em, person(name, id) + if solution { " · worked solution" }, position))
+    "page " + str(here().page() - before) + " of " + str(locate(last).page() - before)
   }
+  let footer = small(place(right, position) + block(width: 85%, person(name, id) + if solution { " · worked solution" }))
   pagebreak(weak: true, to: "odd")
   page(footer: footer, {
     [#metadata(none)#first]
