@@ -21,7 +21,7 @@ def made_files():
         quizgen.generate(homework, students=1, seed="sample", out=folder / "made/output/sample")
         quizgen.generate(homework, roster=ROOT / "examples/roster.csv", seed=EXAMPLE_SEED, out=folder / "example")
         (folder / "made/examples").mkdir()
-        write_csv(folder / "made/examples/answers.csv", simulate(folder / "example", 1).rows)
+        write_csv(folder / "made/examples/answers.csv", simulate(folder / "example", 2).rows)
         (folder / "made/output/sample/class.html").unlink()  # its bytes depend on the build of zlib
         return snapshot(folder / "made") | {"docs/gallery.md": gallery().encode()}
 

@@ -41,4 +41,6 @@ def generate(problems: tuple[str, ...], formats: str, **options: Any) -> None:
         f"Generated {counted(result.added, 'sheet')}" + (f"; kept the {kept:,} already issued." if kept else ".")
     )
     click.echo(f"  Hand out:     {result.directory / 'students'}")
+    if (class_page := result.directory / "class.html").exists():
+        click.echo(f"  Or, to all:   {class_page} (opens each student's own sheet)")
     click.echo(f"  Keep private: {result.directory / 'instructor'} (key, solutions, record)")

@@ -110,13 +110,14 @@ def _entries(batches: Sequence[Batch]) -> list[_Entry]:
         for submission in batch.submissions:
             if all(map(is_blank, submission.answers.values())) and not submission.withheld:
                 continue
-            # The time is sorted text since a longer download can settle the order of day and month.
+            # Day and month are taken in either order, since a longer download of the file can settle which is which.
+            date, _, clock = "".join(submission.times[:1]).partition("T")
             content = (
                 submission.identifiers,
                 submission.lms_id,
                 submission.withheld,
                 tuple(submission.answers.items()),
-                *sorted("".join(submission.times[:1])),
+                (clock, *sorted(date.split("-"))),
             )
             last_version[batch.file].add(content)
             if content in earlier:

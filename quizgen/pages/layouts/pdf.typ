@@ -101,7 +101,7 @@
     let before = locate(first).page() - 1
     "page " + str(here().page() - before) + " of " + str(locate(last).page() - before)
   }
-  let footer = small(place(right, position) + block(width: 85%, person(name, id) + if solution { " · worked solution" }))
+  let footer = small(person(name, id) + if solution { " · worked solution" } + h(1fr) + box(position))
   pagebreak(weak: true, to: "odd")
   page(footer: footer, {
     [#metadata(none)#first]
