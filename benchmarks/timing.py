@@ -19,10 +19,10 @@ QUIZGEN = [sys.executable, "-m", "quizgen"]
 class Timing:
     wall: float
     cpu: float
-    megabytes: float  # the peak of the command and its workers together
+    megabytes: float  # the peak of the command and its workers together; 0 if it ended before the first look
 
     def __str__(self) -> str:
-        return f"{self.wall:7.2f} s wall {self.cpu:7.2f} s CPU {self.megabytes:5.0f} MB"
+        return f"{self.wall:7.2f} s wall {self.cpu:7.2f} s CPU" + f" {self.megabytes:5.0f} MB" * bool(self.megabytes)
 
 
 def compile_bytecode() -> None:
@@ -62,7 +62,7 @@ def timed(command: list, cwd: Path | None = None) -> Timing:
     return Timing(
         wall,
         usage.ru_utime + usage.ru_stime,
-        max(peak[0], usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)) / 1e6,
+        peak[0] / 1e6,
     )
 
 

@@ -111,21 +111,21 @@ class Draft(Draws):
         """Each wrong method, with the value it gives its own step and every later one it changes."""
         quantities = list(self.quantities.values())
         for position, quantity in enumerate(quantities):
-            if not quantity.mistakes:
+            mistakes = [m for m in quantity.mistakes if m[0] == only] if only else quantity.mistakes
+            if not mistakes:
                 continue
             reached, later = {quantity.name}, []
             for other in quantities[position + 1 :]:
                 if not reached.isdisjoint(other.uses):
                     reached.add(other.name)
                     later.append(other)
-            for mistake, value in quantity.mistakes:
-                if only in (None, mistake):
-                    changed = {quantity.name: value}
-                    if later:
-                        values = self.values | changed
-                        for other in later:
-                            values[other.name] = changed[other.name] = evaluate(other.formulas[0], values)
-                    yield mistake, changed
+            for mistake, value in mistakes:
+                changed = {quantity.name: value}
+                if later:
+                    values = self.values | changed
+                    for other in later:
+                        values[other.name] = changed[other.name] = evaluate(other.formulas[0], values)
+                yield mistake, changed
 
     # The sheet
 

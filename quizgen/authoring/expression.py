@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from quizgen.authoring.typeset import decimal_piece
 from quizgen.errors import TemplateError
-from quizgen.problem.formula import Tree, apply
+from quizgen.problem.formula import Tree, apply, apply_to_two
 from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, exact, usual_places
 
 Operand: TypeAlias = "Expression | int | float | Decimal | Fraction"
@@ -100,7 +100,7 @@ def as_expression(operand: Operand) -> Expression:
 
 def _binary(operation: str, left: Operand, right: Operand) -> Expression:
     a, b = as_expression(left), as_expression(right)
-    return Expression((operation, a.tree, b.tree), apply(operation, (a.value, b.value)))
+    return Expression((operation, a.tree, b.tree), apply_to_two(operation, a.value, b.value))
 
 
 def _power(base: Operand, exponent: Operand) -> Expression:

@@ -144,8 +144,11 @@ class Quantity(Expression):
         self.formulas, self.uses = [formula], _names_in(formula)
 
     def step(self) -> Step:
-        value, above, below = (None if v is None else str(v) for v in (self.value, self.above, self.below))
-        return Step(value, self.kind, tuple(self.formulas), above, below)
+        return Step(_text(self.value), self.kind, tuple(self.formulas), _text(self.above), _text(self.below))
+
+
+def _text(value: Number | None) -> str | None:
+    return None if value is None else str(value)
 
 
 @lru_cache(maxsize=4096)

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import sys
 from typing import Any
 
@@ -29,6 +30,7 @@ class _Commands(click.Group):
         # Collecting garbage while SymPy loads, and again as it unloads, would add a fifth to a short command.
         gc.set_threshold(COLLECTION_THRESHOLD)
         atexit.register(gc.freeze)
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's idle threads would compete with the workers
         try:
             return super().invoke(ctx)
         except QuizgenError as error:

@@ -7,8 +7,9 @@ from functools import partial
 from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
+from msgspec import Raw, Struct
 from msgspec.json import encode
 
 from quizgen.errors import QuizgenError, suggestion
@@ -16,7 +17,6 @@ from quizgen.exports.formats import FORMATS
 from quizgen.exports.job import Job
 from quizgen.files import PathLike, file_errors
 from quizgen.parallel import Progress, for_each
-from quizgen.problem.model import shown_blocks
 from quizgen.sets.folder import SetFolder
 from quizgen.sets.record import Record, locked_record
 from quizgen.sets.staging import move_into, staging_area
@@ -126,6 +126,17 @@ def _shared_problems(issued: Record, fresh: Record, workers: int | None) -> list
     ]
 
 
+class _ShownPart(Struct):
+    prompt: str
+    lead: Any = None
+
+
+class _Shown(Struct):
+    """What a problem's sheet shows. Leaving out the rest makes it several times as quick to read."""
+
+    statement: Raw
+    parts: list[_ShownPart]
+
+
 def _fingerprints(record: Record, position: int) -> list[bytes]:
-    shown = [(shown_blocks(p, solution=False), [part.prompt for part in p.parts]) for p in record.problems(position)]
-    return [sha256(encode(problem)).digest() for problem in shown]
+    return [sha256(encode(problem)).digest() for problem in record.read(position, tuple[_Shown, ...])]

@@ -1,6 +1,6 @@
 """Run Typst on pdf.typ and a body, and join the results."""
 
-from collections.abc import Iterable
+import re
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -12,6 +12,8 @@ from pikepdf import Pdf
 
 from quizgen.errors import QuizgenError
 from quizgen.exports.typst_maths import string
+
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class JoinedFile:
             self._joined.add_blank_page(page_size=(width, height))
 
     def save(self, path: Path) -> None:
-        self._joined.save(path, deterministic_id=True)
+        self._joined.save(path, deterministic_id=True, compress_streams=False, fix_metadata_version=False)
 
 
 def unprintable(text: str) -> set[str]:
@@ -58,8 +60,8 @@ def unprintable(text: str) -> set[str]:
     return _lacking("".join(_lacking(text, system=False)), system=True)
 
 
-def _lacking(text: Iterable[str], *, system: bool) -> set[str]:
-    return {character for character in set(text) if not character.isascii() and not _is_shown(character, system)}
+def _lacking(text: str, *, system: bool) -> set[str]:
+    return {character for character in set(_NOT_ASCII.findall(text)) if not _is_shown(character, system)}
 
 
 @cache

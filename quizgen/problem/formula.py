@@ -76,6 +76,10 @@ def apply(operation: str, operands: Sequence[Number | None]) -> Number | None:
     return OPERATIONS[operation](*operands)
 
 
+def apply_to_two(operation: str, left: Number | None, right: Number | None) -> Number | None:
+    return None if left is None or right is None else OPERATIONS[operation](left, right)
+
+
 def branches(tree: Tree) -> Sequence[Tree]:
     """A tree's operands; a name or a constant has none."""
     return () if isinstance(tree, (str, int)) or tree[0] == "constant" else tree[1:]
@@ -88,6 +92,8 @@ def evaluate(tree: Tree, values: Values) -> Number | None:
         return Number(tree)
     if tree[0] == "constant":
         return Number(tree[1])
+    if len(tree) == 3:  # nearly all are, and need no list
+        return apply_to_two(tree[0], evaluate(tree[1], values), evaluate(tree[2], values))
     return apply(tree[0], [evaluate(branch, values) for branch in tree[1:]])
 
 

@@ -40,8 +40,8 @@ def _units(value: Number, scale: int) -> int:
 
 
 def cut_off(value: Number, places: int) -> Number:
-    scale = 10**places
-    return Number((value * scale).__trunc__(), scale)
+    scale, top = 10**places, value.numerator
+    return Number(top * scale // value.denominator if top >= 0 else -(-top * scale // value.denominator), scale)
 
 
 def decimal_text(value: Number, places: int) -> str:

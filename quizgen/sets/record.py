@@ -88,7 +88,11 @@ class Record:
         return [label for label, _, _ in labelled_parts(self.last_sheet)]
 
     def problems(self, position: int) -> tuple[Problem, ...]:
-        return self._content(self._find(position + 1), tuple[Problem, ...], position + 1)
+        return self.read(position, tuple[Problem, ...])
+
+    def read(self, position: int, shape: type[T]) -> T:
+        """A student's problems, as a shape that may have only some of their fields."""
+        return self._content(self._find(position + 1), shape, position + 1)
 
     def sheets(self) -> Iterator[tuple[Student, tuple[Problem, ...]]]:
         with self.path.open("rb", buffering=1 << 20) as file:
@@ -97,16 +101,20 @@ class Record:
                 yield student, self._content(file.readline(), tuple[Problem, ...], number)
 
     def _find(self, number: int) -> bytes:
-        """Bisect on the line numbers: unlike stored offsets, they survive a change of line endings."""
+        """Search by the line numbers: unlike stored offsets, they survive a change of line endings."""
         with self.path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-            low, high = 0, len(data)
-            while low < high:
-                start = data.rfind(b"\n", 0, (low + high) // 2) + 1
+            # Lines are much the same length, so a guess in proportion lands on the line or beside it.
+            low, high, first, after = 0, len(data), 0, len(self.students) + 1
+            while low < high and first <= number < after:
+                guess = low + (high - low) * (2 * (number - first) + 1) // (2 * (after - first))
+                start = data.rfind(b"\n", 0, guess) + 1
                 end = data.find(b"\n", start) + 1 or len(data)
-                found = int(opening[1]) if (opening := _OPENING.match(data[start : start + 60])) else number + 1
+                found = int(opening[1]) if (opening := _OPENING.match(data[start : start + 60])) else after
                 if found == number:
                     return data[start:end]
-                low, high = (end, high) if found < number else (low, start)
+                low, high, first, after = (
+                    (end, high, found + 1, after) if found < number else (low, start, first, found)
+                )
         raise self._damaged(number, "it is missing")
 
     def _content(self, text: bytes, shape: type[T], number: int) -> T:
