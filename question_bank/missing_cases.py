@@ -135,7 +135,7 @@ def draw_data(
         strengths = {main: 0.75, extra: 0.33 if extra_wins else 0.0}
     else:
         strengths = {main: 0.55 if extra_wins else 0.65, extra: 0.65 if extra_wins else 0.55}
-    columns = {x: [p.pick(predictor.values) for _ in range(size)] for x, predictor in predictors.items()}
+    columns = {x: p.picks(predictor.values, size) for x, predictor in predictors.items()}
     scores = [0.45 * normal_score(p) for _ in range(size)]
     for x, strength in strengths.items():
         predictor = predictors[x]

@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
-from itertools import accumulate
+from itertools import accumulate, islice
 from json import dumps
 from typing import TypeVar
 
@@ -12,6 +12,7 @@ from numpy.random import PCG64
 from quizgen.errors import TemplateError
 
 T = TypeVar("T")
+_EMPTY = "There is nothing to draw from: the range or list is empty."
 
 
 def random_stream(*identity: str | int) -> Iterator[int]:
@@ -29,7 +30,7 @@ class Draws:
 
     def _below(self, count: int) -> int:
         if count < 1:
-            raise TemplateError("There is nothing to draw from: the range or list is empty.")
+            raise TemplateError(_EMPTY)
         value = next(self._stream) % count
         self.drawn.append(value)
         return value
@@ -45,6 +46,14 @@ class Draws:
 
     def pick(self, items: Sequence[T]) -> T:
         return items[self._below(len(items))]
+
+    def picks(self, items: Sequence[T], count: int) -> list[T]:
+        """`count` separate picks, which may repeat."""
+        if not items:
+            raise TemplateError(_EMPTY)
+        positions = [value % len(items) for value in islice(self._stream, count)]
+        self.drawn += positions
+        return [items[position] for position in positions]
 
     def weighted(self, weights: Mapping[T, int]) -> T:
         limits = list(accumulate(weights.values()))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from math import lcm
 from operator import mul
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from sympy.polys.matrices.dense import ddm_irref
 
@@ -31,10 +31,9 @@ class _Column:
     denominator: int = 1
 
     @classmethod
-    def of(cls, cells: list[Exactable]) -> "_Column":
-        whole = [cell for cell in cells if type(cell) is int]
-        if len(whole) == len(cells):
-            return cls(whole)
+    def of(cls, cells: list[Any]) -> "_Column":
+        if set(map(type, cells)) == {int}:
+            return cls(cells)
         values = [cell if type(cell) is Number else exact(cell) for cell in cells]
         denominator = lcm(*map(int, {value.denominator for value in values}))
         return cls([int(value * denominator) for value in values], denominator)
@@ -185,6 +184,6 @@ def _independent(normal: list[list[Number]], tolerance: Number) -> list[int]:
 def _column(data: Columns, name: str, rows: Sequence[int]) -> _Column:
     cells = data[name]
     try:
-        return _Column.of([cell for row in rows if (cell := cells[row]) is not None])
+        return _Column.of([cells[row] for row in rows])
     except (ValueError, ZeroDivisionError) as error:
         raise QuizgenError(f"Column {name!r} holds something that is not a number ({error}).") from None

@@ -27,7 +27,7 @@ def normal_score(p: Draft) -> float:
 
 def tidy_residuals(p: Draft, n: int) -> list[int]:
     """Small whole numbers that add up to zero."""
-    residuals = [p.integer(-3, 3) for _ in range(n)]
+    residuals = p.picks(range(-3, 4), n)
     while excess := sum(residuals):
         step = 1 if excess > 0 else -1
         residuals[p.pick([i for i, e in enumerate(residuals) if abs(e - step) <= 3])] -= step
@@ -51,7 +51,7 @@ def uncorrelated_column(
     ]
     column: list[int] = []
     for _ in range(12):
-        column = [p.pick(predictor.values) for _ in residuals]
+        column = p.picks(predictor.values, len(residuals))
         if _balance(column, moments) and len(set(column)) >= min(4, len(predictor.values) - 1):
             return column
     p.require(False, "no column is orthogonal to the residuals")
