@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from quizgen.authoring.bank import Bank
+from quizgen.classfiles.limits import MOST_STUDENTS
 from quizgen.classfiles.roster import numbered_students, read_roster
 from quizgen.classfiles.students import Student
 from quizgen.errors import QuizgenError, suggestion
@@ -23,7 +24,6 @@ from quizgen.sets.spec import SetSpec, spec_from_words
 from quizgen.sets.staging import move_aside, publish, staging_area
 from quizgen.sets.writing import SheetWriter, write_set
 
-MOST_STUDENTS = 100_000
 _SHORTEST_SAFE_SEED = 16
 _START_AFRESH = "Use another --out, or --replace to move it aside."
 
