@@ -5,7 +5,6 @@ from collections import Counter
 
 import simulation
 
-import quizgen
 from quizgen.authoring.bank import Bank
 from quizgen.authoring.draws import random_stream
 from quizgen.classfiles.students import Student
@@ -55,6 +54,6 @@ def test_nobody_honest_is_listed_and_one_long_problem_is_enough():
 
 if __name__ == "__main__":
     for size, classes in ((30, 500), (300, 50), (10_000, 2)):
-        wrongly, found = rates([template.id for template in quizgen.list_templates()], size, classes)
+        wrongly, found = rates([*THREE, "different-samples"], size, classes)
         shares = ", ".join(f"{name} {share:.1%}" for name, share in found.items())
         print(f"{classes} classes of {size}: {wrongly} wrongly listed; found {shares}", flush=True)
