@@ -4,6 +4,7 @@ import random
 from collections import Counter
 
 import simulation
+from support import THREE
 
 from quizgen.authoring.bank import Bank
 from quizgen.authoring.draws import random_stream
