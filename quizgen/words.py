@@ -9,5 +9,11 @@ def listed(items: Sequence[object]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
+def some_listed(items: Sequence[object], most: int = 10) -> str:
+    """The first few, and how many are left out: "a, b and 7 more"."""
+    more = len(items) - most
+    return listed([*items[:most], f"{more:,} more"] if more > 0 else items)
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"

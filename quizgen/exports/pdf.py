@@ -13,13 +13,12 @@ from quizgen.pages.blocks import linked_files
 from quizgen.pages.sheets import Sheet
 from quizgen.parallel import processors
 from quizgen.problem.model import shown_blocks
-from quizgen.words import counted, listed
+from quizgen.words import counted, some_listed
 
 # These bound the memory used. Each counts problems: students times problems on a sheet.
 _MOST_IN_A_FILE = 1500
 _MOST_IN_A_BATCH = 18
 _MOST_THREADS = 4
-_MOST_LISTED = 10
 
 
 class _Batch(NamedTuple):
@@ -107,13 +106,10 @@ def _write_data(sheet: Sheet, folder: Path) -> None:
 
 
 def _unprintable_note(lacking: dict[str, set[str]]) -> str:
-    def some(items: list[str]) -> str:
-        more = len(items) - _MOST_LISTED
-        return listed([*items[:_MOST_LISTED], f"{more:,} more"] if more > 0 else items)
-
     characters = sorted(set().union(*lacking.values()))
+    shown = [c if c.isprintable() else f"U+{ord(c):04X}" for c in characters]
     return (
-        f"No font on this computer has {some([c if c.isprintable() else f'U+{ord(c):04X}' for c in characters])}, "
-        f"so boxes stand in on {counted(len(lacking), 'sheet')} (ID {some(list(lacking))}). "
+        f"No font on this computer has {some_listed(shown)}, "
+        f"so boxes stand in on {counted(len(lacking), 'sheet')} (ID {some_listed(list(lacking))}). "
         "Install a font for that script, such as Noto, and export again."
     )

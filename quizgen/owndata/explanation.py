@@ -7,9 +7,7 @@ from quizgen.owndata.design import Fitted
 from quizgen.problem.numbers import Number, exact_decimal
 from quizgen.regression import Undefined
 from quizgen.regression.least_squares import INTERCEPT
-from quizgen.words import counted, listed
-
-_MOST_LISTED = 10
+from quizgen.words import counted, listed, some_listed
 
 
 def as_json(comparison: Comparison) -> dict[str, object]:
@@ -129,5 +127,4 @@ def _dropped(comparison: Comparison, model: Fitted) -> list[int]:
 
 
 def _rows(numbers: Sequence[int]) -> str:
-    more = [f"{len(numbers) - _MOST_LISTED:,} more"] if len(numbers) > _MOST_LISTED else []
-    return f"file row{'s' * (len(numbers) > 1)} {listed([*numbers[:_MOST_LISTED], *more])}"
+    return f"file row{'s' * (len(numbers) > 1)} {some_listed(numbers)}"
