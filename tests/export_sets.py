@@ -34,7 +34,7 @@ def awkward_set(folder):
     rows = [(i * i % 17 + i, i, AWKWARD if i % 2 else "plain") for i in range(12)]
     data = write_csv(folder / "data.csv", [("y", "x", "group"), *rows])
     problem = ProblemSpec(data=str(data), formulas=("y ~ x", "y ~ x + group"), title=AWKWARD, about=AWKWARD, rows=12)
-    return generated(SetSpec((problem,), title=f"/{AWKWARD}\x0b", instructions=AWKWARD), folder)
+    return generated(SetSpec((problem,), title=f"/{AWKWARD}\x0b\uffff", instructions=AWKWARD), folder)
 
 
 def formulas(blocks):

@@ -177,7 +177,7 @@ def test_an_instructors_text_stays_text(tmp_path):
     ((category, (question,)),) = exported(record)[0].items()
     path = [unescape(name.replace("//", "/")) for name in re.split(r"(?<!/)/(?!/)", category)]
     assert path[0] == "top"  # and no context, which would overrule the bank that the instructor chose
-    assert [name.rpartition(" (")[0] for name in path[1:]] == [AWKWARD, f"1. {AWKWARD}"]
+    assert [name.rpartition(" (")[0] for name in path[1:]] == [f"{AWKWARD}  ", f"1. {AWKWARD}"]
     html = question.findtext("questiontext/text")
     assert len(read_gaps(html)) == len(record.last_sheet[0].parts)
     assert "{#1}" not in html

@@ -17,12 +17,12 @@ from msgspec.structs import replace
 
 from quizgen.errors import QuizgenError
 from quizgen.exports.job import Job
-from quizgen.exports.packages import PNG, Variant, total_points, variants, xml_text
+from quizgen.exports.packages import PNG, Variant, variants, xml_file
 from quizgen.exports.spellings import spellings, values_in
 from quizgen.pages.dialects import INLINE_STYLES, Dialect
 from quizgen.pages.environment import layout
 from quizgen.pages.markup import mathjax_tex
-from quizgen.problem.model import Band, Block, Part, Problem, Table
+from quizgen.problem.model import Band, Block, Part, Problem, Table, total_points
 from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, short_decimal
 from quizgen.words import listed
 from quizgen.zips import add_file
@@ -46,7 +46,7 @@ class _Blank(NamedTuple):
 
 def write(job: Job) -> list[str]:
     sheet, quiz = job.sheet(0), f"q{job.identifier}"
-    points = [total_points(problem) for problem in sheet.problems]  # a set has the same parts in every variant
+    points = [total_points(problem.parts) for problem in sheet.problems]  # a set has the same parts in every variant
     files: list[str] = []
     with ZipFile(job.target, "w") as archive, ExitStack() as stack:
         # Variants come a sheet at a time and are written a problem at a time.
@@ -57,21 +57,21 @@ def write(job: Job) -> list[str]:
                 for name, data in question.files.items():
                     files.append(f"{_CANVAS.links}{name}")
                     add_file(archive, files[-1], [data])
-        frame = xml_text("canvas-quiz.xml.j2", quiz=quiz, sheet=sheet, points=points, items=Markup(_ITEMS_GO_HERE))
+        frame = xml_file("canvas-quiz.xml.j2", quiz=quiz, sheet=sheet, points=points, items=Markup(_ITEMS_GO_HERE))
         add_file(archive, f"{quiz}/{quiz}.xml", _filled(frame, groups))
-        settings = xml_text("canvas-settings.xml.j2", quiz=quiz, sheet=sheet, points=sum(points))
-        add_file(archive, f"{quiz}/assessment_meta.xml", [settings.encode()])
-        add_file(archive, "imsmanifest.xml", [xml_text("canvas-manifest.xml.j2", quiz=quiz, files=files).encode()])
+        settings = xml_file("canvas-settings.xml.j2", quiz=quiz, sheet=sheet, points=sum(points))
+        add_file(archive, f"{quiz}/assessment_meta.xml", [settings])
+        add_file(archive, "imsmanifest.xml", [xml_file("canvas-manifest.xml.j2", quiz=quiz, files=files)])
     return _changes(sheet.problems, job.count)
 
 
-def _filled(frame: str, groups: Sequence[IO[bytes]]) -> Iterator[bytes]:
-    start, *rest = frame.split(_ITEMS_GO_HERE)
-    yield start.encode()
+def _filled(frame: bytes, groups: Sequence[IO[bytes]]) -> Iterator[bytes]:
+    start, *rest = frame.split(_ITEMS_GO_HERE.encode())
+    yield start
     for group, after in zip(groups, rest, strict=True):
         group.seek(0)
         yield from iter(partial(group.read, 1 << 20), b"")
-        yield after.encode()
+        yield after
 
 
 def _questions(job: Job, position: int) -> list[_Question]:
@@ -95,7 +95,7 @@ def _question(variant: Variant, decimal_mark: str | None) -> _Question:
         for band in part.table
         if band.verdict == "incorrect" and (values := _values_text(part, band))
     ]
-    xml = xml_text(
+    xml = xml_file(
         "canvas-item.xml.j2",
         variant=variant,
         blanks=blanks.values(),
@@ -103,7 +103,7 @@ def _question(variant: Variant, decimal_mark: str | None) -> _Question:
         stem=_stem(variant, blanks, decimal_mark),
         mistakes=layout("canvas-mistakes.html.j2").render(mistakes=mistakes) if mistakes else "",
     )
-    return _Question(xml.encode(), variant.files())
+    return _Question(xml, variant.files())
 
 
 def _stem(variant: Variant, blanks: dict[str, _Blank], decimal_mark: str | None) -> str:

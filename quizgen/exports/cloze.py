@@ -3,13 +3,13 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from math import gcd, lcm
+from math import ceil, floor, gcd, lcm
 
 from quizgen.errors import QuizgenError
 from quizgen.exports.lms_html import phrase_html, user_html
 from quizgen.marking.feedback import band_feedback, option_feedback
 from quizgen.problem.model import Part, Problem
-from quizgen.problem.numbers import UNDEFINED, Number
+from quizgen.problem.numbers import UNDEFINED, Number, power_of_ten
 from quizgen.problem.plain import plain_text
 from quizgen.problem.windows import find_band
 
@@ -83,15 +83,16 @@ def _numbers(label: str, part: Part, notes: Mapping[str, str]) -> list[str]:
     return [*alternatives, _WIDEST]
 
 
+@lru_cache(maxsize=4096)
 def _span(low_text: str, high_text: str, places: int) -> str | None:
     """A band as middle:tolerance, if Moodle can hold it. Its ends move in to decimals of a few more places."""
-    scale = 10 ** (places + _EXTRA_PLACES)
-    first, last = -int(Number(low_text) * -scale // 1), int(Number(high_text) * scale // 1)
+    units = power_of_ten(places + _EXTRA_PLACES)
+    first, last, scale = ceil(Number(low_text) * units), floor(Number(high_text) * units), int(units)
     while max(-first, last) >= _MOST_UNITS:
         first, last, scale = -(-first // 10), last // 10, scale // 10
     if scale <= 10**places or first > last:
         return None
-    return f"{(first + last) / (2 * scale):.14g}:{(last - first) / (2 * scale):.14g}"
+    return f"{int(first + last) / (2 * scale):.14g}:{int(last - first) / (2 * scale):.14g}"
 
 
 @lru_cache(maxsize=4096)

@@ -12,6 +12,7 @@ from quizgen.pages.blocks import linked_files
 from quizgen.pages.dialects import INLINE_STYLES, Dialect
 from quizgen.pages.markup import mathjax_tex
 from quizgen.pages.wording import answer_form, total_points_text
+from quizgen.pages.xml_files import xml_bytes
 from quizgen.problem.model import Block, Problem, shown_blocks
 from quizgen.problem.numbers import UNDEFINED
 
@@ -22,7 +23,6 @@ _NUMBER_RULE = (
     "Keep extra digits in your working, and round only at the end.</em></p>\n"
 )
 _MOST_TITLE = 100  # characters; Moodle cuts off the end of a long name, which is what tells one from another
-_NOT_IN_XML = bytes(set(range(32)) - set(b"\t\n\r"))
 
 
 def write(job: Job) -> list[str]:
@@ -70,7 +70,7 @@ def _variant(job: Job, position: int) -> bytes:
             f'<generalfeedback format="html">{solution}</generalfeedback>\n'
             f"<idnumber>{job.identifier}-{number}-{position + 1}</idnumber></question>\n"
         )
-    return "".join(xml).encode().translate(None, _NOT_IN_XML)
+    return xml_bytes("".join(xml))
 
 
 def _question(number: int, problem: Problem, stem: str) -> str:

@@ -1,6 +1,5 @@
 """What the Canvas and QTI 2.1 packages share: their XML, and one variant of one problem."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,20 +15,15 @@ from quizgen.pages.blocks import blocks_html, linked_files
 from quizgen.pages.dialects import Dialect, Picture
 from quizgen.pages.environment import layout
 from quizgen.pages.markup import inline_html
-from quizgen.problem.model import Band, Block, Option, Problem, shown_blocks
+from quizgen.pages.xml_files import xml_bytes
+from quizgen.problem.model import Band, Block, Option, Problem, shown_blocks, total_points
 from quizgen.problem.numbers import Number
 
 PNG = Picture("png", figure_png)
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def xml_text(layout_name: str, **values: Any) -> str:
-    """XML has no way to write control characters, which a user's title or data may hold."""
-    return _NOT_IN_XML.sub(" ", layout(layout_name).render(values))
-
-
-def total_points(problem: Problem) -> Number:
-    return sum([Number(part.points) for part in problem.parts], Number(0))
+def xml_file(layout_name: str, **values: Any) -> bytes:
+    return xml_bytes(layout(layout_name).render(values))
 
 
 @dataclass(frozen=True)
@@ -52,7 +46,7 @@ class Variant:
 
     @property
     def points(self) -> Number:
-        return total_points(self.problem)
+        return total_points(self.problem.parts)
 
     @cached_property
     def stem(self) -> str:

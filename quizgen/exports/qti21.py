@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from quizgen.errors import QuizgenError
 from quizgen.exports.job import Job
-from quizgen.exports.packages import PNG, Variant, variants, xml_text
+from quizgen.exports.packages import PNG, Variant, variants, xml_file
 from quizgen.pages.dialects import STRICT_XHTML, Dialect
 from quizgen.pages.markup import namespaced_mathml
 from quizgen.problem.model import Part
@@ -50,7 +50,7 @@ def write(job: Job) -> list[str]:
                 for name, data in files.items():
                     add_file(archive, name, [data])
         for name, layout_name in ((f"{test}.xml", "qti21-test.xml.j2"), ("imsmanifest.xml", "qti21-manifest.xml.j2")):
-            add_file(archive, name, [xml_text(layout_name, test=test, sheet=sheet, sections=sections).encode()])
+            add_file(archive, name, [xml_file(layout_name, test=test, sheet=sheet, sections=sections)])
     notes = [
         "The test deals each student a variant at random, and gives no follow-through credit.",
         "Numbers must be typed as decimals with a point: no fractions, commas or arithmetic.",
@@ -73,7 +73,7 @@ def _items(job: Job, position: int) -> list[tuple[str, dict[str, bytes]]]:
 
 def _item_xml(variant: Variant) -> bytes:
     feedback = {part.letter: _feedback(variant, part) for part in variant.problem.parts}
-    xml = xml_text("qti21-item.xml.j2", variant=variant, feedback=feedback, double=_double).encode()
+    xml = xml_file("qti21-item.xml.j2", variant=variant, feedback=feedback, double=_double)
     try:
         expat.ParserCreate().Parse(xml, True)
     except expat.ExpatError as error:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
-from quizgen.problem.model import Part
+from quizgen.problem.model import Part, total_points
 from quizgen.problem.numbers import Number, short_decimal
 from quizgen.words import counted
 
@@ -52,4 +52,4 @@ def points_text(points: str) -> str:
 
 
 def total_points_text(parts: Iterable[Part]) -> str:
-    return points_text(str(sum([Number(part.points) for part in parts])))
+    return points_text(str(total_points(parts)))

@@ -15,7 +15,7 @@ from quizgen.pages.blocks import blocks_html
 from quizgen.pages.environment import layout
 from quizgen.practice.drills import Drill, Folders, find_drills
 from quizgen.practice.lookup import lookup_tables
-from quizgen.problem.model import Problem
+from quizgen.problem.model import Problem, total_points
 from quizgen.problem.numbers import Number
 
 MOST_VARIANTS = 200
@@ -79,7 +79,7 @@ def page_html(drills: Sequence[Drill], variants: int, *, scorm: bool) -> str:
 
 def _variant(drill: Drill, problem: Problem) -> dict[str, Any]:
     pieces: Any = layout("practice-pieces.html.j2").module
-    total = sum(Number(part.points) for part in problem.parts)
+    total = total_points(problem.parts)
     return {
         "statement": blocks_html(problem.statement, problem.template),
         "closing": str(pieces.closing(problem)),

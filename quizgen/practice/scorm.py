@@ -7,6 +7,7 @@ from zipfile import ZipFile
 
 from quizgen.files import PathLike, file_errors
 from quizgen.pages.environment import layout
+from quizgen.pages.xml_files import xml_bytes
 from quizgen.practice.drills import Folders, find_drills
 from quizgen.practice.page import SIGNATURE, checked_target, page_html, page_title, progress_key, save
 from quizgen.zips import add_file
@@ -27,6 +28,6 @@ def practice_scorm(
     package = BytesIO()
     with ZipFile(package, "w") as archive:
         archive.comment = SIGNATURE.encode()
-        for name, text in {"imsmanifest.xml": manifest, "index.html": page_html(drills, variants, scorm=True)}.items():
-            add_file(archive, name, [text.encode()])
+        add_file(archive, "imsmanifest.xml", [xml_bytes(manifest)])
+        add_file(archive, "index.html", [page_html(drills, variants, scorm=True).encode()])
     return save(target, package.getvalue())

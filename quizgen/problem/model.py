@@ -1,11 +1,12 @@
 """A problem as issued. Numbers are stored as exact text such as "53/80"."""
 
+from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from quizgen.problem.formula import Tree
-from quizgen.problem.numbers import NumberKind
+from quizgen.problem.numbers import Number, NumberKind
 
 Kind: TypeAlias = Literal["integer", "number", "proportion", "choice", "multi"]
 Style: TypeAlias = Literal["dots", "rings", "line", "dashed", "joined"]
@@ -112,6 +113,10 @@ def labelled_parts(problems: tuple[Problem, ...]) -> list[tuple[str, Problem, Pa
         for number, problem in enumerate(problems, 1)
         for part in problem.parts
     ]
+
+
+def total_points(parts: Iterable[Part]) -> Number:
+    return sum([Number(part.points) for part in parts], Number(0))
 
 
 def shown_blocks(problem: Problem, *, solution: bool) -> list[Block]:

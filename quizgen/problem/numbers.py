@@ -2,6 +2,8 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
+from math import ceil, floor, trunc
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 if TYPE_CHECKING:
@@ -17,6 +19,8 @@ Exactable: TypeAlias = int | str | float | Decimal | Fraction
 
 UNDEFINED = "undefined"
 
+_ZERO, _HALF, _ONE = Number(0), Number(1, 2), Number(1)
+
 
 def exact(value: Exactable) -> Number:
     """The rational that a value spells: the float 0.1 is one tenth."""
@@ -28,24 +32,28 @@ def exact(value: Exactable) -> Number:
     return Number(fraction.numerator, fraction.denominator)
 
 
+@cache
+def power_of_ten(places: int) -> Number:
+    return Number(10**places)
+
+
 def rounded(value: Number, places: int) -> Number:
+    scale = power_of_ten(places)
+    return _nearest(value * scale) / scale
+
+
+def _nearest(value: Number) -> int:
     """Round as students are taught to: halves go away from zero."""
-    scale = 10**places
-    return Number(_units(value, scale), scale)
-
-
-def _units(value: Number, scale: int) -> int:
-    top, bottom = value.numerator, value.denominator
-    return (2 * scale * top + bottom) // (2 * bottom) if top >= 0 else -((bottom - 2 * scale * top) // (2 * bottom))
+    return floor(value + _HALF) if value >= _ZERO else ceil(value - _HALF)
 
 
 def cut_off(value: Number, places: int) -> Number:
-    scale, top = 10**places, value.numerator
-    return Number(top * scale // value.denominator if top >= 0 else -(-top * scale // value.denominator), scale)
+    scale = power_of_ten(places)
+    return trunc(value * scale) / scale
 
 
 def decimal_text(value: Number, places: int) -> str:
-    units = _units(value, 10**places)
+    units = _nearest(value * power_of_ten(places))
     digits = str(abs(units)).rjust(places + 1, "0")
     sign = "-" if units < 0 else ""
     return f"{sign}{digits[:-places]}.{digits[-places:]}" if places else sign + digits
@@ -70,7 +78,7 @@ def usual_places(kind: NumberKind, value: Number | None) -> int:
     """Three places for a proportion; two for another number, or more to keep three figures."""
     if kind != "number":
         return 3 if kind == "proportion" else 0
-    places = 2
-    while value and abs(value) * 10**places < 100:
-        places += 1
+    places, size = 2, abs(value or _ONE)
+    while size < _ONE:
+        places, size = places + 1, size * 10
     return places
