@@ -1,3 +1,4 @@
+import gc
 import math
 
 import msgspec
@@ -5,6 +6,7 @@ import pytest
 from support import judged, page
 
 from quizgen.authoring import Option, exp, least, ln, sqrt, template, total
+from quizgen.authoring.bank import Bank
 from quizgen.authoring.draws import random_stream
 from quizgen.authoring.typeset import formula_tex
 from quizgen.errors import TemplateError
@@ -151,3 +153,16 @@ def test_values_that_rounding_could_swap_are_never_compared():
 def test_authoring_rules(write, message):
     with pytest.raises(TemplateError, match=message):
         build(write)
+
+
+@pytest.mark.parametrize("template_id", ["same-sample", "rank-deficient", "missing-cases"])
+def test_drawing_leaves_no_cycles_to_collect(template_id):
+    template = Bank().find(template_id)
+    template.draw(random_stream("warm"))
+    gc.collect()
+    gc.disable()
+    try:
+        rejections = sum(template.attempt(random_stream(seed)).rejections.total() for seed in range(60))
+        assert (gc.collect(), rejections > 0) == (0, True)
+    finally:
+        gc.enable()

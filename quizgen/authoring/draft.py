@@ -1,11 +1,12 @@
 """The object a template writes its problem on."""
 
+import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from quizgen.authoring.draws import Draws
 from quizgen.authoring.expression import Expression, Operand, as_expression
-from quizgen.authoring.quantity import Quantity
+from quizgen.authoring.quantity import Quantity, used_names
 from quizgen.authoring.questions import ChoiceQuestion, Option, Question, Redraw
 from quizgen.authoring.symbolic import closed_form, rational_value, to_thirty_digits
 from quizgen.authoring.typeset import number_tex
@@ -20,6 +21,8 @@ _KEEP_INTEGERS = frozenset({"+", "-", "*", "neg", "abs", "sum", "min", "max"})
 class Draft(Draws):
     def __init__(self, case: str, stream: Iterator[int]) -> None:
         super().__init__(stream)
+        # Quantities point back here weakly: collecting the cycles would add a quarter to the time of a draw.
+        self._proxy: Draft = weakref.proxy(self)
         self.case = case
         self.has_data = False
         self.quantities: dict[str, Quantity] = {}
@@ -35,10 +38,10 @@ class Draft(Draws):
     def require(self, condition: object, reason: str) -> None:
         """Draw again unless the condition holds."""
         if not condition:
-            self.reject(Redraw(reason))
+            self.reject(reason)
 
-    def reject(self, redraw: Redraw) -> None:
-        raise redraw
+    def reject(self, reason: str) -> None:
+        raise Redraw(reason)
 
     # Quantities
 
@@ -52,7 +55,7 @@ class Draft(Draws):
         approximate: bool = False,
     ) -> Quantity:
         """A number that the sheet shows, or that is read from its data."""
-        quantity = Quantity(self, name, exact(value), kind, symbol)
+        quantity = Quantity(self._proxy, name, exact(value), kind, symbol)
         if approximate:
             quantity.value, quantity.irrational = to_thirty_digits(quantity.number)
         return self._add(quantity)
@@ -72,12 +75,14 @@ class Draft(Draws):
     ) -> Quantity:
         """A line of the working. `undefined` is the reason to give if it has no value."""
         expression = as_expression(formula)
-        quantity = Quantity(self, name, expression.value, kind or self._kind(expression.tree), symbol)
+        quantity = Quantity(self._proxy, name, expression.value, kind or self._kind(expression.tree), symbol)
         quantity.define(expression.tree)
         inputs = [self.quantities[used] for used in quantity.uses]
-        if quantity.value is not None and (
-            _is_irrational(expression.tree) or any(used.irrational is not None for used in inputs)
-        ):
+        may_be_irrational = _is_irrational(expression.tree)
+        for used in inputs:
+            quantity.rests_on |= used.rests_on
+            may_be_irrational |= used.irrational is not None
+        if quantity.value is not None and may_be_irrational:
             known = {q.name: q.value if q.irrational is None else q.irrational for q in inputs}
             form = closed_form(expression.tree, known)
             if (rational := rational_value(form)) is None:
@@ -91,12 +96,7 @@ class Draft(Draws):
         return self._add(quantity)
 
     def _kind(self, tree: Tree) -> NumberKind:
-        if type(tree) is str:
-            whole = self.quantities[tree].kind == "integer"
-        else:
-            whole = type(tree) is int or (
-                tree[0] in _KEEP_INTEGERS and all(self._kind(branch) == "integer" for branch in tree[1:])
-            )
+        whole = _keeps_integers(tree) and all(self.quantities[name].kind == "integer" for name in used_names(tree))
         return "integer" if whole else "number"
 
     def _add(self, quantity: Quantity) -> Quantity:
@@ -107,18 +107,15 @@ class Draft(Draws):
         self.quantities[quantity.name], self.values[quantity.name] = quantity, quantity.value
         return quantity
 
-    def slips(self, only: str | None = None) -> Iterator[tuple[str, dict[str, Number | None]]]:
-        """Each wrong method, with the value it gives its own step and every later one it changes."""
-        quantities = list(self.quantities.values())
-        for position, quantity in enumerate(quantities):
+    def slips(self, names: Iterable[str], only: str = "") -> Iterator[tuple[str, dict[str, Number | None]]]:
+        """Each wrong method on the way to these steps, with the values it gives its own step and the later ones."""
+        needed = set[str]().union(*[self.quantities[name].rests_on for name in names])
+        quantities = [quantity for name, quantity in self.quantities.items() if name in needed]
+        for position, quantity in enumerate(quantities, 1):
             mistakes = [m for m in quantity.mistakes if m[0] == only] if only else quantity.mistakes
             if not mistakes:
                 continue
-            reached, later = {quantity.name}, []
-            for other in quantities[position + 1 :]:
-                if not reached.isdisjoint(other.uses):
-                    reached.add(other.name)
-                    later.append(other)
+            later = [other for other in quantities[position:] if quantity.name in other.rests_on]
             for mistake, value in mistakes:
                 changed = {quantity.name: value}
                 if later:
@@ -224,7 +221,7 @@ class Draft(Draws):
 class Replay(Draft):
     """A draft that repeats stored draws and rejects nothing: a fixed formula changes what would be rejected."""
 
-    def reject(self, redraw: Redraw) -> None:
+    def reject(self, reason: str) -> None:
         pass
 
 
@@ -233,18 +230,21 @@ def _is_irrational(tree: Tree) -> bool:
     return not IRRATIONAL.isdisjoint(operations_in(tree))
 
 
+@lru_cache(maxsize=4096)
+def _keeps_integers(tree: Tree) -> bool:
+    return type(tree) in (str, int) or (tree[0] in _KEEP_INTEGERS and all(map(_keeps_integers, tree[1:])))
+
+
 def _block(content: str | Figure) -> Block:
     return content if isinstance(content, Figure) else Text(content)
 
 
 def _cell(cell: object) -> str:
-    if cell is None:
-        return "NA"
-    return number_tex(cell, 10) if isinstance(cell, Number) else f"{cell}"
+    return "NA" if cell is None else number_tex(cell, 10) if type(cell) is Number else f"{cell}"
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]], align: str, csv: Sequence[str]) -> Table:
-    cells = tuple(tuple([_cell(cell) for cell in row]) for row in rows)
+    cells = tuple([tuple(map(_cell, row)) for row in rows])
     if any(len(row) != len(header) for row in cells):
         raise TemplateError(f"Every row of a table needs {len(header)} cells, as its header has.")
     if align and (len(align) != len(header) or align.strip("lr")):

@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
-from itertools import accumulate, islice
+from itertools import accumulate, chain, islice
 from json import dumps
 from typing import TypeVar
 
@@ -19,8 +19,7 @@ def random_stream(*identity: str | int) -> Iterator[int]:
     """Random 64-bit integers that depend on the identity alone."""
     # NumPy promises this raw stream across versions; it does not promise Generator's methods.
     bits = PCG64(int.from_bytes(sha256(dumps(identity).encode()).digest()))
-    while True:
-        yield from bits.random_raw(64).tolist()
+    return chain.from_iterable(iter(lambda: bits.random_raw(64).tolist(), None))
 
 
 class Draws:
@@ -51,7 +50,8 @@ class Draws:
         """`count` separate picks, which may repeat."""
         if not items:
             raise TemplateError(_EMPTY)
-        positions = [value % len(items) for value in islice(self._stream, count)]
+        size = len(items)
+        positions = [value % size for value in islice(self._stream, count)]
         self.drawn += positions
         return [items[position] for position in positions]
 

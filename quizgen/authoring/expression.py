@@ -3,11 +3,12 @@
 import re
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeAlias
 
 from quizgen.authoring.typeset import decimal_piece
 from quizgen.errors import TemplateError
-from quizgen.problem.formula import Tree, apply, apply_to_two
+from quizgen.problem.formula import OPERATIONS, Tree, apply
 from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, exact, usual_places
 
 Operand: TypeAlias = "Expression | int | float | Decimal | Fraction"
@@ -91,16 +92,23 @@ def as_expression(operand: Operand) -> Expression:
     if isinstance(operand, Expression):
         return operand
     if type(operand) is int:
-        return Expression(operand, Number(operand))
+        return _whole(operand)
     if isinstance(operand, (list, tuple)):
         raise TemplateError("A formula takes its values one by one. For a list, write least(*values).")
     value = exact(operand)
     return Expression(int(value) if value.denominator == 1 else ("constant", str(value)), value)
 
 
+@lru_cache(maxsize=1024)
+def _whole(number: int) -> Expression:
+    return Expression(number, Number(number))
+
+
 def _binary(operation: str, left: Operand, right: Operand) -> Expression:
-    a, b = as_expression(left), as_expression(right)
-    return Expression((operation, a.tree, b.tree), apply_to_two(operation, a.value, b.value))
+    a = left if isinstance(left, Expression) else as_expression(left)
+    b = right if isinstance(right, Expression) else as_expression(right)
+    value = None if a.value is None or b.value is None else OPERATIONS[operation](a.value, b.value)
+    return Expression((operation, a.tree, b.tree), value)
 
 
 def _power(base: Operand, exponent: Operand) -> Expression:

@@ -8,7 +8,7 @@ from string import ascii_lowercase
 from quizgen.authoring.draft import Draft
 from quizgen.authoring.marking_table import accepted_windows, from_written_answers, marking_table
 from quizgen.authoring.quantity import Quantity
-from quizgen.authoring.questions import ChoiceQuestion, NumberQuestion, Question, Redraw
+from quizgen.authoring.questions import ChoiceQuestion, NumberQuestion, Question
 from quizgen.errors import TemplateError
 from quizgen.problem.formula import COMPARISONS, Tree, branches, evaluate
 from quizgen.problem.model import Band, Block, Option, Part, Problem
@@ -36,10 +36,11 @@ class _Finisher:
     def __init__(self, draft: Draft, fixed_data: bool) -> None:
         self.draft, self.fixed_data = draft, fixed_data
         self.steps = {name: quantity.step() for name, quantity in draft.quantities.items()}
-        self.followed = from_written_answers(draft)
+        asked = {question.quantity.name for question in draft.questions if isinstance(question, NumberQuestion)}
+        self.followed = from_written_answers(draft, asked)
         self.accepted: dict[str, list[Window]] = {}
         self.slips: defaultdict[str, list[tuple[str, Number | None]]] = defaultdict(list)
-        for mistake, changed in draft.slips():
+        for mistake, changed in draft.slips(asked):
             for name, value in changed.items():
                 self.slips[name].append((mistake, value))
 
@@ -83,7 +84,7 @@ class _Finisher:
             quantity.places += 1
         if finer:
             raise _MorePlaces
-        self.draft.reject(Redraw(reason))
+        self.draft.reject(reason)
 
     def _accepted(self, quantity: Quantity) -> list[Window]:
         if quantity.name not in self.accepted:

@@ -1,24 +1,24 @@
 """Build a numeric part's marking table: the key, early rounding, then the known mistakes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
+from itertools import pairwise
+from math import ceil, floor
 
 from quizgen.authoring.draft import Draft
 from quizgen.authoring.quantity import Quantity
-from quizgen.authoring.questions import NumberQuestion
 from quizgen.problem.early_rounding import early_roundings
 from quizgen.problem.formula import evaluate
 from quizgen.problem.model import Band, Step
-from quizgen.problem.numbers import Number, cut_off, rounded
+from quizgen.problem.numbers import Number, cut_off, power_of_ten, rounded
 from quizgen.problem.windows import EARLY_ROUNDING, Window, merged, window
 
 _LARGEST_DENOMINATOR = 10**30
 _CLEARANCE = 3  # units of the last place between a wrong method and any accepted decimal
 
 
-def from_written_answers(draft: Draft) -> defaultdict[str, list[Number]]:
+def from_written_answers(draft: Draft, asked: Container[str]) -> defaultdict[str, list[Number]]:
     """What each step comes to for a student who rounds, or cuts off, each answer as asked and goes on from that."""
-    asked = {question.quantity.name for question in draft.questions if isinstance(question, NumberQuestion)}
     found: defaultdict[str, list[Number]] = defaultdict(list)
     for shorten in (rounded, cut_off):
         values = dict(draft.values)
@@ -41,8 +41,13 @@ def accepted_windows(quantity: Quantity, steps: Mapping[str, Step], followed: It
         return []
     if quantity.kind == "integer":
         return [(quantity.value, quantity.value)]
-    values = early_roundings(quantity.name, steps, quantity.draft.values, quantity.places)
-    return merged([_window(quantity, value) for value in {quantity.value, *values, *followed}])
+    early = early_roundings(quantity.name, steps, quantity.draft.values, quantity.places)
+    values = sorted({quantity.value, *early, *followed})
+    # Windows of values less than a unit apart run together, so only the first and last of a run are needed.
+    unit = 1 / power_of_ten(quantity.places)
+    breaks = [i for i in range(1, len(values)) if values[i] - values[i - 1] >= unit]
+    runs = [(values[start], values[stop - 1]) for start, stop in pairwise([0, *breaks, len(values)])]
+    return merged([(_window(quantity, first)[0], _window(quantity, last)[1]) for first, last in runs])
 
 
 def marking_table(
@@ -95,8 +100,7 @@ def _window(quantity: Quantity, value: Number) -> Window:
 def _danger_zones(quantity: Quantity, accepted: list[Window]) -> list[Window]:
     if quantity.kind == "integer":
         return accepted
-    scale = 10**quantity.places
+    scale = power_of_ten(quantity.places)
     return [
-        (Number(-(-low * scale // 1) - _CLEARANCE, scale), Number(high * scale // 1 + _CLEARANCE, scale))
-        for low, high in accepted
+        ((ceil(low * scale) - _CLEARANCE) / scale, (floor(high * scale) + _CLEARANCE) / scale) for low, high in accepted
     ]

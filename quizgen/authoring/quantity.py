@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
 from quizgen.authoring.expression import Expression, Operand, as_expression
-from quizgen.authoring.questions import NumberQuestion, Redraw
+from quizgen.authoring.questions import NumberQuestion
 from quizgen.authoring.typeset import decimal_piece, formula_tex, number_tex, operand_tex, result_pieces, symbol_for
 from quizgen.errors import TemplateError
 from quizgen.problem.formula import Tree, evaluate, names_in
@@ -15,23 +15,25 @@ if TYPE_CHECKING:
     from quizgen.authoring.draft import Draft
 
 _LONGEST_OPERAND = 17
+_ZERO, _ONE = Number(0), Number(1)
 _AGREEMENT = Number(1, 10**25)  # two right methods may differ by this much, as logarithms are not exact
-_names_in = lru_cache(maxsize=4096)(names_in)  # every draw of a template writes the same trees
+used_names = lru_cache(maxsize=4096)(names_in)  # every draw of a template writes the same trees
 
 
 class Quantity(Expression):
     """In a formula it stands for itself by name. In an f-string it is "0.7" or "about 0.717"."""
 
     def __init__(self, draft: "Draft", name: str, value: Number | None, kind: NumberKind, symbol: str | None) -> None:
-        super().__init__(name, value)
+        self.tree, self.value = name, value
         self.draft, self.name, self.kind = draft, name, kind
         self.symbol = symbol or symbol_for(name)
         self.places = usual_places(kind, value)
         self.formulas: list[Tree] = []
         self.uses: set[str] = set()  # the names in its first formula
+        self.rests_on = {name}  # and those in theirs, and so on, with its own
         self.irrational: Any = None  # its SymPy form, when `value` is only good to 50 digits
-        self.above: Number | None = Number(0) if kind != "proportion" and (value or 0) > 0 else None
-        self.below: Number | None = Number(1) if kind == "proportion" else None
+        self.above: Number | None = _ZERO if kind != "proportion" and value and value > _ZERO else None
+        self.below: Number | None = _ONE if kind == "proportion" else None
         self.mistakes: list[tuple[str, Number | None]] = []
         self.taught: set[str] = set()
 
@@ -79,15 +81,15 @@ class Quantity(Expression):
         self.taught.add(mistake)
         wrong = self.under(mistake)
         if wrong.value == self.value:
-            self.draft.reject(Redraw(f"{mistake} does not change {self.name}"))
+            self.draft.reject(f"{mistake} does not change {self.name}")
         return wrong
 
     def under(self, mistake: str) -> "Quantity":
         """What a mistake makes of this quantity, however near the key that is."""
         if mistake not in self.draft.notes:
             raise TemplateError(f"No mistake named {mistake!r} has been declared.")
-        outcomes = [changed[self.name] for name, changed in self.draft.slips(mistake) if self.name in changed]
-        wrong = Quantity(self.draft, self.name, outcomes[0] if outcomes else self.value, self.kind, self.symbol)
+        outcomes = (changed[self.name] for _, changed in self.draft.slips([self.name], mistake))
+        wrong = Quantity(self.draft, self.name, next(outcomes, self.value), self.kind, self.symbol)
         wrong.places, wrong.irrational, wrong.formulas = self.places, self.irrational, self.formulas
         return wrong
 
@@ -141,7 +143,7 @@ class Quantity(Expression):
         return tex
 
     def define(self, formula: Tree) -> None:
-        self.formulas, self.uses = [formula], _names_in(formula)
+        self.formulas, self.uses = [formula], used_names(formula)
 
     def step(self) -> Step:
         return Step(_text(self.value), self.kind, tuple(self.formulas), _text(self.above), _text(self.below))

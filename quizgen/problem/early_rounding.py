@@ -1,8 +1,8 @@
 """What a right method gives when results are rounded on the way."""
 
-from collections import defaultdict
-from collections.abc import Callable, Container, Mapping
-from typing import Any
+from collections.abc import Callable, Container, Mapping, Sequence
+from operator import itemgetter
+from typing import TypeAlias
 
 from quizgen.problem.formula import OPERATIONS, Tree, Values, evaluate
 from quizgen.problem.model import Step
@@ -10,6 +10,10 @@ from quizgen.problem.numbers import Number, NumberKind, rounded, usual_places
 from quizgen.problem.windows import half_unit
 
 _MOST_EXTRA_PLACES = 6
+_ONE = Number(1)
+
+# The cell that it fills, its operation, and how to take its operands from the cells.
+_Line: TypeAlias = tuple[int, Callable[..., Number | None], Callable[[list[Number]], Sequence[Number]]]
 
 
 def early_roundings(
@@ -26,9 +30,9 @@ def early_roundings(
         return found
     for formula in step.formulas:
         working = _Working(steps, values, settled)
-        value = working.add(formula, step.kind, 0)[0]
-        if value is None or not working.roundable:
+        if working.add(formula, step.kind, 0) is None or not working.roundable:
             continue
+        value = working.cells[-1]
         room = half_unit(places) - abs(value - rounded(value, places))
         for extra_places in range(_MOST_EXTRA_PLACES):
             changed = working.outcomes(extra_places)
@@ -40,85 +44,87 @@ def early_roundings(
 
 
 class _Working:
-    """A formula as a list of lines, without those that come out whole from whole numbers. The last is the answer."""
+    """A formula laid out as a spreadsheet would have it, with the answer in the last cell.
+
+    A result that comes out whole from whole numbers is never rounded, so it gets a cell but no line.
+    """
 
     def __init__(self, steps: Mapping[str, Step], values: Values, settled: Container[str]) -> None:
         self.steps, self.values, self.settled = steps, values, settled
-        # A line is its operation, its operands, and which of those are earlier lines: (place among them, line).
-        self.lines: list[tuple[Callable[..., Number | None], list[Any], list[tuple[int, int]]]] = []
-        self.results: list[Number] = []
+        self.cells: list[Number] = []
+        self.lines: list[_Line] = []
+        self.lines_after: dict[int, int] = {}  # for each cell that has a line, where the later lines start
         self.roundable: dict[int, NumberKind] = {}
-        self.families: defaultdict[object, list[int]] = defaultdict(list)
-        self.named: dict[str, tuple[Number | None, int | None]] = {}
+        self.families: dict[object, list[int]] = {}
+        self.named: dict[str, int | None] = {}
 
-    def add(self, tree: Tree, kind: NumberKind, depth: int) -> tuple[Number | None, int | None]:
-        """The tree's value, and its line if it has one. Below depth 0, a student may round it."""
+    def add(self, tree: Tree, kind: NumberKind, depth: int) -> int | None:
+        """The cell of the tree's value, unless that is undefined. Below depth 0, a student may round it."""
         family: object
         if type(tree) is str:
             step = self.steps[tree]
             if not step.formulas or step.kind == "integer" or tree in self.settled:
-                return self.values[tree], None
+                return self._cell(self.values[tree])
             if tree in self.named:
                 return self.named[tree]
             family, kind = tree.partition("_")[0], step.kind
-            value, line = self.named[tree] = self.add(step.formulas[0], kind, 0)
+            cell = self.named[tree] = self.add(step.formulas[0], kind, 0)
         elif type(tree) is int or tree[0] == "constant":
-            return evaluate(tree, self.values), None
+            return self._cell(evaluate(tree, self.values))
         else:
-            operands, links = [], []
-            for place, branch in enumerate(tree[1:]):
-                operand, line = self.add(branch, kind, depth + 1)
-                if operand is None:
-                    return None, None
-                operands.append(operand)
-                if line is not None:
-                    links.append((place, line))
-            operation = OPERATIONS[tree[0]]
-            if (value := operation(*operands)) is None or (value.denominator == 1 and not links):
-                return value, None
-            family, line = (tree[0], depth), len(self.lines)
-            self.lines.append((operation, operands, links))
-            self.results.append(value)
+            family, cell = (tree[0], depth), self._operation(tree, kind, depth)
             if not depth:
-                return value, line
-        if line is not None:
-            self.roundable[line] = kind
-            self.families[family].append(line)
-        return value, line
+                return cell
+        if cell in self.lines_after:
+            self.roundable[cell] = kind
+            self.families.setdefault(family, []).append(cell)
+        return cell
+
+    def _operation(self, tree: Tree, kind: NumberKind, depth: int) -> int | None:
+        sources = []
+        for branch in tree[1:]:
+            if (source := self.add(branch, kind, depth + 1)) is None:
+                return None
+            sources.append(source)
+        operation = OPERATIONS[tree[0]]
+        operands = itemgetter(*sources) if len(sources) > 1 else lambda cells: [cells[i] for i in sources]
+        cell = self._cell(operation(*operands(self.cells)))
+        if cell is not None and (self.cells[cell].denominator != 1 or not self.lines_after.keys().isdisjoint(sources)):
+            self.lines.append((cell, operation, operands))
+            self.lines_after[cell] = len(self.lines)
+        return cell
+
+    def _cell(self, value: Number | None) -> int | None:
+        if value is None:
+            return None
+        self.cells.append(value)
+        return len(self.cells) - 1
 
     def outcomes(self, extra_places: int) -> set[Number]:
-        def written(value: Number, line: int) -> Number:
-            return rounded(value, (usual_places(self.roundable[line], value) if -1 < value < 1 else 2) + extra_places)
+        def written(value: Number, cell: int) -> Number:
+            usual = usual_places(self.roundable[cell], value) if abs(value) < _ONE else 2
+            return rounded(value, usual + extra_places)
 
-        moved = {
-            line: short for line in self.roundable if (short := written(self.results[line], line)) != self.results[line]
-        }
-        answers = [self._go_on({line: short}) for line, short in moved.items()]
+        cells = self.cells
+        moved = {cell: short for cell in self.roundable if (short := written(cells[cell], cell)) != cells[cell]}
+        answers = [self._go_on(cell, {cell: short}) for cell, short in moved.items()]
         for family in self.families.values():
-            if len(family) > 1 and len(fellows := {line: moved[line] for line in family if line in moved}) > 1:
-                answers.append(self._go_on(fellows))
+            if len(family) > 1 and len(fellows := {cell: moved[cell] for cell in family if cell in moved}) > 1:
+                answers.append(self._go_on(min(fellows), fellows))
         if moved:
-            answers.append(self._go_on({min(moved): moved[min(moved)]}, written))
+            first = min(moved)
+            answers.append(self._go_on(first, {first: moved[first]}, written))
         return {answer for answer in answers if answer is not None}
 
     def _go_on(
-        self, changed: dict[int, Number], written: Callable[[Number, int], Number] | None = None
+        self, first: int, changed: dict[int, Number], written: Callable[[Number, int], Number] | None = None
     ) -> Number | None:
-        """The answer from these changed lines. With `written`, every later result is rounded too."""
-        for line in range(min(changed) + 1, len(self.lines)):
-            if line in changed:
-                continue
-            operation, operands, links = self.lines[line]
-            value: Number | None = self.results[line]
-            if touched := [link for link in links if link[1] in changed]:
-                operands = operands.copy()
-                for place, source in touched:
-                    operands[place] = changed[source]
-                value = operation(*operands)
+        """The answer from these changed cells. With `written`, every later result is rounded too."""
+        cells = self.cells.copy()
+        cells[first] = changed[first]
+        for cell, operation, operands in self.lines[self.lines_after[first] :]:
+            value = changed[cell] if cell in changed else operation(*operands(cells))
             if value is None:
                 return None
-            if written and line in self.roundable:
-                changed[line] = written(value, line)
-            elif touched:
-                changed[line] = value
-        return changed.get(len(self.lines) - 1)
+            cells[cell] = written(value, cell) if written and cell in self.roundable else value
+        return cells[-1]

@@ -76,10 +76,6 @@ def apply(operation: str, operands: Sequence[Number | None]) -> Number | None:
     return OPERATIONS[operation](*operands)
 
 
-def apply_to_two(operation: str, left: Number | None, right: Number | None) -> Number | None:
-    return None if left is None or right is None else OPERATIONS[operation](left, right)
-
-
 def branches(tree: Tree) -> Sequence[Tree]:
     """A tree's operands; a name or a constant has none."""
     return () if isinstance(tree, (str, int)) or tree[0] == "constant" else tree[1:]
@@ -90,10 +86,13 @@ def evaluate(tree: Tree, values: Values) -> Number | None:
         return values[tree]
     if type(tree) is int:
         return Number(tree)
+    if len(tree) == 3:  # nearly all are, and need no list
+        operation, left, right = tree
+        a = values[left] if type(left) is str else evaluate(left, values)
+        b = values[right] if type(right) is str else evaluate(right, values)
+        return None if a is None or b is None else OPERATIONS[operation](a, b)
     if tree[0] == "constant":
         return Number(tree[1])
-    if len(tree) == 3:  # nearly all are, and need no list
-        return apply_to_two(tree[0], evaluate(tree[1], values), evaluate(tree[2], values))
     return apply(tree[0], [evaluate(branch, values) for branch in tree[1:]])
 
 

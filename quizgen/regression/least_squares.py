@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import filterfalse
 from math import lcm
 from operator import mul
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from sympy.polys.matrices.dense import ddm_irref
 
@@ -23,8 +24,7 @@ class Undefined:
     reason: str
 
 
-@dataclass(frozen=True)
-class _Column:
+class _Column(NamedTuple):
     """Rationals over one denominator: sums of products are then sums of plain integers."""
 
     numerators: list[int]
@@ -62,7 +62,7 @@ class Fit:
 
     @property
     def df_resid(self) -> int:
-        return self.n - self.rank
+        return len(self.cases) - len(self.coefficients)
 
     @property
     def r2(self) -> Number | Undefined:
@@ -72,11 +72,11 @@ class Fit:
 
     @property
     def adj_r2(self) -> Number | Undefined:
-        if not self.df_resid:
+        if not (df := self.df_resid):
             return Undefined("there are no residual degrees of freedom: the rank equals the number of cases")
         if isinstance(r2 := self.r2, Undefined):
             return r2
-        return 1 - (1 - r2) * (self.n - (INTERCEPT in self._design)) / self.df_resid
+        return 1 - (1 - r2) * (self.n - (INTERCEPT in self._design)) / df
 
     def renumbered(self, rows: Sequence[int]) -> "Fit":
         """For a fit to some rows of a larger table: the same fit, with its cases counted in that table."""
@@ -107,7 +107,7 @@ def common_cases(data: Columns, variables: Iterable[str]) -> tuple[int, ...]:
     if len({len(column) for column in columns}) > 1:
         raise QuizgenError("The columns differ in length. Use None for a missing value.")
     gaps = {row for column in columns for row, cell in enumerate(column) if cell is None}
-    return tuple(row for row in range(len(columns[0]) if columns else 0) if row not in gaps)
+    return tuple(filterfalse(gaps.__contains__, range(len(columns[0]) if columns else 0)))
 
 
 def fit(

@@ -88,7 +88,7 @@ class WrongMethods:
         problem = drawn.problem
         self.declared |= drawn.draft.major_mistakes
         self.named.update(problem.notes)
-        for mistake, changed in drawn.draft.slips():
+        for mistake, changed in drawn.draft.slips(drawn.draft.quantities):
             reached = [part for part in problem.parts if part.step in changed]
             if not reached:
                 continue
