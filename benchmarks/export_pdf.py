@@ -3,7 +3,7 @@
 import sys
 import tempfile
 
-from generate import PROBLEMS
+from r_exams import PROBLEMS
 from timing import QUIZGEN, compile_bytecode, median, timed
 
 CLASS, TARGET = 300, 40

@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from generate import PROBLEMS
+from r_exams import PROBLEMS
 from timing import QUIZGEN, compile_bytecode, median, timed
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
