@@ -4,7 +4,9 @@ import re
 import shutil
 import subprocess
 import unicodedata
+from collections import Counter
 
+import pikepdf
 import pytest
 from pypdf import PdfReader
 from support import ROOT, SEED, THREE, drawn, key_of, read_csv, snapshot, write_csv
@@ -13,7 +15,9 @@ import quizgen
 from quizgen.authoring.bank import Bank
 from quizgen.exports import pdf, typesetter
 from quizgen.exports.typst_blocks import blocks
-from quizgen.problem.model import Equation, Figure, Table, Text, labelled_parts, shown_blocks
+from quizgen.exports.typst_sheets import sheet_source
+from quizgen.pages.sheets import Sheet
+from quizgen.problem.model import Equation, Figure, Option, Part, Problem, Table, Text, labelled_parts, shown_blocks
 from quizgen.sets.record import Record
 
 pytestmark = pytest.mark.skipif(not shutil.which("pdftotext"), reason="Poppler is not installed")
@@ -246,8 +250,37 @@ def test_a_file_for_each_student_on_letter_paper(run, issued):
     for path in folder.rglob("*.pdf"):
         assert {tuple(map(round, page.mediabox)) for page in PdfReader(path).pages} == {(0, 0, 612, 792)}
     for own, joined in (("students/each", "students/sheets.pdf"), ("instructor/solutions", "instructor/solutions.pdf")):
-        theirs = [page for student in ("007", "008") for page in pages(folder / own / f"{student}.pdf")]
-        assert theirs == list(filter(None, pages(folder / joined)))
+        theirs = [page for student in ("007", "008") for page in pages(folder / own / f"{student}.pdf", "-layout")]
+        assert list(map(squeezed, theirs)) == [squeezed(page) for page in pages(folder / joined, "-layout") if page]
+
+
+def test_a_students_own_file_gives_a_screen_reader_paragraphs_and_every_cell(tmp_path):
+    record, result = exported(tmp_path, [quizgen.ProblemSpec("rank-deficient")], per_student=True)
+    (problem,) = record.problems(0)
+    (table,) = (block for block in problem.statement if isinstance(block, Table))
+    with pikepdf.open(result.path / "students/each/s001.pdf") as file:
+        tags = Counter(str(item.get("/S")) for item in file.objects if isinstance(item, pikepdf.Dictionary))
+    assert (tags["/TH"], tags["/TD"]) == (len(table.header), len(table.header) * len(table.rows))
+    assert tags["/P"] >= sum(1 + len(part.options) for part in problem.parts)
+
+
+@pytest.mark.parametrize("tagged", [False, True])
+def test_a_prompt_or_an_option_may_hold_any_markdown(tmp_path, tagged):
+    markdown = f"one $R^2$\n\n- two\n\n$$3 + 4$$\n\n> five\n\n```\n{MARKUP}\n```"
+    part = Part("a", markdown, "choice", "1", "a", "a", options=(Option("a", markdown, True, markdown),))
+    problem = Problem("t", "", "Title", "", (), (), {}, (part,), {})
+    source = sheet_source(Sheet("Quiz", "", "s1", "", "s1", (problem,)), solution=True)
+    path = tmp_path / "part.pdf"
+    path.write_bytes(typesetter.Typesetter("", "a4").pdf(source, tagged=tagged))
+    assert_in_order([f"one R2 • two 3+4 five {MARKUP}"] * 3, body_of(pages(path)))
+
+
+@pytest.mark.parametrize("heading", ["b", "$x_1$", "$R^2$", r"$\dfrac{1}{2}$", "Ω"])
+def test_the_cells_of_a_row_stay_level(tmp_path, heading):
+    rows = (("11", "12"), ("21", "22"))
+    levels = {word: low for word, _, low in words_with_boxes(typeset(tmp_path, Table(("a", heading), rows, "rr")))}
+    assert levels["11"] == pytest.approx(levels["12"], abs=0.01)
+    assert levels["21"] == pytest.approx(levels["22"], abs=0.01)
 
 
 def test_the_bytes_do_not_depend_on_the_run_or_the_workers(issued, tmp_path, monkeypatch):

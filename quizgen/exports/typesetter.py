@@ -13,6 +13,7 @@ from pikepdf import Pdf
 from quizgen.errors import QuizgenError
 from quizgen.exports.typst_maths import string
 
+_OPENING = '#import "/pdf.typ": *\n#show: styled\n'
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
@@ -25,9 +26,10 @@ class Typesetter:
         """Tags are for screen readers. They take time, and joining files loses them."""
         # Unless a character needs them, the machine's fonts are left out, so every machine writes the same bytes.
         fonts = _fonts(system=bool(_lacking(body, system=False)))
-        compiler = typst.Compiler(font_paths=fonts, sys_inputs={"title": self.title, "paper": self.paper})
+        inputs = {"title": self.title, "paper": self.paper, "tagged": "yes" if tagged else "no"}
+        compiler = typst.Compiler(root=str(files("quizgen.pages") / "layouts"), font_paths=fonts, sys_inputs=inputs)
         try:
-            pdf = compiler.compile((_layout() + body).encode(), format="pdf", pdf_tags=tagged)
+            pdf = compiler.compile((_OPENING + body).encode(), format="pdf", pdf_tags=tagged)
         except typst.TypstError as error:
             raise QuizgenError(
                 f"A problem's text or maths cannot be set as PDF ({error.message}). Print its HTML page instead."
@@ -78,8 +80,3 @@ def _is_shown(character: str, system: bool) -> bool:
 @cache
 def _fonts(system: bool) -> typst.Fonts:
     return typst.Fonts(include_system_fonts=system)
-
-
-@cache
-def _layout() -> str:
-    return (files("quizgen.pages") / "layouts" / "pdf.typ").read_text(encoding="utf-8")

@@ -7,7 +7,7 @@ from typing import Any
 
 import pyromark
 
-from quizgen.exports.typst_maths import maths, string
+from quizgen.exports.typst_maths import inline_maths, maths, string
 from quizgen.pages.blocks import file_name, shown_rows, with_minus
 from quizgen.pages.figures import figure_svg
 from quizgen.problem.model import Block, Equation, Figure, Table, Text
@@ -22,15 +22,16 @@ _BREAKS = {"SoftBreak": '#" "', "HardBreak": "#linebreak()", "Rule": "#line(leng
 _PLAIN_CELL = re.compile(r"[−A-Za-z0-9.]+")
 _PLAIN_ROW = re.compile(rf'(?:"{_PLAIN_CELL.pattern}",?)+')
 _MOST_ROWS_KEPT_TOGETHER = 25
+_LONGEST_KEPT_WHOLE = 600  # characters of a paragraph's source
 _TEX_MARKUP = re.compile(r"\\(?:mathrm|text|frac|left|right)|[{}_^ ]")
 _BROAD = re.compile(r"[-+=<>A-Z]")  # these count twice
 # Measuring is slow, so only what has more characters than these is checked against the width of the page.
 _EQUATION_THAT_FITS, _ROW_THAT_FITS = 62, 70
 
 
-def inline(markdown: str) -> str:
-    """One paragraph, or more."""
-    return f"[{_from_markdown(markdown)}]"
+def markup(markdown: str) -> str:
+    """As a string for `marked`."""
+    return string(_from_markdown(markdown))
 
 
 def blocks(items: Iterable[Block], stem: str) -> str:
@@ -48,7 +49,9 @@ def array(items: Iterable[str]) -> str:
 
 def _block(block: Block, stem: str) -> str:
     if isinstance(block, Text):
-        return _from_markdown(block.markdown)
+        source = _from_markdown(block.markdown)
+        is_one_paragraph = source.startswith(('#"', "#variable(")) and "#parbreak()" not in source
+        return f"#prose({string(source)})" if is_one_paragraph and len(source) <= _LONGEST_KEPT_WHOLE else source
     if isinstance(block, Equation):
         return _equation(block.pieces)
     if isinstance(block, Figure):
@@ -74,7 +77,8 @@ def _table(table: Table) -> str:
     sides = array(["right" if side == "r" else "left" for side in table.align])
     width = sum([3 + max(map(len, column)) for column in zip(*rows, strict=True)])
     is_wide = width > _ROW_THAT_FITS
-    if not is_wide and 0 < len(body) <= _MOST_ROWS_KEPT_TOGETHER and all(_PLAIN_ROW.fullmatch(row) for row in body):
+    has_even_rows = "$" not in header and all(_PLAIN_ROW.fullmatch(row) for row in body)
+    if has_even_rows and not is_wide and 0 < len(body) <= _MOST_ROWS_KEPT_TOGETHER:
         columns = [
             '"' + r"\n".join([cell(text)[1:-1] for text in column]) + '"' for column in zip(*rows[1:], strict=True)
         ]
@@ -84,7 +88,7 @@ def _table(table: Table) -> str:
 
 def _cell(markdown: str) -> str:
     text = with_minus(markdown)
-    return string(text) if _PLAIN_CELL.fullmatch(text) else inline(text)
+    return string(text) if _PLAIN_CELL.fullmatch(text) else f"marked({markup(text)})"
 
 
 @lru_cache(maxsize=4096)
@@ -110,7 +114,7 @@ def _from_markdown(markdown: str) -> str:
         elif code is not None:
             code += value
         elif kind == "InlineMath":
-            written.append(f"${maths(value)}$")
+            written.append(inline_maths(value))
         elif kind == "DisplayMath":
             written.append(_equation((value,)))
         elif kind == "Code":

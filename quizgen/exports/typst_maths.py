@@ -1,6 +1,7 @@
 """TeX as Typst maths, by way of the MathML that web pages show, so that both accept the same formulas."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from xml.etree.ElementTree import Element, fromstring
 
@@ -9,6 +10,8 @@ from quizgen.pages.markup import mathml
 _UNSAFE_IN_STRING = re.compile(r'[\\"]')
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
+_VARIABLE = re.compile(r"([Rabknpqrxy])(?:([_^])([0-9]))?")  # none of these leans over what follows it
+_SHIFTS = {"": 0, "_": 0.247, "^": -0.363}  # of a script's baseline, from the font
 _JOIN = "/**/"  # separates two symbols; beside a word, Typst would print a space
 _INVISIBLE = ("\u2061", "\u2062", "\u2063", "\u2064")
 _FENCES = set("()[]{}|‖⟨⟩⌊⌋⌈⌉")
@@ -27,6 +30,14 @@ def string(text: str) -> str:
 def maths(tex: str) -> str:
     """What goes between Typst's dollar signs."""
     return _written(fromstring(mathml(tex).replace("&ApplyFunction;", "\u2061")))
+
+
+def inline_maths(tex: str) -> str:
+    if not (simple := _VARIABLE.fullmatch(tex)):
+        return f"${maths(tex)}$"
+    letter, place, digit = simple.groups("")
+    italic = unicodedata.lookup(f"MATHEMATICAL ITALIC {'CAPITAL' if letter.isupper() else 'SMALL'} {letter}")
+    return f'#variable("{italic}", "{digit}", {_SHIFTS[place]}em);'
 
 
 def _written(node: Element) -> str:

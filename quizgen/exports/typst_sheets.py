@@ -1,6 +1,6 @@
 """One student's sheet, solution and key, each as a call of a function in pdf.typ."""
 
-from quizgen.exports.typst_blocks import array, blocks, inline
+from quizgen.exports.typst_blocks import array, blocks, markup
 from quizgen.exports.typst_maths import string
 from quizgen.pages.sheets import Sheet
 from quizgen.pages.wording import answer_form, key_text, points_text, total_points_text
@@ -27,9 +27,7 @@ def sheet_source(sheet: Sheet, *, solution: bool) -> str:
         for title, content in (("What it means", problem.meaning), ("The trap", problem.trap)):
             if solution and content:
                 calls.append(f"note({string(title)}, {blocks(content, stem)})")
-    heading = ", ".join(
-        map(string, (sheet.title, sheet.name, sheet.student, sheet.file_stem, total_points_text(sheet.parts)))
-    )
+    heading = ", ".join(map(string, (sheet.title, sheet.name, sheet.student, total_points_text(sheet.parts))))
     return f"#booklet({heading}, solution: {_boolean(solution)}, {{\n" + "\n".join(calls) + "\n})\n"
 
 
@@ -48,9 +46,9 @@ def key_pages(keys: list[str]) -> str:
 def _part(label: str, part: Part, stem: str, solution: bool) -> str:
     form = string(f"{answer_form(part)} · {points_text(part.points)}")
     options = array([_option(option, solution) for option in part.options])
-    asked = f"{string(label)}, {inline(part.prompt)}, {form}, {options}"
+    asked = f"{string(label)}, {markup(part.prompt)}, {form}, {options}"
     if solution:
-        worked = f"{asked}, {blocks(part.working, stem)}, {inline(key_text(part))}"
+        worked = f"{asked}, {blocks(part.working, stem)}, {markup(key_text(part))}"
         is_long = len(worked) > _LONGEST_KEPT_WHOLE or any(isinstance(block, Table | Figure) for block in part.working)
         return f"solved({worked}, {_boolean(is_long)})"
     # The room depends only on the kind of answer: the length of the working could give the case away.
@@ -62,7 +60,5 @@ def _boolean(value: bool) -> str:
 
 
 def _option(option: Option, solution: bool) -> str:
-    text = inline(option.text)
-    if solution and option.reason:
-        text += f" + reason({string('Yes.' if option.right else 'No.')}, {inline(option.reason)})"
-    return f"({string(option.letter)}, {text})"
+    why = [string("Yes." if option.right else "No."), markup(option.reason)] if solution and option.reason else []
+    return array([string(option.letter), markup(option.text), *why])

@@ -1,5 +1,9 @@
 // The look of the PDF files. quizgen/exports/typst_sheets.py writes the calls, and passes users' text as strings.
 // It is all black and grey, for a monochrome printer.
+//
+// Typst reuses the layout of a block that it has met before, which is most of a class's wording. That fails for a
+// `par`, an equation, text from another place in the source, or a page with other settings. Hence `paragraph`,
+// `marked`, `variable`, and one footer for everyone.
 
 // Plain bold text is quicker to set than Typst's own `strong`.
 #let strong = text.with(weight: "bold")
@@ -7,18 +11,33 @@
 #let hairline = 0.5pt + luma(120)
 #let indent = 10mm
 #let padding = 3.8pt
+#let capital-height = 0.645em
 #let small = text.with(size: 9pt, fill: grey)
+#let maths-font = "New Computer Modern Math"
+#let tagged = sys.inputs.tagged == "yes"
 
-#set page(paper: sys.inputs.paper, margin: (x: 20mm, top: 17mm, bottom: 20mm))
-#set document(title: sys.inputs.title, date: none)
-#set text(font: ("Libertinus Serif", "New Computer Modern Math"), size: 11pt, lang: "en", ligatures: false)
-#set par(spacing: 0.95em, leading: 0.6em, linebreaks: "simple")
-#set list(indent: 3mm)
-#set enum(indent: 3mm)
-#show math.equation: set text(weight: 400)
-#show math.equation.where(block: true): set align(left)
+#let styled(body) = {
+  set page(paper: sys.inputs.paper, margin: (x: 20mm, top: 17mm, bottom: 20mm))
+  set document(title: sys.inputs.title, date: none)
+  set text(font: ("Libertinus Serif", maths-font), size: 11pt, lang: "en", ligatures: false)
+  set par(spacing: 0.95em, leading: 0.6em, linebreaks: "simple")
+  set list(indent: 3mm)
+  set enum(indent: 3mm)
+  show math.equation: set text(weight: 400)
+  show math.equation.where(block: true): set align(left)
+  body
+}
 
 // Blocks
+
+// A screen reader needs it to be a `par`, which the break makes it.
+#let paragraph(body, ..options) = block(breakable: false, ..options, body + if tagged { parbreak() })
+
+// A letter with at most one script, at the size and height that an equation would give it.
+#let variable(letter, script, shift) = text(font: maths-font, weight: 400, {
+  letter
+  if script != "" { text(size: 0.7em, baseline: shift / 0.7, features: (ssty: 1), script + h(0.08em)) }
+})
 
 #let shrunk(body, spare: 0pt) = layout(room => {
   let (width, most) = (measure(body).width, room.width - spare)
@@ -45,11 +64,18 @@
 
 #let data(sides, header, cells) = block(breakable: cells.len() > 25 * sides.len(), ruled(sides, header, cells))
 
-// For a short table of plain numbers. One cell a column looks the same, and is several times as fast.
-#let numbers(sides, header, columns) = block(breakable: false, {
-  set par(leading: 2 * padding)
-  ruled(sides, header, columns)
-})
+// For a short table of plain numbers. Columns of lines look the same, and are several times as fast.
+#let numbers(sides, header, columns) = if tagged {
+  data(sides, header, array.zip(..columns.map(column => column.split("\n"))).flatten())
+} else {
+  block(breakable: false, clip: true, stroke: (y: 0.7pt), inset: (x: 7pt, y: padding), {
+    set par(leading: 2 * padding)
+    set text(top-edge: capital-height) // the same in every font, which keeps the columns level
+    place(dx: -7pt, dy: capital-height + padding, line(length: 100%, stroke: hairline))
+    let column((side, heading, cells)) = block(align(side, strong(heading) + "\n" + cells))
+    stack(dir: ltr, spacing: 14pt, ..array.zip(sides, header, columns).map(column))
+  })
+}
 
 // Cells may wrap. Columns that still do not fit go on below, beside the first column again.
 #let wide-data(sides, header, cells) = layout(room => {
@@ -88,6 +114,19 @@
 #let quoted = block.with(stroke: (left: 1.5pt + luma(170)), inset: (left: 9pt, y: 3pt))
 #let subheading(body) = block(sticky: true, strong(body))
 
+// Markup that quizgen wrote, with users' text in strings as everywhere else.
+#let marked(source) = eval(source, mode: "markup", scope: (
+  code: code,
+  long-piece: long-piece,
+  piece: piece,
+  pieces: pieces,
+  quoted: quoted,
+  strong: strong,
+  subheading: subheading,
+  variable: variable,
+))
+#let prose(source) = paragraph(marked(source))
+
 // Sheets and solutions
 
 // A box keeps a right-to-left name from changing places with what follows it.
@@ -95,16 +134,20 @@
 
 #let name-line = h(2em) + "Name " + box(width: 80mm, height: 7mm, stroke: (bottom: hairline))
 
-#let booklet(title, name, id, stem, points, body, solution: false) = {
-  let (first, last) = (label("first " + stem), label("last " + stem))
-  let position = context {
-    let before = locate(first).page() - 1
-    "page " + str(here().page() - before) + " of " + str(locate(last).page() - before)
+#let footer = context {
+  let started = query(selector(<first>).before(here()))
+  if started != () {
+    let before = started.last().location().page() - 1
+    let last = query(<last>).at(started.len() - 1).location().page()
+    block(inset: (right: 25mm), started.last().value)
+    place(top + right, small("page " + str(here().page() - before) + " of " + str(last - before)))
   }
-  let footer = small(person(name, id) + if solution { " · worked solution" } + h(1fr) + box(position))
+}
+
+#let booklet(title, name, id, points, body, solution: false) = {
   pagebreak(weak: true, to: "odd")
   page(footer: footer, {
-    [#metadata(none)#first]
+    [#metadata(small(person(name, id) + if solution { " · worked solution" }))<first>]
     block(text(size: 17pt, strong(title + if solution { " (worked solution)" })))
     block(stroke: (bottom: 0.7pt), inset: (bottom: 7pt, top: 4pt), grid(
       columns: (1fr, auto),
@@ -114,13 +157,13 @@
       points,
     ))
     body
-    place[#metadata(none)#last]
+    place[#metadata(none)<last>]
   })
 }
 
 #let introduction(paragraphs, rule) = {
   for lines in paragraphs { par(lines.join(linebreak())) }
-  par(text(size: 10pt, fill: grey, rule))
+  paragraph(text(size: 10pt, fill: grey, rule))
 }
 
 #let problem(title, points) = block(
@@ -131,12 +174,15 @@
 
 #let asked(label, prompt, form) = {
   place(dx: -indent, strong(label))
-  prompt + h(0.6em, weak: true) + sym.zws + small(form.replace(" ", sym.space.nobreak))
+  paragraph(marked(prompt) + h(0.6em, weak: true) + sym.zws + small(form.replace(" ", sym.space.nobreak)))
 }
-#let choices(options) = {
-  set par(spacing: 0.7em, hanging-indent: 6mm)
-  for (letter, body) in options { parbreak() + "(" + letter + ")" + h(2mm) + body }
-}
+
+#let reason(verdict, source) = linebreak() + text(size: 10pt, strong(verdict) + " " + text(fill: grey, marked(source)))
+#let choice(letter, source, ..why) = paragraph(spacing: 0.7em, inset: (left: 6.5mm), {
+  h(-6.5mm) + box(width: 6.5mm, "(" + letter + ")") + marked(source)
+  if why.pos() != () { reason(..why) }
+})
+#let choices(options) = for option in options { choice(..option) }
 #let lead = block.with(above: 1.5em, width: 100%, sticky: true)
 #let part = block.with(inset: (left: indent), above: 1.3em, width: 100%)
 
@@ -153,12 +199,10 @@
   }
 })
 
-#let reason(verdict, body) = linebreak() + text(size: 10pt, strong(verdict) + " " + text(fill: grey, body))
-
 #let solved(label, prompt, form, options, working, answer, breakable) = part(breakable: breakable, {
-  let heading = asked(label, prompt, form) + if options != () { parbreak() + choices(options) }
-  if breakable { block(width: 100%, breakable: false, sticky: true, heading) } else { heading + parbreak() }
-  working + parbreak() + strong("Answer:") + " " + answer
+  block(width: 100%, breakable: false, sticky: true, asked(label, prompt, form) + choices(options))
+  working
+  paragraph(strong("Answer:") + " " + marked(answer))
 })
 
 #let note(title, body) = quoted(above: 1.4em, subheading(title) + body)
