@@ -1,6 +1,6 @@
 """A figure as PNG, for systems that drop SVG."""
 
-from quizgen.pages.figures import figure_svg
+from quizgen.pages.figures import TYPST_FONTS, figure_svg
 from quizgen.problem.model import Figure
 
 _PAGE = b"""
@@ -14,7 +14,7 @@ def figure_png(figure: Figure) -> bytes:
     """Only the fonts inside Typst are used, so every machine draws the same picture."""
     import typst
 
-    svg = figure_svg(figure).replace('font-family="', 'font-family="Libertinus Serif, ', 1)
+    svg = figure_svg(figure, TYPST_FONTS)
     png = typst.compile(_PAGE, format="png", ppi=_PIXELS_PER_INCH, ignore_system_fonts=True, sys_inputs={"svg": svg})
     assert isinstance(png, bytes)
     return png

@@ -9,7 +9,7 @@ import pyromark
 
 from quizgen.exports.typst_maths import inline_maths, maths, string
 from quizgen.pages.blocks import file_name, shown_rows, with_minus
-from quizgen.pages.figures import figure_svg
+from quizgen.pages.figures import TYPST_FONTS, figure_svg
 from quizgen.problem.model import Block, Equation, Figure, Table, Text
 
 _WRAPPERS = {
@@ -55,7 +55,7 @@ def _block(block: Block, stem: str) -> str:
     if isinstance(block, Equation):
         return _equation(block.pieces)
     if isinstance(block, Figure):
-        return f"#plot({string(figure_svg(block))}, {string(block.alt)})"
+        return f"#plot({string(figure_svg(block, TYPST_FONTS))}, {string(block.alt)})"
     return _table(block) + (f"#data-file({string(file_name(block, stem))})" if needs_file(block) else "")
 
 

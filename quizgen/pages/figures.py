@@ -7,6 +7,7 @@ from math import ceil, floor, log10
 from quizgen.problem.model import Figure, Series
 
 WIDTH = 440
+TYPST_FONTS = "Libertinus Serif"  # Typst has it built in
 _LEFT, _RIGHT, _TOP, _BOTTOM, _LEGEND_ROW = 68, 426, 12, 232, 19
 _COLOURS = ("#1f4e8c", "#b4500a", "#17653a", "#6b3fa0")
 _INK, _GRID = "#1c2330", "#e3e7ee"
@@ -34,7 +35,7 @@ class _Axis:
         return [(self(value), f"{value:.{places}f}".replace("-", "−")) for value in values]
 
 
-def figure_svg(figure: Figure) -> str:
+def figure_svg(figure: Figure, fonts: str = "Helvetica, Arial, sans-serif") -> str:
     points = [point for series in figure.series for point in series.points]
     x = _Axis([point[0] for point in points], _LEFT, _RIGHT)
     y = _Axis([point[1] for point in points], _BOTTOM, _TOP)
@@ -42,7 +43,7 @@ def figure_svg(figure: Figure) -> str:
     height = _BOTTOM + 46 + _LEGEND_ROW * ceil(len(named) / 2)
     svg = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" width="{WIDTH}" height="{height}" '
-        f'role="img" aria-label="{escape(figure.alt)}" font-family="Helvetica, Arial, sans-serif" font-size="13" '
+        f'role="img" aria-label="{escape(figure.alt)}" font-family="{fonts}" font-size="13" '
         f'fill="{_INK}"><rect width="{WIDTH}" height="{height}" fill="#fff"/>'
     ]
     for position, text in y.ticks():

@@ -98,12 +98,7 @@
 })
 
 #let data-file(name) = par(small("These data are in the file " + name + "."))
-#let plot(svg, alt) = block(image(
-  bytes(svg.replace("font-family=\"", "font-family=\"Libertinus Serif, ", count: 1)),
-  format: "svg",
-  width: 105mm,
-  alt: alt,
-))
+#let plot(svg, alt) = block(image(bytes(svg), format: "svg", width: 105mm, alt: alt))
 #let code(lines) = block(
   stroke: hairline,
   inset: 7pt,
