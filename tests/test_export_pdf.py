@@ -16,6 +16,7 @@ from quizgen.authoring.bank import Bank
 from quizgen.exports import pdf, typesetter
 from quizgen.exports.typst_blocks import blocks
 from quizgen.exports.typst_sheets import sheet_source
+from quizgen.pages.markup import literal_markdown
 from quizgen.pages.sheets import Sheet
 from quizgen.problem.model import Equation, Figure, Option, Part, Problem, Table, Text, labelled_parts, shown_blocks
 from quizgen.sets.record import Record
@@ -199,6 +200,12 @@ def test_markdown_keeps_its_structure(tmp_path):
     markdown = "3. **one** *two*\n4. `a*b`\n   - inner\n\n> said [here](there)\n\n```r\nx <- 1\n  y$z # c\n```"
     lines = [squeezed(line) for line in pages(typeset(tmp_path, Text(markdown)))[0].splitlines()]
     assert lines == ["3.onetwo", "4.a*b", "•inner", "saidhere(there)", "x<-1", "y$z#c"]
+
+
+def test_a_users_text_in_a_paragraph_or_a_cell_stays_text(tmp_path):
+    text = literal_markdown(MARKUP)
+    path = typeset(tmp_path, Text(text), Table(("a",), ((text,),), "l"))
+    assert body_of(pages(path)) == squeezed(f"{MARKUP} a {MARKUP}")
 
 
 def test_a_wide_table_goes_on_below_and_a_users_cells_stay_text(tmp_path):
