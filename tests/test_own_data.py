@@ -1,8 +1,11 @@
 import re
 import shutil
 import subprocess
+from fractions import Fraction
 
+import pandas
 import pytest
+from statsmodels.formula.api import ols
 from support import ROOT, SEED, key_of, snapshot
 
 import quizgen
@@ -57,6 +60,22 @@ def test_the_printed_code_gives_the_keys_from_the_file_issued(
     assert len({tuple(key.values()) for key in key_of(out).values()}) == 4
 
 
+@pytest.mark.parametrize(
+    ("doses", "df"),
+    [(("0,5", "1,5", "2,5", "3,5"), 20), (("1", "1.0", "2", "03"), 21), (("1", "2", "many", "none"), 20)],
+)
+def test_a_factor_of_numbers_has_the_levels_that_a_students_software_finds(tmp_path, doses, df):
+    rows = [f"{i * i % 17 + i};{i % 7};{doses[i % 4]}" for i in range(24)]
+    (tmp_path / "d.csv").write_text("\n".join(["y;x;dose", *rows]))
+    simple = "y ~ x" if "many" in doses else "y ~ dose"
+    out = generated(tmp_path, (simple, "y ~ factor(dose)"), tmp_path / "d.csv", rows=24)
+    issued = pandas.read_csv(out / "students/s001.problem1.csv")
+    fits = [ols(formula, issued).fit() for formula in (simple, "y ~ C(dose)")]
+    keys = {part.step: float(Fraction(part.exact)) for part in Record(out).problems(0)[0].parts if not part.options}
+    assert [keys["df_1"], keys["df_2"]] == [fit.df_resid for fit in fits] == [22, df]
+    assert [keys["RSS_1"], keys["RSS_2"]] == pytest.approx([fit.ssr for fit in fits])
+
+
 @pytest.mark.parametrize("family", FAMILIES)
 def test_grading_and_regrading_need_only_the_record(tmp_path, family):
     data = shutil.copy(ROOT / "examples/flats.csv", tmp_path)
@@ -86,6 +105,7 @@ def test_the_instructors_text_stays_text_and_unused_columns_stay_private(tmp_pat
     [
         (("rent ~ area",), {}, "from 2 to 4 formulas"),
         (("rent ~ area", "rent ~ area - 1"), {}, "no intercept"),
+        (("rent ~ area", "rent ~ area + age - age"), {}, "names age but has no term for it"),
         (FAMILIES["same-sample"], {"rows": 500}, "must be from 11 to 80"),
         (FAMILIES["same-sample"], {"template": "same-sample"}, "either template"),
     ],

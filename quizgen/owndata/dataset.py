@@ -2,16 +2,18 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from quizgen.classfiles.grid import Grid, quoted
 from quizgen.classfiles.reading import read_grid
 from quizgen.classfiles.writing import from_text
+from quizgen.errors import QuizgenError
 from quizgen.marking.numerals import NUMERAL, read_numerals
 from quizgen.marking.pasted import cleaned
 from quizgen.marking.unreadable import Unreadable
-from quizgen.problem.numbers import Number
+from quizgen.problem.numbers import Number, exact_decimal
 
 MOST_ROWS = 100_000
 MISSING = ("", "NA")
@@ -20,6 +22,7 @@ _PLAIN = re.compile(r"-?\d{1,30}(?:\.\d{1,30})?", re.ASCII)
 _SIGNED = re.compile(rf"([-+]?) ?({NUMERAL})")
 _SURE_DECIMAL = {mark: re.compile(rf"[-−+]?(?:0[{mark}]\d+|[\d., ]*\d[{mark}](?:\d\d?|\d{{4,}}))") for mark in ".,"}
 _LARGEST = Number(10) ** 60
+_MOST_PLACES = 130
 
 
 class Dataset:
@@ -44,9 +47,20 @@ class Dataset:
         column = self.grid.column(name)
         return [None if row[column] in MISSING else from_text(row[column]) for _, row in self.grid.rows]
 
+    def plain_cells(self, name: str) -> list[str | None]:
+        """As students get them. Their software reads 1 and 1.0 as one value, and 0,5 as text."""
+        cells = self.text(name)
+        with suppress(QuizgenError):  # a mixture of numbers and words is text
+            if (values := self.numbers(name)) is not None:
+                return [
+                    None if value is None else exact_decimal(value, _MOST_PLACES) or cell
+                    for value, cell in zip(values, cells, strict=True)
+                ]
+        return [cell and unicodedata.normalize("NFKC", cell) for cell in cells]
+
     def categories(self, name: str, *, as_typed: bool) -> list[str | None]:
         """Unless the user insists, "Gas" beside "gas" is a slip to ask about rather than another level."""
-        cells = [cell and unicodedata.normalize("NFKC", cell) for cell in self.text(name)]
+        cells = self.plain_cells(name)
         spellings: dict[str, str] = {}
         for cell in () if as_typed else dict.fromkeys(filter(None, cells)):
             if (first := spellings.setdefault(" ".join(cell.casefold().rstrip(".").split()), cell)) != cell:

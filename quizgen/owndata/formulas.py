@@ -38,12 +38,12 @@ class Formula:
     terms: tuple[tuple[Variable, ...], ...]  # lower orders first, as in R
     intercept: bool
     _code: str  # with the columns as v0, v1, ...
-    _columns: tuple[str, ...]
+    named: tuple[str, ...]  # every column in the text, even if its terms are taken out again
 
     @property
     def columns(self) -> list[str]:
         used = names_in(self.response.tree).union(*[names_in(v.tree) for term in self.terms for v in term])
-        return [name for name in self._columns if name in used]
+        return [name for name in self.named if name in used]
 
     def written(self, names: Mapping[str, str], language: str = "R") -> str:
         """The formula as R or statsmodels wants it, for columns renamed by `names`."""
@@ -52,7 +52,7 @@ class Formula:
             code = re.sub(r"\bC\(", "factor(", code.replace("**", "^"))
         else:
             code = re.sub(r"\b(log|sqrt)\(", r"np.\1(", code.replace("factor(", "C("))
-        return re.sub(r"\bv(\d+)\b", lambda column: names[self._columns[int(column[1])]], code)
+        return re.sub(r"\bv(\d+)\b", lambda column: names[self.named[int(column[1])]], code)
 
 
 def parse_formula(text: str, columns: Sequence[str]) -> Formula:

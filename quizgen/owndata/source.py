@@ -12,7 +12,6 @@ from quizgen.owndata.comparison import common_rows, designs_for, share_response
 from quizgen.owndata.dataset import Dataset
 from quizgen.owndata.rounded_copies import rounded_copies
 from quizgen.problem.model import Table
-from quizgen.problem.numbers import exact_decimal
 from quizgen.words import listed
 
 MOST_MODELS = 4  # more would take more parts than there are letters
@@ -33,14 +32,18 @@ class Source:
                     f"{design.formula.text!r} has no intercept, and programs then disagree on R². "
                     "Keep the intercept, or set the no-intercept template."
                 )
+            # R would still drop the rows that lack such a column.
+            if unused := [name for name in design.formula.named if name not in design.formula.columns]:
+                raise QuizgenError(
+                    f"{design.formula.text!r} names {listed(unused)} but has no term for it. Leave it out."
+                )
         self.common = common_rows(self.designs)
         if not self.common:
             raise data.grid.error("no row is complete for all of the formulas.")
         self.names: dict[str, str] = {}
         for column in dict.fromkeys(column for design in self.designs for column in design.formula.columns):
             self.names[column] = _plain_name(column, {*_RESERVED, *self.names.values()})
-        categories = {v.tree for design in self.designs for v in design.categorical}
-        self._cells = [self._issued_cells(column, column in categories) for column in self.names]
+        self._cells = [[cell or "NA" for cell in data.plain_cells(column)] for column in self.names]
 
     @classmethod
     def from_issued(cls, table: Table, formulas: Sequence[str]) -> "Source":
@@ -76,11 +79,6 @@ class Source:
         return Table(
             ("Case", *self.names), cells, "r" * (1 + len(self.names)), ("case", *self.names.values()), literal=True
         )
-
-    def _issued_cells(self, column: str, is_category: bool) -> list[str]:
-        if is_category:
-            return [cell or "NA" for cell in self.data.categories(column, as_typed=True)]
-        return ["NA" if value is None else exact_decimal(value, 130) or "" for value in self.data.numbers(column) or ()]
 
 
 def _plain_name(column: str, taken: set[str]) -> str:
