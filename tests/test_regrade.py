@@ -53,6 +53,14 @@ def test_a_fixed_formula_raises_totals_and_lowers_none(run, miskeyed, tmp_path):
     assert totals(quizgen.regrade(out))["s002"] == 0
 
 
+def test_a_student_enrolled_after_a_new_key_is_graded_by_it(miskeyed, tmp_path):
+    out, _ = miskeyed
+    quizgen.grade(out, hand_in(tmp_path / "early.csv", {"s003": {"1b": 999}, "s004": {"1b": 999}}))
+    quizgen.regrade(out)
+    quizgen.generate(["same-sample:reversal"], students=4, out=out)
+    assert totals(quizgen.regrade(out)) == {"s001": 1, "s002": 1, "s003": 0, "s004": 0}
+
+
 def test_overrides_apply_even_where_a_total_is_kept(miskeyed):
     out, _ = miskeyed
     quizgen.regrade(out)

@@ -40,6 +40,6 @@ class StudentGrader:
         earlier_totals = [
             mark_sheet(sheet.student, record.problems(position), counted.answers, self.scheme).points
             for record, batches in self.earlier
-            if counted.newest_batch < batches
+            if counted.newest_batch < batches and position < len(record.students)  # not if they were enrolled since
         ]
         return replace(sheet, kept=max([sheet.points, *earlier_totals]) - sheet.points)
