@@ -25,6 +25,7 @@ def test_answers_at_the_prompt_and_an_unreadable_one_is_asked_again(run, issued)
 def test_errors(run, issued, tmp_path):
     assert "no one student has" in run("check", issued, "nobody", "1a=1").stderr
     assert "no part '9z'" in run("check", issued, "007", "9z=1").stderr
+    assert "1a is given twice" in run("check", issued, "007", "1a=8", "Q1a=9").stderr
     assert "no set here" in run("check", tmp_path, "007", "1a=1").stderr
     assert run("check", issued, "007", "8").exit_code == 2
 

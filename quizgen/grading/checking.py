@@ -21,6 +21,8 @@ def check(directory: PathLike, student: str, answers: Mapping[str, str]) -> Mark
     for given, typed in answers.items():
         if (label := part_label(given)) not in record.labels:
             raise QuizgenError(f"This set has no part {given!r}. Its parts are {', '.join(record.labels)}.")
+        if label in by_label:
+            raise QuizgenError(f"Part {label} is given twice.")
         by_label[label] = storable(str(typed))
     return mark_sheet(*find_sheet(record, student), by_label, Scheme.of(record))
 
