@@ -50,7 +50,9 @@ SCENARIOS = {
 def stopped_at(moment, how, command, out):
     """Run the command in a child that dies, or finds the disk full, at its nth change to the disk."""
     if pid := os.fork():
-        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) != 0
+        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        assert status in (0, 1), f"the command crashed at change {moment}"
+        return status == 1
     changes = count()
 
     def hook(event, arguments):
@@ -63,10 +65,11 @@ def stopped_at(moment, how, command, out):
     sys.addaudithook(hook)
     try:
         command(out)
-    except quizgen.QuizgenError as error:
-        os._exit(1 if "No space left" in str(error) else 0)
-    finally:
         os._exit(0)
+    except quizgen.QuizgenError as error:
+        os._exit(1 if "No space left" in str(error) else 2)
+    finally:
+        os._exit(2)
 
 
 def visible(out):

@@ -9,9 +9,9 @@ from math import prod
 from xml.etree.ElementTree import tostring
 
 import pytest
+from export_sets import SOURCES
 from packages import (
     AWKWARD,
-    PROBLEMS,
     VARIANTS,
     assert_is_whole_solution,
     assert_is_whole_statement,
@@ -136,24 +136,27 @@ def variants_of(name):
     return zip(problems, items_of(packages["qti21"])[1], strict=True)
 
 
-@pytest.mark.parametrize("name", PROBLEMS)
+@pytest.mark.parametrize("name", SOURCES)
 def test_scores_and_feedback_are_quizgens_own(name):
     for problem, item in variants_of(name):
         total = float(sum(Fraction(part.points) for part in problem.parts))
         assert Attempt(item, key_responses(item)).score == total
         assert float(item.findtext("outcomeDeclaration[@identifier='MAXSCORE']//value")) == total
         assert (Attempt(item, {}).score, Attempt(item, {}).shown) == (0, {"SOLUTION"})
-    notes = {block.get("identifier"): words_of_html(html_of(block)) for block in item.iter("feedbackBlock")}
-    for part in problem.parts:
-        for typed, responses in answers_to_try(part):
-            attempt, judgement = Attempt(item, responses), judged_alone(problem, part, typed)
-            assert attempt.score == pytest.approx(float(judgement.share * Fraction(part.points))), (part.letter, typed)
-            assert (f"RIGHT_{part.letter}" in attempt.shown) == (judgement.verdict == "correct")
-            shown = " ".join(text for note, text in notes.items() if note in attempt.shown and "NOTE" in note)
-            assert shown == words(judgement.feedback.removesuffix("At least one right option is not chosen."))
+        notes = {block.get("identifier"): words_of_html(html_of(block)) for block in item.iter("feedbackBlock")}
+        for part in problem.parts:
+            for typed, responses in answers_to_try(part):
+                attempt, judgement = Attempt(item, responses), judged_alone(problem, part, typed)
+                assert attempt.score == pytest.approx(float(judgement.share * Fraction(part.points))), (
+                    part.letter,
+                    typed,
+                )
+                assert (f"RIGHT_{part.letter}" in attempt.shown) == (judgement.verdict == "correct")
+                shown = " ".join(text for note, text in notes.items() if note in attempt.shown and "NOTE" in note)
+                assert shown == words(judgement.feedback.removesuffix("At least one right option is not chosen."))
 
 
-@pytest.mark.parametrize("name", PROBLEMS)
+@pytest.mark.parametrize("name", SOURCES)
 def test_items_hold_the_whole_problem_in_what_the_schema_allows(name):
     for problem, item in variants_of(name):
         body, solution = item.find("itemBody"), item.find("modalFeedback")
