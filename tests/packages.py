@@ -4,7 +4,6 @@ import csv
 import re
 from functools import cache
 from html import unescape
-from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from xml.etree import ElementTree
@@ -13,12 +12,10 @@ from zipfile import ZipFile
 from support import ROOT, SEED
 
 import quizgen
-from quizgen.authoring.bank import Bank
 from quizgen.marking.judge import Marker
 from quizgen.problem.model import Figure, Table, Text, shown_blocks
 from quizgen.sets.record import Record
 
-PROBLEMS = [*Bank().ids, "own-data"]
 VARIANTS = 3
 AWKWARD = 'a<b & "c" ]]> \x07 <script>x</script> [a] é'
 
@@ -35,7 +32,7 @@ def generated(out, *problems, students=2, seed=SEED, bank=None, **options):
 
 
 def unzipped(path):
-    with ZipFile(BytesIO(path.read_bytes())) as archive:
+    with ZipFile(path) as archive:
         assert len(set(archive.namelist())) == len(archive.namelist())
         return {name: archive.read(name) for name in archive.namelist()}
 

@@ -58,11 +58,11 @@ class FloatFit:
         return adjusted(self.rss, self.sst, self.n, self.rank)
 
 
-def float_fit(columns, predictors, rows=None, response="y"):
-    complete = ~np.isnan([columns[name] for name in (response, *predictors)]).any(axis=0)
+def float_fit(columns, predictors, rows=None):
+    complete = ~np.isnan([columns[name] for name in ("y", *predictors)]).any(axis=0)
     used = [i for i in np.flatnonzero(complete) if rows is None or i in rows]
     design = np.column_stack([np.ones(len(used)), *[columns[name][used] for name in predictors]])
-    y = columns[response][used]
+    y = columns["y"][used]
     coefficients, _, rank, _ = np.linalg.lstsq(design, y, rcond=1e-11)
     return FloatFit(set(used), rank, ((y - design @ coefficients) ** 2).sum(), ((y - y.mean()) ** 2).sum())
 

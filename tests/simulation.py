@@ -40,10 +40,10 @@ class Simulation:
     students: dict  # Expected, by id
 
 
-def simulate(directory, seed, mix=MIX):
+def simulate(directory, seed):
     record = Record(Path(directory))
     chance, count = random.Random(seed), len(record.students)
-    behaviours = list(islice(cycle(mix), count))
+    behaviours = list(islice(cycle(MIX), count))
     chance.shuffle(behaviours)
     rows, students, made = [], {}, Counter()
 

@@ -8,6 +8,7 @@ from quizgen.authoring.bank import Bank
 from quizgen.authoring.draws import random_stream
 from quizgen.marking.judge import judge_problem
 from quizgen.pages.sheets import Sheet
+from quizgen.topic.statistics import residual_df
 
 ROOT = Path(__file__).parent.parent
 THREE = ["same-sample", "rank-deficient", "missing-cases"]
@@ -27,6 +28,15 @@ def page(problem, format="md", solution=False):
 def judged(problem, **typed):
     """Judgements by part letter."""
     return dict(zip([part.letter for part in problem.parts], judge_problem(problem, typed), strict=True))
+
+
+def totals(result):
+    return {student: sheet.points for student, sheet in result.sheets.items()}
+
+
+def wrong_df(p, model):
+    """In place of `residual_df`, it takes one too many from Model 2's degrees of freedom."""
+    return residual_df(p, model) if model.label == "1" else p.step("df_2", model.sample.n - model.rank - 1)
 
 
 def read_csv(path):

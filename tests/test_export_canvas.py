@@ -6,9 +6,9 @@ from fractions import Fraction
 from itertools import combinations
 
 import pytest
+from export_sets import SOURCES
 from packages import (
     AWKWARD,
-    PROBLEMS,
     VARIANTS,
     assert_is_whole_solution,
     assert_is_whole_statement,
@@ -59,7 +59,7 @@ def variants_of(name):
     return zip(problems, quiz_of(packages["canvas"]).iter("item"), strict=True)
 
 
-@pytest.mark.parametrize("name", PROBLEMS)
+@pytest.mark.parametrize("name", SOURCES)
 def test_a_variant_is_one_question_in_a_pick_one_group(name):
     problems, packages = exported(name)
     (group,) = quiz_of(packages["canvas"]).iterfind(".//section[selection_ordering]")
@@ -90,7 +90,7 @@ def test_a_variant_is_one_question_in_a_pick_one_group(name):
         ]
 
 
-@pytest.mark.parametrize("name", PROBLEMS)
+@pytest.mark.parametrize("name", SOURCES)
 def test_no_wrong_answer_is_listed(name):
     for problem, item in variants_of(name):
         for part, answers in zip(problem.parts, answers_of(item), strict=True):
@@ -104,7 +104,7 @@ def test_no_wrong_answer_is_listed(name):
                     assert judged_alone(problem, part, typed).verdict == "correct", typed
 
 
-@pytest.mark.parametrize("name", PROBLEMS)
+@pytest.mark.parametrize("name", SOURCES)
 def test_canvas_and_quizgen_agree_on_every_answer_in_the_form_asked(name):
     for problem, item in variants_of(name):
         for part, answers in zip(problem.parts, answers_of(item), strict=True):
@@ -124,7 +124,7 @@ def test_canvas_and_quizgen_agree_on_every_answer_in_the_form_asked(name):
                     assert f"{longer:f}" in answers
 
 
-@pytest.mark.parametrize("name", PROBLEMS)
+@pytest.mark.parametrize("name", SOURCES)
 def test_known_mistakes_are_explained_in_the_feedback(name):
     for problem, item in variants_of(name):
         lines = re.findall(

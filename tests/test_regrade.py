@@ -1,13 +1,8 @@
 import pytest
 from quizgen.question_bank import same_sample
-from support import SEED, key_of, read_csv, snapshot, write_csv
+from support import SEED, key_of, read_csv, snapshot, totals, write_csv, wrong_df
 
 import quizgen
-from quizgen.topic import statistics
-
-
-def totals(result):
-    return {student: sheet.points for student, sheet in result.sheets.items()}
 
 
 def hand_in(path, answers):
@@ -19,12 +14,6 @@ def hand_in(path, answers):
 @pytest.fixture
 def miskeyed(tmp_path, monkeypatch):
     """A set issued while the template took one too many from Model 2's degrees of freedom."""
-
-    def wrong_df(p, model):
-        return (
-            statistics.residual_df(p, model) if model.label == "1" else p.step("df_2", model.sample.n - model.rank - 1)
-        )
-
     with monkeypatch.context() as patch:
         patch.setattr(same_sample, "residual_df", wrong_df)
         out = quizgen.generate(["same-sample:reversal"], students=3, seed=SEED, out=tmp_path / "set").directory

@@ -5,15 +5,10 @@ from contextlib import closing
 
 import pytest
 from quizgen.question_bank import same_sample
-from support import write_csv
+from support import totals, write_csv, wrong_df
 from test_server_support import Site, instructor_link, issue, words
 
 import quizgen
-from quizgen.topic import statistics
-
-
-def totals(result):
-    return {student: sheet.points for student, sheet in result.sheets.items()}
 
 
 def test_the_live_page_and_grade_agree(tmp_path):
@@ -44,10 +39,6 @@ def test_a_trial_of_the_key_leaves_the_servers_grades_alone(tmp_path):
 
 
 def test_a_changed_key_reaches_the_server_and_lowers_no_total(tmp_path, monkeypatch):
-    def wrong_df(p, model):
-        one_short = model.sample.n - model.rank - 1
-        return statistics.residual_df(p, model) if model.label == "1" else p.step("df_2", one_short)
-
     with monkeypatch.context() as patch:
         patch.setattr(same_sample, "residual_df", wrong_df)
         site = Site(issue(tmp_path, templates=["same-sample:reversal"]))

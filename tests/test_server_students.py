@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 from msgspec.structs import replace
 from support import key_of
-from test_server_support import FUTURE, PAST, Site, issue, words
+from test_server_support import FUTURE, PAST, Site, instructor_link, issue, words
 
 import quizgen
 from quizgen.sets.record import Record, encode_line
@@ -158,7 +158,7 @@ def test_other_times_for_solutions(site, solutions, expected):
 
 def test_a_wrong_link_learns_nothing_and_no_path_serves_a_file(site):
     token = site.links["s001"].removeprefix("/s/")
-    instructor = (site.out / "instructor/instructor-link.txt").read_text().strip()
+    instructor = instructor_link(site.out)
     paths = ["/", "/s/", "/s/s001", "/s/é", f"/s/{token[:-1]}", f"/s/{'0' * 32}", f"/s//{token}", "/static/key.csv"]
     paths += [f"/instructor/{token}", f"/instructor/{token}/grades.csv", "/instructor/key.csv", "/instructor/é"]
     paths += [f"/s/{token}/../../instructor/key.csv", f"{instructor}/key.csv", f"{instructor}/..%2Fkey.csv"]

@@ -1,11 +1,10 @@
 import pytest
 from printed import Printed, adjusted, assert_keys, higher
 from quizgen.question_bank import same_sample
-from support import drawn, judged
+from support import drawn, judged, wrong_df
 
 from quizgen.authoring.bank import Bank
 from quizgen.authoring.draws import random_stream
-from quizgen.topic.statistics import residual_df
 
 TRUE_IN_GENERAL = (
     "It has the smaller residual",
@@ -40,12 +39,7 @@ def test_keys_follow_from_the_sheet():
 
 
 def test_a_wrong_formula_is_caught(monkeypatch):
-    def wrong_df(p, model):
-        return p.step("df_2", model.sample.n - model.rank - 1)
-
-    monkeypatch.setattr(
-        same_sample, "residual_df", lambda p, m: residual_df(p, m) if m.label == "1" else wrong_df(p, m)
-    )
+    monkeypatch.setattr(same_sample, "residual_df", wrong_df)
     with pytest.raises(AssertionError, match="part b"):
         assert_keys(Bank().find("same-sample").draw(random_stream(1), ["reversal"]), solve)
 
