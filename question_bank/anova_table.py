@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from quizgen.authoring import Draft, Expression, Option, Quantity, template, total
-from quizgen.topic.data import share_of, total_sum_of_squares
+from quizgen.topic.data import legend, share_of, symbols, total_sum_of_squares
 from quizgen.topic.statistics import (
     ADJUSTED_R2_IDEA,
     DEFINITIONS,
@@ -259,14 +259,12 @@ def overall_table(p: Draft, story: Story) -> Completed:
         )
         cell(name).ask(f"Find {NAMES[name]}.", places=2 if name == "MSE" else 0)
     ss_reg, rss, sst = cell("SS_reg"), cell("RSS"), cell("SST")
-    by_rank = {
-        "SS_reg": (rank - 1) * known.get("MS_reg", ms_reg),
-        "RSS": (n - rank) * known.get("MSE", mse),
-        "MSE": rss / (n - rank),
-    }
-    for name in by_rank:
-        if name in known and name not in shown and (name != "RSS" or "MSE" in shown):
-            known[name].also(by_rank[name])
+    if "SS_reg" not in shown:
+        ss_reg.also((rank - 1) * known["MS_reg"])
+    if "MSE" in shown and "RSS" not in shown:
+        rss.also((n - rank) * known["MSE"])
+    if "MSE" in known and "MSE" not in shown:
+        known["MSE"].also(rss / (n - rank))
     if "SST" not in shown:
         sst.mistake("added-mean-squares", (ms_reg + mse) * known["df_total"], ADDED_MEAN_SQUARES)
     elif "MSE" in known:
@@ -285,7 +283,7 @@ def split(p: Draft, whole: int, count: int) -> list[int]:
 
 def sequential_table(p: Draft, story: Story) -> Completed:
     k, df_value = p.integer(3, 4), p.integer(12, 32)
-    xs = [f"$x_{j}$" for j in range(1, k + 1)]
+    xs = symbols(range(1, k + 1))
     sst_value = total_sum_of_squares(p, story, k + df_value + 1)
     explained = share_of(p, sst_value, 40, 80)
     sums = [p.given(f"SS_{j}", value) for j, value in enumerate(split(p, explained, k), 1)]
@@ -293,11 +291,8 @@ def sequential_table(p: Draft, story: Story) -> Completed:
     shows_total = p.chance(50)
     given = p.given("SST", sst_value) if shows_total else p.given("RSS", sst_value - explained)
 
-    legend = "\n".join(
-        f"- {symbol}: {x.described}" for symbol, x in zip(xs, p.sample(story.predictors, k), strict=True)
-    )
     p.say(f"{story.who} regresses {story.described} on these predictors, for a sample of {story.cases}:")
-    p.say(legend)
+    p.say(legend([x.described for x in p.sample(story.predictors, k)]))
     p.say(
         "The table is sequential: each predictor's sum of squares is the fall in RSS when it joins those above it. "
         f"Some entries are hidden. {DEFINITIONS}"

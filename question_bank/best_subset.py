@@ -200,7 +200,7 @@ def ask_for_size(
         if criterion is ADJUSTED
         else "The same models compete, and now the lowest value wins."
     )
-    explain_winners(p, table, criterion)
+    explain_winners(p, table, criterion, winners, scores)
     p.explain(f"The {'highest' if criterion.higher_wins else 'lowest'} is at size {best}, with {named(winners[best])}.")
     if criterion is ADJUSTED:
         draw_figures(p, table, winners, scores, best)

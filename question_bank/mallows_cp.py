@@ -15,11 +15,11 @@ from quizgen.topic.criteria import (
     mallows_cp,
     scaled_cp,
 )
-from quizgen.topic.data import share_of, total_sum_of_squares
+from quizgen.topic.data import legend, share_of, total_sum_of_squares
 from quizgen.topic.prediction import ask_which_are_true, fact
 from quizgen.topic.statistics import DEFINITIONS, Model, Sample
 from quizgen.topic.stories import STORIES
-from quizgen.topic.subsets import cell, legend
+from quizgen.topic.subsets import cell
 from quizgen.words import counted, listed
 
 OUTCOMES = {"small-wins": 3, "middle-wins": 2, "full-wins": 3, "adj-disagrees": 3, "below-rank": 2}

@@ -190,7 +190,7 @@ def draw_data(p: Draft) -> Data:
         x = [0] * size + [1] * (n - size)
         return Data(story, simulated_response(p, story, [gap * (2 * value - 1) for value in x], 0.7), x, None)
     story, predictor = p.pick([(s, x) for s in STORIES for x in s.predictors if suits(p.case, s, x)])
-    x = [p.pick(predictor.values) for _ in range(n)]
+    x = p.picks(predictor.values, n)
     signal = [0.75 * predictor.direction * (value - predictor.middle) / predictor.spread for value in x]
     y = simulated_response(p, story, signal, 0.6)
     p.require(len(set(x)) > 2, "the predictor hardly varies")

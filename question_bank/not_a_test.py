@@ -18,6 +18,7 @@ from quizgen.topic.nested import (
     partial_f,
     t_critical,
 )
+from quizgen.topic.prediction import signed_text
 from quizgen.topic.statistics import DEFINITIONS, Model, Sample, residual_df, residual_mean_square
 from quizgen.topic.stories import STORIES, Predictor, Story
 from quizgen.words import counted, listed
@@ -253,7 +254,7 @@ def ask_from_coefficient(p: Draft, s: Setting, target: Number) -> Test:
     )
     p.table(
         ["Predictor", "Estimate", "Standard error"],
-        [(added.described, *[decimal_text(v.number, places).replace("-", "−") for v in (estimate, error)])],
+        [(added.described, *[signed_text(v.number, places) for v in (estimate, error)])],
         align="lrr",
     )
     p.say(

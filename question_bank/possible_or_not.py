@@ -15,6 +15,7 @@ from quizgen.topic.claims import (
     one_of_each_topic,
     rss_after_adding,
 )
+from quizgen.topic.criteria import ADJUSTED, Basis
 from quizgen.topic.data import share_of, total_sum_of_squares
 from quizgen.topic.statistics import (
     ADJUSTED_R2_IDEA,
@@ -190,7 +191,7 @@ def adjusted_report(p: Draft, story: Story, n: int, sst: int) -> Finding:
         value = 1 - Number(rss, sst) + Number(p.integer(15, 70), 1000)
     else:
         rss = share_of(p, sst, 100 * (n - rank) // (n - 1) + 3, 97)
-        value = 1 - Number(rss * (n - 1), sst * (n - rank))
+        value = ADJUSTED.value(rss, rank, Basis(n, sst))
     adj = p.given("adj", rounded(value, 3), kind="proportion", symbol=r"R^2_{\mathrm{adj}}")
     what = f"{one_model(story, n)} Its rank is at least 2, but is not given. Adjusted $R^2$ has been rounded."
     introduce(p, story, what, ["$n$", "SST", "RSS", "Adjusted $R^2$"], [(n, sst, rss, f"{adj}")])
@@ -233,7 +234,7 @@ def rank_report(p: Draft, story: Story, n: int, sst: int) -> Finding:
     )
     limit = adjusted_limit(p, model, model.rss, model.sample.n - (k + 1), "lowest")
     limit.ask(f"Suppose that every entry but the rank is right. What is the lowest {ADJ} that the model could have?")
-    limit.mistake("intercept-left-out", 1 - Number(rss * (n - 1), sst * (n - k)), "This leaves out the column of ones.")
+    limit.mistake("intercept-left-out", ADJUSTED.value(rss, k, Basis(n, sst)), "This leaves out the column of ones.")
     return Finding(
         less(adj, limit),
         f"{against(adj, limit)} The reported rank is {rank}, and the design matrix has {k + 1} columns.",
@@ -289,7 +290,7 @@ def pair_report(p: Draft, story: Story, n: int, sst: int) -> Finding:
         f"What is the {extreme} {ADJ} that {large.name} could have?"
     )
     if not is_nested:
-        copied = 1 - Number(small.rss * (n - 1), sst * large.df)
+        copied = ADJUSTED.value(small.rss, large.rank, Basis(n, sst))
         limit.also(1 - (model.sample.n - 1) / df)
         limit.mistake("assumed-nested", copied, "The other model's RSS is a limit only if this model contains it.")
         limit.mistake("floor-at-zero", 0, f"The ordinary $R^2$ stops at 0, but {ADJ} can go lower.")
@@ -297,7 +298,7 @@ def pair_report(p: Draft, story: Story, n: int, sst: int) -> Finding:
         limit.mistake("perfect-fit", 1, "This allows RSS to be 0. The rest of the report sets a tighter limit.")
     else:
         limit.mistake("only-sst", 1 - (model.sample.n - 1) / df, ONLY_SST)
-    before = p.step("before", 1 - Number(small.rss * (n - 1), sst * small.df), kind="proportion", show=False)
+    before = p.step("before", ADJUSTED.value(small.rss, small.rank, Basis(n, sst)), kind="proportion", show=False)
     trap = {
         "non-nested-more-rss": f"It is tempting to reject an RSS of {large.rss} for the larger model, when the smaller "
         f"has {small.rss}. But {large.name} was not made by adding predictors to {small.name}.",

@@ -173,10 +173,10 @@ def press(p: Draft) -> None:
 def draw_fits(p: Draft, story: Story, which: int) -> tuple[int, list[Shown]]:
     """SST, and fits with one predictor and with two. `which` is the one with a leverage to be found."""
     first, second = p.sample(story.predictors, 2)
-    columns = {x.name: [p.pick(x.values) for _ in range(N)] for x in (first, second)}
+    columns = {x.name: p.picks(x.values, N) for x in (first, second)}
     if p.case == "dominant":
         low = second.values[: len(second.values) // 2]
-        columns[second.name] = p.shuffled([second.values[-1], *[p.pick(low) for _ in range(N - 1)]])
+        columns[second.name] = p.shuffled([second.values[-1], *p.picks(low, N - 1)])
     scores = [[x.direction * (value - x.middle) / x.spread for value in columns[x.name]] for x in (first, second)]
     if p.case == "leverage-one" or (p.case != "dominant" and p.chance(15)):
         ones = 1 if p.case == "leverage-one" else p.integer(2, 3)

@@ -6,6 +6,7 @@ from itertools import combinations
 
 from quizgen.authoring import Draft, Option, Quantity, template
 from quizgen.regression import fit
+from quizgen.topic.data import legend, symbols
 from quizgen.topic.statistics import TERMS
 from quizgen.words import counted, listed
 
@@ -114,9 +115,9 @@ def rank_from_design(p: Draft) -> None:
         rf"{who} models {response} for {n} {cases} by least squares, "
         rf"with mean $\beta_0 + \beta_1 x_1 + \dots + \beta_{k} x_{k}$."
     )
-    p.say("\n".join(f"- $x_{j}$: {text}" for j, text in enumerate(design.legend, 1)))
+    p.say(legend(design.legend))
     if is_described:
-        parts, constant = listed([f"$x_{j}$" for j in sorted(set(relations[0].left))]), relations[0].right.count(0)
+        parts, constant = listed(symbols(sorted(set(relations[0].left)))), relations[0].right.count(0)
         p.say(
             "You have not seen the data. You know only that, in every case, "
             + (
@@ -126,7 +127,7 @@ def rank_from_design(p: Draft) -> None:
             )
         )
     else:
-        p.table(["Case", *[f"$x_{j}$" for j in range(1, k + 1)]], [(i, *row[1:]) for i, row in enumerate(rows, 1)])
+        p.table(["Case", *symbols(range(1, k + 1))], [(i, *row[1:]) for i, row in enumerate(rows, 1)])
 
     ask_for_relations(p, design, is_described)
     if not is_described:

@@ -129,7 +129,7 @@ def draw_fits(p: Draft, story: Story, situation: str, log: str) -> tuple[Summary
         chosen = p.sample(sorted(names, key=lambda name: pool[name].middle / pool[name].spread)[:4], p.integer(2, 3))
     else:
         chosen = p.sample(names, p.integer(2, 4))
-    columns = {name: [p.pick(pool[name].values) for _ in range(n)] for name in chosen}
+    columns = {name: p.picks(pool[name].values, n) for name in chosen}
     size = story.spread * 0.8 / len(chosen) ** 0.5
     slopes = {name: pool[name].direction * size / pool[name].spread for name in chosen}
     slopes[chosen[-1]] *= p.pick((0, 0, 0.6, 1))

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from itertools import pairwise, permutations
 
 from quizgen.authoring import Draft, Option, figure, series, template
-from quizgen.authoring.expression import as_expression
 from quizgen.problem.numbers import Number
 from quizgen.topic.criteria import ADJUSTED, AIC, Basis, Criterion
+from quizgen.topic.data import symbols
 from quizgen.topic.prediction import ask_which_are_true, fact
 from quizgen.topic.subsets import (
     FALSE_OF_ANY_SEARCH,
@@ -18,7 +18,6 @@ from quizgen.topic.subsets import (
     explain_winners,
     named,
     show_subsets,
-    symbols,
 )
 from quizgen.words import counted, listed
 
@@ -101,7 +100,8 @@ def stepwise(p: Draft) -> None:
     forward = search(p, table, criterion, "forward selection", range(table.k + 1))
     backward = search(p, table, criterion, "backward elimination", range(table.k, -1, -1))
     winners = table.winners(p)
-    best = winners[criterion.winner(p, table.scores(criterion, winners))]
+    scores = table.scores(criterion, winners)
+    best = winners[criterion.winner(p, scores)]
     alone = ranked(table, table.of_size(1), frozenset())
     spare = spare_predictors(table, criterion)
     both = forward.final == backward.final == best
@@ -130,6 +130,8 @@ def stepwise(p: Draft) -> None:
     )
     ask_forward(p, table, criterion, forward, backward, alone)
     ask_backward(p, table, criterion, forward, backward, alone, spare)
+    p.explain("The best model of all is the best of its own size, so only these need comparing.")
+    explain_winners(p, table, criterion, winners, scores)
     ask_about_best(p, table, criterion, forward, backward, best)
     ask_for_count(p)
     ask_which_are_true(p, "Which of these statements are true in general?", TRUE, FALSE)
@@ -280,8 +282,6 @@ def ask_for_stop(
 def ask_about_best(
     p: Draft, table: Subsets, criterion: Criterion, forward: Search, backward: Search, best: Subset
 ) -> None:
-    p.explain("The best model of all is the best of its own size, so only these need comparing.")
-    explain_winners(p, table, criterion)
     p.explain(
         f"The best is the model with {named(best)}. Forward selection ends with {named(forward.final)}, "
         f"and backward elimination with {named(backward.final)}."
@@ -319,7 +319,7 @@ def ask_about_best(
 
 def ask_for_count(p: Draft) -> None:
     k = p.count("k", p.integer(7, 25))
-    every = as_expression(2) ** k
+    every = 2**k
     p.explain("After the starting model, the first step tries $k$ models, the next $k - 1$, and so on down to 1.")
     fits = p.step("fits", 1 + k * (k + 1) / 2, kind="integer")
     fits.mistake("start-left-out", fits - 1, "This leaves out the starting model, with the intercept alone.")

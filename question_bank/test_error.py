@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from quizgen.authoring import Draft, Option, Quantity, figure, least, less, series, template
+from quizgen.problem.numbers import Number
 from quizgen.topic.data import normal_score, share_of, total_sum_of_squares
+from quizgen.topic.nested import larger_rss
 from quizgen.topic.prediction import (
     ask_which_are_true,
     fact,
@@ -101,7 +103,7 @@ def held_out(p: Draft) -> None:
     rss = share_of(p, sst, 62, 80) if p.case == "negative" else share_of(p, sst, 25, 55)
     # The larger model has the higher adjusted R² exactly when the partial F exceeds 1.
     f_percent, df = p.integer(150, 450) if larger_fits else p.integer(30, 75), n - ranks[1]
-    rsss = rss, rss * df * 100 // (df * 100 + (ranks[1] - small_rank) * f_percent)
+    rsss = rss, larger_rss(rss, Number(f_percent, 100), ranks[1] - small_rank, df)
     y, predictions = draw_test_cases(p, story, m, rss / sst)
     if larger_predicts:
         predictions.reverse()

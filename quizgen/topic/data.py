@@ -72,6 +72,14 @@ def _balance(column: list[int], moments: Sequence[Mapping[int, int]]) -> bool:
     return False
 
 
+def symbols(predictors: Sequence[int]) -> list[str]:
+    return [f"$x_{j}$" for j in predictors]
+
+
+def legend(names: Sequence[str]) -> str:
+    return "\n".join(f"- $x_{j}$: {name}" for j, name in enumerate(names, 1))
+
+
 def data_table(
     p: Draft,
     story: Story,
@@ -80,11 +88,10 @@ def data_table(
     xs: Sequence[Sequence[int | None]],
 ) -> None:
     """Say what each column holds and show the data, as y, x1, x2 and so on."""
-    legend = [f"- $y$: {story.described}", *[f"- $x_{j}$: {text}" for j, text in enumerate(descriptions, 1)]]
-    p.say("\n".join(legend))
+    p.say(f"- $y$: {story.described}\n{legend(descriptions)}")
     numbers = range(1, len(xs) + 1)
     p.table(
-        ["Case", "$y$", *[f"$x_{j}$" for j in numbers]],
+        ["Case", "$y$", *symbols(numbers)],
         zip(range(1, len(y) + 1), y, *xs, strict=True),
         csv=["case", "y", *[f"x{j}" for j in numbers]],
     )

@@ -10,7 +10,7 @@ from typing import TypeAlias
 from quizgen.authoring import Draft, Option
 from quizgen.problem.numbers import Number, rounded
 from quizgen.topic.criteria import RANK, Basis, Criterion
-from quizgen.topic.data import normal_score, total_sum_of_squares
+from quizgen.topic.data import legend, normal_score, symbols, total_sum_of_squares
 from quizgen.topic.statistics import DEFINITIONS
 from quizgen.topic.stories import STORIES, Story
 from quizgen.words import listed
@@ -123,10 +123,6 @@ def _sweep(subset: Subset, first: int, products: list[list[Number]]) -> Iterator
             yield from _sweep(subset | {first + j}, first + j + 1, net)
 
 
-def symbols(predictors: Sequence[int]) -> list[str]:
-    return [f"$x_{j}$" for j in predictors]
-
-
 def cell(subset: Subset) -> str:
     return ", ".join(symbols(sorted(subset))) or "none"
 
@@ -138,16 +134,15 @@ def named(subset: Subset) -> str:
     return listed(symbols(sorted(subset))) + " alone" * (len(subset) == 1)
 
 
-def legend(names: Sequence[str]) -> str:
-    return "\n".join(f"- $x_{j}$: {name}" for j, name in enumerate(names, 1))
-
-
-def explain_winners(p: Draft, table: Subsets, criterion: Criterion) -> None:
-    winners = table.winners(p)
-    scores = map(criterion.text, table.scores(criterion, winners))
+def explain_winners(
+    p: Draft, table: Subsets, criterion: Criterion, winners: Sequence[Subset], scores: Sequence[Number]
+) -> None:
     p.explain_table(
         ["Size", "Best subset", "RSS", criterion.heading],
-        [(len(subset), cell(subset), table.rss[subset], score) for subset, score in zip(winners, scores, strict=True)],
+        [
+            (len(subset), cell(subset), table.rss[subset], criterion.text(score))
+            for subset, score in zip(winners, scores, strict=True)
+        ],
         align="rlrr",
     )
 
