@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
 from itertools import pairwise
-from math import ceil, floor
 
 from quizgen.authoring.draft import Draft
 from quizgen.authoring.quantity import Quantity
@@ -11,7 +10,7 @@ from quizgen.problem.early_rounding import early_roundings
 from quizgen.problem.formula import evaluate
 from quizgen.problem.model import Band, Step
 from quizgen.problem.numbers import Number, cut_off, power_of_ten, rounded
-from quizgen.problem.windows import EARLY_ROUNDING, Window, merged, window
+from quizgen.problem.windows import EARLY_ROUNDING, Window, merged, units_within, window
 
 _LARGEST_DENOMINATOR = 10**30
 _CLEARANCE = 3  # units of the last place between a wrong method and any accepted decimal
@@ -101,6 +100,5 @@ def _danger_zones(quantity: Quantity, accepted: list[Window]) -> list[Window]:
     if quantity.kind == "integer":
         return accepted
     scale = power_of_ten(quantity.places)
-    return [
-        ((ceil(low * scale) - _CLEARANCE) / scale, (floor(high * scale) + _CLEARANCE) / scale) for low, high in accepted
-    ]
+    ends = [units_within(low, high, quantity.places) for low, high in accepted]
+    return [((first - _CLEARANCE) / scale, (last + _CLEARANCE) / scale) for first, last in ends]

@@ -9,13 +9,12 @@ from quizgen.authoring.typeset import decimal_piece, formula_tex, number_tex, op
 from quizgen.errors import TemplateError
 from quizgen.problem.formula import Tree, evaluate, names_in
 from quizgen.problem.model import Equation, Step
-from quizgen.problem.numbers import Number, NumberKind, decimal_text, exact, usual_places
+from quizgen.problem.numbers import ONE, ZERO, Number, NumberKind, decimal_text, exact, usual_places
 
 if TYPE_CHECKING:
     from quizgen.authoring.draft import Draft
 
 _LONGEST_OPERAND = 17
-_ZERO, _ONE = Number(0), Number(1)
 _AGREEMENT = Number(1, 10**25)  # two right methods may differ by this much, as logarithms are not exact
 used_names = lru_cache(maxsize=4096)(names_in)  # every draw of a template writes the same trees
 
@@ -24,7 +23,7 @@ class Quantity(Expression):
     """In a formula it stands for itself by name. In an f-string it is "0.7" or "about 0.717"."""
 
     def __init__(self, draft: "Draft", name: str, value: Number | None, kind: NumberKind, symbol: str | None) -> None:
-        self.tree, self.value = name, value
+        super().__init__(name, value)
         self.draft, self.name, self.kind = draft, name, kind
         self.symbol = symbol or symbol_for(name)
         self.places = usual_places(kind, value)
@@ -32,8 +31,8 @@ class Quantity(Expression):
         self.uses: set[str] = set()  # the names in its first formula
         self.rests_on = {name}  # and those in theirs, and so on, with its own
         self.irrational: Any = None  # its SymPy form, when `value` is only good to 50 digits
-        self.above: Number | None = _ZERO if kind != "proportion" and value and value > _ZERO else None
-        self.below: Number | None = _ONE if kind == "proportion" else None
+        self.above: Number | None = ZERO if kind != "proportion" and value and value > ZERO else None
+        self.below: Number | None = ONE if kind == "proportion" else None
         self.mistakes: list[tuple[str, Number | None]] = []
         self.taught: set[str] = set()
 

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from math import ceil, floor, gcd, lcm
+from math import gcd, lcm
 
 from quizgen.errors import QuizgenError
 from quizgen.exports.lms_html import phrase_html, user_html
 from quizgen.marking.feedback import band_feedback, option_feedback
 from quizgen.problem.model import Part, Problem
-from quizgen.problem.numbers import UNDEFINED, Number, power_of_ten
+from quizgen.problem.numbers import UNDEFINED, Number
 from quizgen.problem.plain import plain_text
-from quizgen.problem.windows import find_band
+from quizgen.problem.windows import find_band, units_within
 
 # A gap takes numbers or words, never both; one that took words only for an undefined key would give it away.
 UNDEFINED_CODE = 99999
@@ -86,8 +86,8 @@ def _numbers(label: str, part: Part, notes: Mapping[str, str]) -> list[str]:
 @lru_cache(maxsize=4096)
 def _span(low_text: str, high_text: str, places: int) -> str | None:
     """A band as middle:tolerance, if Moodle can hold it. Its ends move in to decimals of a few more places."""
-    units = power_of_ten(places + _EXTRA_PLACES)
-    first, last, scale = ceil(Number(low_text) * units), floor(Number(high_text) * units), int(units)
+    scale = 10 ** (places + _EXTRA_PLACES)
+    first, last = units_within(Number(low_text), Number(high_text), places + _EXTRA_PLACES)
     while max(-first, last) >= _MOST_UNITS:
         first, last, scale = -(-first // 10), last // 10, scale // 10
     if scale <= 10**places or first > last:

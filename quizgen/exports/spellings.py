@@ -6,9 +6,9 @@ from itertools import permutations
 
 from quizgen.marking.judge import Marker
 from quizgen.problem.model import Band, Part, Problem
-from quizgen.problem.numbers import UNDEFINED, Number, cut_off, decimal_text, rounded
+from quizgen.problem.numbers import UNDEFINED, Number, cut_off, decimal_text, power_of_ten, rounded
 from quizgen.problem.plain import plain_text
-from quizgen.problem.windows import find_band
+from quizgen.problem.windows import find_band, units_within
 
 _CALCULATOR_DIGITS = 10
 _MOST_LETTERS_PERMUTED = 3
@@ -34,9 +34,8 @@ def values_in(band: Band, places: int) -> list[Number]:
     """The numbers with this many decimal places that a band holds."""
     if band.low is None or band.high is None:
         return []
-    scale = 10**places
-    first, last = -(-Number(band.low) * scale // 1), Number(band.high) * scale // 1
-    return [Number(units, scale) for units in range(first, last + 1)]
+    first, last = units_within(Number(band.low), Number(band.high), places)
+    return [units / power_of_ten(places) for units in range(first, last + 1)]
 
 
 def _number_spellings(part: Part, key: Number, decimal_mark: str | None) -> Iterator[str]:

@@ -6,11 +6,10 @@ from typing import TypeAlias
 
 from quizgen.problem.formula import OPERATIONS, Tree, Values, evaluate
 from quizgen.problem.model import Step
-from quizgen.problem.numbers import Number, NumberKind, rounded, usual_places
+from quizgen.problem.numbers import ONE, Number, NumberKind, rounded, usual_places
 from quizgen.problem.windows import half_unit
 
 _MOST_EXTRA_PLACES = 6
-_ONE = Number(1)
 
 # The cell that it fills, its operation, and how to take its operands from the cells.
 _Line: TypeAlias = tuple[int, Callable[..., Number | None], Callable[[list[Number]], Sequence[Number]]]
@@ -102,25 +101,25 @@ class _Working:
 
     def outcomes(self, extra_places: int) -> set[Number]:
         def written(value: Number, cell: int) -> Number:
-            usual = usual_places(self.roundable[cell], value) if abs(value) < _ONE else 2
+            usual = usual_places(self.roundable[cell], value) if abs(value) < ONE else 2
             return rounded(value, usual + extra_places)
 
         cells = self.cells
         moved = {cell: short for cell in self.roundable if (short := written(cells[cell], cell)) != cells[cell]}
-        answers = [self._go_on(cell, {cell: short}) for cell, short in moved.items()]
+        answers = [self._go_on({cell: short}) for cell, short in moved.items()]
         for family in self.families.values():
             if len(family) > 1 and len(fellows := {cell: moved[cell] for cell in family if cell in moved}) > 1:
-                answers.append(self._go_on(min(fellows), fellows))
+                answers.append(self._go_on(fellows))
         if moved:
             first = min(moved)
-            answers.append(self._go_on(first, {first: moved[first]}, written))
+            answers.append(self._go_on({first: moved[first]}, written))
         return {answer for answer in answers if answer is not None}
 
     def _go_on(
-        self, first: int, changed: dict[int, Number], written: Callable[[Number, int], Number] | None = None
+        self, changed: dict[int, Number], written: Callable[[Number, int], Number] | None = None
     ) -> Number | None:
         """The answer from these changed cells. With `written`, every later result is rounded too."""
-        cells = self.cells.copy()
+        cells, first = self.cells.copy(), min(changed)
         cells[first] = changed[first]
         for cell, operation, operands in self.lines[self.lines_after[first] :]:
             value = changed[cell] if cell in changed else operation(*operands(cells))

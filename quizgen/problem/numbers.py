@@ -19,7 +19,9 @@ Exactable: TypeAlias = int | str | float | Decimal | Fraction
 
 UNDEFINED = "undefined"
 
-_ZERO, _HALF, _ONE = Number(0), Number(1, 2), Number(1)
+# These compare faster with a Number than an int does.
+ZERO, ONE = Number(0), Number(1)
+_HALF = Number(1, 2)
 
 
 def exact(value: Exactable) -> Number:
@@ -44,7 +46,7 @@ def rounded(value: Number, places: int) -> Number:
 
 def _nearest(value: Number) -> int:
     """Round as students are taught to: halves go away from zero."""
-    return floor(value + _HALF) if value >= _ZERO else ceil(value - _HALF)
+    return floor(value + _HALF) if value >= ZERO else ceil(value - _HALF)
 
 
 def cut_off(value: Number, places: int) -> Number:
@@ -78,7 +80,7 @@ def usual_places(kind: NumberKind, value: Number | None) -> int:
     """Three places for a proportion; two for another number, or more to keep three figures."""
     if kind != "number":
         return 3 if kind == "proportion" else 0
-    places, size = 2, abs(value or _ONE)
-    while size < _ONE:
+    places, size = 2, abs(value or ONE)
+    while size < ONE:
         places, size = places + 1, size * 10
     return places

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from math import ceil, floor
 from typing import TypeAlias
 
 from quizgen.problem.model import Band
-from quizgen.problem.numbers import Number, NumberKind, cut_off
+from quizgen.problem.numbers import Number, NumberKind, cut_off, power_of_ten
 
 Window: TypeAlias = tuple[Number, Number]
 
@@ -24,6 +25,12 @@ def window(value: Number, kind: NumberKind, places: int) -> Window:
     half, cut = half_unit(places), cut_off(value, places)
     low, high = value - half, value + half
     return cut if cut < low else low, cut if cut > high else high
+
+
+def units_within(low: Number, high: Number, places: int) -> tuple[int, int]:
+    """The first and last decimal with this many places from low to high, in units of the last place."""
+    scale = power_of_ten(places)
+    return ceil(low * scale), floor(high * scale)
 
 
 def find_band(table: Sequence[Band], value: Number | None) -> Band | None:

@@ -62,7 +62,7 @@ class Fit:
 
     @property
     def df_resid(self) -> int:
-        return len(self.cases) - len(self.coefficients)
+        return self.n - self.rank
 
     @property
     def r2(self) -> Number | Undefined:
