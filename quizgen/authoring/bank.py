@@ -44,6 +44,9 @@ class Bank:
     def ids(self) -> list[str]:
         return sorted({*_built_in_ids(), *self.own})
 
+    def templates(self) -> list[Template]:
+        return sorted(map(self.find, self.ids), key=lambda template: LEVELS.index(template.level))
+
     def find(self, id: str) -> Template:
         if own := self.own.get(id):
             return own
@@ -56,8 +59,7 @@ class Bank:
 
 def list_templates(bank: "PathLike | Iterable[PathLike] | None" = None) -> list[Template]:
     """Every template, the easier ones first."""
-    found = Bank.of(bank)
-    return sorted(map(found.find, found.ids), key=lambda template: LEVELS.index(template.level))
+    return Bank.of(bank).templates()
 
 
 @cache

@@ -13,3 +13,8 @@ class Submission(Data, frozen=True):
     name: str = ""
     withheld: str = ""  # why it is not graded
     remark: str = ""  # why it is graded, yet goes to review
+
+    @property
+    def file_names(self) -> tuple[str, str]:
+        """A hand-in, and the folder it came in."""
+        return self.file, self.file.partition("/")[0]

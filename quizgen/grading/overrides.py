@@ -104,8 +104,7 @@ class Overrides:
     ignored: set[tuple[str, int | None]] = field(default_factory=set)
 
     def ignores(self, submission: Submission) -> bool:
-        names = submission.file, submission.file.partition("/")[0]  # a hand-in, or the folder it came in
-        return any((name, row) in self.ignored for name in names for row in (None, submission.row))
+        return any((name, row) in self.ignored for name in submission.file_names for row in (None, submission.row))
 
     def assigns_file(self, submission: Submission) -> bool:
         return submission.file in self.assigned_files

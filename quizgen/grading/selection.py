@@ -67,7 +67,7 @@ def select(
         else:
             strays.append((entry, positions))
 
-    names = {name for batch in batches for s in batch.submissions for name in (s.file, s.file.partition("/")[0])}
+    names = {name for batch in batches for s in batch.submissions for name in s.file_names}
     for file in sorted({file for file, _ in overrides.ignored}.union(overrides.assigned_files) - names):
         review.append(ReviewItem("", "unused override", detail=f"No graded file is named {file}"))
 

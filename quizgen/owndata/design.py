@@ -39,8 +39,8 @@ class Design:
         self.values = {variable: self._cells(variable) for variable in variables}
         if formula.response in self.categorical:
             raise data.grid.error(f"the response {formula.response.label} holds categories. It must be a number.")
-        gaps = {row for cells in self.values.values() for row, cell in enumerate(cells) if cell is None}
-        self.complete = [row for row in range(len(data)) if row not in gaps]
+        self.gaps = {row for cells in self.values.values() for row, cell in enumerate(cells) if cell is None}
+        self.complete = [row for row in range(len(data)) if row not in self.gaps]
         if not self.complete:
             raise data.grid.error(f"no row has a value for every variable of {formula.text!r}.")
 

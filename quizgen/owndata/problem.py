@@ -40,7 +40,7 @@ class _Plan:
 def own_data_template(source: Source, rows: int | None, about: str) -> Template:
     family = source.family
     available = len(source.rows_for(family))
-    ranks = [design.fit(source.common).fit.rank for design in source.designs]
+    ranks = [model.fit.rank for model in source.fits]
     rows = rows or min(available, max(min(_USUAL_ROWS, available * 3 // 4), 2 * max(ranks) + _FEWEST_DF))
     fewest, most = max(ranks) + _FEWEST_DF, min(available, MOST_ROWS_ISSUED)
     if len(source.common) < fewest:
@@ -66,7 +66,7 @@ def _template(plan: _Plan, family: str) -> Template:
 def _write(p: Draft, plan: _Plan) -> None:
     source = plan.source
     rows = sorted(p.sample(source.rows_for(p.case), plan.rows))
-    own_rows = [sorted(set(rows).intersection(design.complete)) for design in source.designs]
+    own_rows = [[row for row in rows if row not in design.gaps] for design in source.designs]
     common = sorted(set(rows).intersection(*own_rows))
     p.require(len(common) >= max(plan.ranks, default=0) + _FEWEST_DF, "too few rows are complete; raise `rows`")
     fits = [design.fit(common) for design in source.designs]

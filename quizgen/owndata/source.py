@@ -4,12 +4,14 @@ import keyword
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 from quizgen.classfiles.grid import Grid
 from quizgen.errors import QuizgenError
 from quizgen.owndata.comparison import common_rows, designs_for, share_response
 from quizgen.owndata.dataset import Dataset
+from quizgen.owndata.design import Fitted
 from quizgen.owndata.rounded_copies import rounded_copies
 from quizgen.problem.model import Table
 from quizgen.words import listed
@@ -51,6 +53,11 @@ class Source:
         rows = [(number, list(row[1:])) for number, row in enumerate(table.rows, 2)]
         return cls(Dataset(Grid(Path("the rows issued"), list(table.header[1:]), rows)), formulas)
 
+    @cached_property
+    def fits(self) -> list[Fitted]:
+        """Each formula on all of the common rows."""
+        return [design.fit(self.common) for design in self.designs]
+
     @property
     def family(self) -> str:
         """The template whose lesson these formulas teach on these data."""
@@ -58,7 +65,7 @@ class Source:
             return "transformed-response"
         if any(len(design.complete) > len(self.common) for design in self.designs):
             return "missing-cases"
-        if any(design.fit(self.common).fit.dependencies for design in self.designs):
+        if any(model.fit.dependencies for model in self.fits):
             return "rank-deficient"
         return "same-sample"
 
@@ -69,8 +76,8 @@ class Source:
     def doubts(self) -> list[str]:
         copies = dict.fromkeys(
             f"{copy.column} is a linear function of {listed(copy.of)} up to rounding"
-            for design in self.designs
-            for copy in rounded_copies(design, design.fit(self.common))
+            for design, model in zip(self.designs, self.fits, strict=True)
+            for copy in rounded_copies(design, model)
         )
         return [f"{self.data.grid.path}: {copy}, yet the key counts it in the rank, as R does." for copy in copies]
 

@@ -12,6 +12,7 @@ from quizgen.pages.blocks import blocks_html, blocks_markdown
 from quizgen.pages.markup import inline_html, literal_markdown, portable_markdown
 from quizgen.problem.model import Option, Part
 from quizgen.problem.numbers import short_decimal
+from quizgen.words import counted
 
 
 @cache
@@ -43,6 +44,8 @@ def _environment() -> Environment:
     )
     environment.globals.update(
         verdict_words=wording.VERDICT_WORDS,
+        answer_rule=wording.answer_rule,
+        counted=counted,
         style=_style(),
         script=script,
         answer_fields=_answer_fields,

@@ -17,12 +17,13 @@ VERDICT_WORDS = {
 }
 
 
-def answer_rule(decimal_mark: str | None) -> str:
+def answer_rule(decimal_mark: str | None, *, letters: bool = True) -> str:
     mark = {",": " Write decimals with a comma, as in 1,25.", ".": " Write decimals with a point, as in 1.25."}
-    return (
+    numbers = (
         "Give each number to the decimal places asked, or more, or as an exact fraction. "
-        "Keep extra digits in your working, and round only at the end. For a choice, give its letter."
-    ) + mark.get(decimal_mark or "", "")
+        "Keep extra digits in your working, and round only at the end."
+    )
+    return numbers + " For a choice, give its letter." * letters + mark.get(decimal_mark or "", "")
 
 
 def answer_form(part: Part) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 from secrets import token_hex
 from typing import TypeAlias
 
-from quizgen.authoring.bank import Bank, list_templates
+from quizgen.authoring.bank import Bank
 from quizgen.authoring.draws import random_stream
 from quizgen.authoring.template import Template
 from quizgen.files import PathLike
@@ -44,7 +44,7 @@ def find_drills(templates: str | Sequence[str], bank: Folders, seed: str | int |
     words = [templates] if isinstance(templates, str) else list(templates)
     found = Bank.of(bank)
     named: dict[str, list[tuple[str, ...]]] = {}
-    for wanted in spec_from_words(words or [template.id for template in list_templates(found.folders)]).problems:
+    for wanted in spec_from_words(words or [template.id for template in found.templates()]).problems:
         found.find(wanted.template).check_cases(wanted.cases)
         named.setdefault(wanted.template, []).append(wanted.cases)
     seed = token_hex(16) if seed is None else str(seed)

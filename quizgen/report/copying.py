@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from quizgen.report.chance import Keys
 from quizgen.report.summary import SheetSummary
+from quizgen.words import listed
 
 FALSE_ALARMS = 0.05  # bounds the share of honest classes in which anyone is listed; the true share is far lower
 _FAITHFUL = 0.9  # someone who takes a problem's answers takes each with this chance
@@ -139,7 +140,7 @@ def _weight(chances: Sequence[float], misses: int) -> float:
 def _resemblance(summary: SheetSummary, source: SheetSummary, numbers: Sequence[_Number]) -> Resemblance:
     parts = tuple([summary.label(n.problem, n.part) for n in numbers if _units_off(n, source) == 0])
     detail = (
-        f"The wrong answers to {', '.join(parts[:-1])} and {parts[-1]} are the right answers on the sheet of "
+        f"The wrong answers to {listed(parts)} are the right answers on the sheet of "
         f"{source.student}, which is unlikely by chance in a class of this size."
     )
     return Resemblance(summary.student, source.student, parts, detail)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -22,14 +23,15 @@ class Drawer:
     bank: Bank
     set_file: Path | None = None  # data files are found from where it is
     warnings: list[str] = field(default_factory=list)
-    _templates: list[Template] = field(default_factory=list)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Drawer, (self.spec, self.bank, self.set_file)  # a worker loads the templates for itself
 
+    @cached_property
     def templates(self) -> list[Template]:
         """Refuses unknown templates and cases, bad data, and points that do not fit."""
-        for number, wanted in enumerate(self.spec.problems[len(self._templates) :], len(self._templates) + 1):
+        templates = []
+        for number, wanted in enumerate(self.spec.problems, 1):
             try:
                 template = self._template(wanted)
                 template.check_cases(wanted.cases)
@@ -39,14 +41,14 @@ class Drawer:
                 raise QuizgenError(
                     f"{self.set_file}: problem {number}: {error}" if self.set_file else str(error)
                 ) from None
-            self._templates.append(template)
-        return self._templates
+            templates.append(template)
+        return templates
 
     def draw(self, seed: str, student: str) -> tuple[Problem, ...]:
         """Each problem has a stream of its own, so no other problem or student can change it."""
         occurrences: Counter[tuple[str, ...]] = Counter()
         problems = []
-        for template, wanted in zip(self.templates(), self.spec.problems, strict=True):
+        for template, wanted in zip(self.templates, self.spec.problems, strict=True):
             name = template.id, *wanted.formulas
             occurrences[name] += 1
             problem = template.draw(random_stream(seed, student, *name, occurrences[name]), wanted.cases)

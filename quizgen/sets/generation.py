@@ -60,7 +60,7 @@ def generate(
     beside = set_file.parent if set_file else Path()
     templates = Bank.of([*([beside / spec.bank] if spec.bank else []), *Bank.of(bank).folders])
     drawer = Drawer(spec, templates, set_file)
-    ids = dict.fromkeys(template.id for template in drawer.templates())
+    ids = dict.fromkeys(template.id for template in drawer.templates)
     usual_name = set_file.stem if set_file else "+".join(ids)[:100]
     listed = _class(roster, students, id_column)
     for format in formats or [""]:

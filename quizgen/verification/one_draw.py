@@ -49,7 +49,8 @@ def check_faults(problem: Problem, check: Check) -> Iterator[str]:
 
 def maths_faults(problem: Problem) -> Iterator[str]:
     sheet = Sheet("Trial", "", "trial", "", "trial", (problem,))
-    markdown = sheet.render("md", solution=True) + "\n\n".join(problem.notes.values())
+    solution = sheet.render("md", solution=True)
+    markdown = solution + "\n\n".join(problem.notes.values())
     if re.search(r"[\a\b\t\f\v\r]", markdown):
         yield 'maths does not render: Python took a backslash for an escape. Write the text as r"..."'
         return
@@ -64,7 +65,7 @@ def maths_faults(problem: Problem) -> Iterator[str]:
         yield "maths does not render: a $ is not closed, or has a space inside it. Write \\$ for a dollar sign"
         return
     # GitHub looks for maths only after it has applied emphasis and backslash escapes.
-    solution = sheet.render("md", solution=True).replace("\\$", "")
+    solution = solution.replace("\\$", "")
     on_github = unescape(_CODE.sub("", pyromark.html(solution, options=pyromark.Options.ENABLE_TABLES)))
     solution = _CODE.sub("", solution)
     for formula in _FORMULA.finditer(solution):
@@ -87,7 +88,6 @@ class WrongMethods:
     def faults(self, drawn: Drawn) -> Iterator[str]:
         problem = drawn.problem
         self.declared |= drawn.draft.major_mistakes
-        self.named.update(problem.notes)
         for mistake, changed in drawn.draft.slips(drawn.draft.quantities):
             reached = [part for part in problem.parts if part.step in changed]
             if not reached:
