@@ -78,6 +78,11 @@ def test_a_repeated_part_starts_another_submission(read):
     ]
 
 
+def test_a_copy_of_the_key_is_known_by_its_columns(read):
+    assert read("student;part;Template;kind;Exact;answer\n7;1a;same-sample;count;8;8\n")[0].from_key
+    assert not read("student,part,template,answer\n7,1a,same-sample,8\n")[0].from_key
+
+
 def test_google_forms(read):
     (found,) = read(
         '"Timestamp","Username","Total score","What is your student ID? (6 digits)","Partner\'s student ID",'

@@ -19,6 +19,7 @@ from quizgen.files import storable
 
 _PART = ("part", "question", "item")
 _ANSWER = ("answer", "response", "typed")
+_KEY_ONLY = {"exact", "template"}
 _MAYBE_TIMES = ("submitted", "completed", "datetime", "date", "time")  # they may hold "yes", or a duration
 
 
@@ -64,11 +65,12 @@ def read_answers(path: Path, labels: Sequence[str], id_column: str | None = None
             _Entry(number, [row], time, {label: from_text(row[column]) for label, column in columns.items()})
             for (number, row), time in zip(rows, times, strict=True)
         )
-    submissions = (_submission(people, who, entry) for entry in entries)
+    from_key = set(people.headings) >= _KEY_ONLY
+    submissions = (_submission(people, who, entry, from_key) for entry in entries)
     return [s for s in submissions if s.identifiers or s.lms_id or any(s.answers.values())]
 
 
-def _submission(people: People, who: Sequence[int], entry: _Entry) -> Submission:
+def _submission(people: People, who: Sequence[int], entry: _Entry, from_key: bool) -> Submission:
     first = entry.who[0]
     return Submission(
         file=storable(people.grid.path.name),
@@ -78,6 +80,7 @@ def _submission(people: People, who: Sequence[int], entry: _Entry) -> Submission
         times=tuple(time.isoformat() for time in entry.times),
         lms_id=people.lms_id(first) if people.chosen in (None, *people.columns["lms_id"]) else "",
         name=people.name(first),
+        from_key=from_key,
     )
 
 

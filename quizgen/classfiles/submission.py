@@ -13,6 +13,7 @@ class Submission(Data, frozen=True):
     name: str = ""
     withheld: str = ""  # why it is not graded
     remark: str = ""  # why it is graded, yet goes to review
+    from_key: bool = False  # whether its file has the columns that only key.csv has
 
     @property
     def file_names(self) -> tuple[str, str]:
