@@ -50,7 +50,7 @@ def careless_class(count):
 
 
 def page(summaries, title="Title"):
-    return BeautifulSoup(report_html(title, summaries, find_copying(summaries)), "html.parser")
+    return BeautifulSoup(report_html(title, summaries, find_copying(summaries), []), "html.parser")
 
 
 def words(element):

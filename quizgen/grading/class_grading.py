@@ -15,12 +15,12 @@ from quizgen.errors import QuizgenError
 from quizgen.files import PathLike, file_errors, storable, write_whole
 from quizgen.grading.overrides import EXAMPLES, Overrides
 from quizgen.grading.results import Graded, Output, note_totals, write_results
-from quizgen.grading.review import ReviewItem
 from quizgen.grading.scheme import Scheme
 from quizgen.grading.served import with_served, wrongly_refused
 from quizgen.grading.submissions import FORMAT_VERSION, Batch, load_batches, store_batches
 from quizgen.marking.reader import is_blank
 from quizgen.parallel import Progress
+from quizgen.report.review import ReviewItem
 from quizgen.sets.record import Record, locked_record
 
 

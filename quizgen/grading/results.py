@@ -14,7 +14,6 @@ from quizgen.classfiles.students import Directory
 from quizgen.errors import QuizgenError
 from quizgen.files import write_whole
 from quizgen.grading.class_marking import StudentGrader
-from quizgen.grading.review import ReviewItem
 from quizgen.grading.scheme import Scheme, mark_sheet
 from quizgen.grading.selection import select
 from quizgen.grading.spreadsheets import grades_file, marks_file, review_file
@@ -23,6 +22,7 @@ from quizgen.marking.marks import MarkedSheet
 from quizgen.parallel import Progress, for_each
 from quizgen.problem.numbers import Number, short_decimal
 from quizgen.report import find_copying, report_html
+from quizgen.report.review import ReviewItem
 from quizgen.sets.mailmerge import mailmerge_file
 from quizgen.sets.record import Record
 from quizgen.sets.staging import move_into, staging_area
@@ -101,7 +101,7 @@ def write_results(
         (area / "grades.csv").write_bytes(grades_file(students, sheets, out_of))
         (area / "marks.csv").write_bytes(marks_file(sheets.values()))
         (area / "review.csv").write_bytes(review_file(review))
-        (area / "report.html").write_bytes(report_html(title, summaries, resemblances).encode())
+        (area / "report.html").write_bytes(report_html(title, summaries, resemblances, review).encode())
 
         before_publishing()
         if not ((grades := output.folder / "grades.csv").exists() and cmp(grades, area / "grades.csv", shallow=False)):

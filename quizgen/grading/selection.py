@@ -10,9 +10,9 @@ from quizgen.classfiles.students import Directory, identity
 from quizgen.classfiles.submission import Submission
 from quizgen.errors import QuizgenError
 from quizgen.grading.overrides import Overrides
-from quizgen.grading.review import ReviewItem
 from quizgen.grading.submissions import Batch
 from quizgen.marking.reader import is_blank
+from quizgen.report.review import ReviewItem
 
 _MOST_COMPARISONS = 200_000  # of unknown ids with absent students, to suggest who was meant
 

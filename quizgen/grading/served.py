@@ -5,9 +5,9 @@ from contextlib import closing
 from datetime import datetime
 
 from quizgen.classfiles.submission import Submission
-from quizgen.grading.review import ReviewItem
 from quizgen.grading.scheme import Scheme, mark_sheet
 from quizgen.grading.submissions import FORMAT_VERSION, Batch
+from quizgen.report.review import ReviewItem
 from quizgen.sets.record import Record
 from quizgen.sets.schedule import Schedule
 from quizgen.sets.server_store import Attempts, open_store, was_served

@@ -4,17 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from quizgen.classfiles.students import Student
 from quizgen.classfiles.writing import csv_file
-from quizgen.grading.review import ReviewItem
 from quizgen.marking.marks import MarkedSheet
 from quizgen.problem.numbers import Number, short_decimal
+from quizgen.report.review import ReviewItem
 
 
 def grades_file(students: Sequence[Student], sheets: Mapping[str, MarkedSheet], out_of: Number) -> bytes:
     def row(student: Student) -> tuple[str, ...]:
         points = percent = ""  # no submission is no grade, which is not 0
         if sheet := sheets.get(student.id):
-            points = short_decimal(total := sheet.points)
-            percent = short_decimal(100 * total / out_of) if out_of else ""
+            points, percent = short_decimal(sheet.points), sheet.percent
         return student.id, student.name, points, short_decimal(out_of), percent
 
     return csv_file(("student", "name", "points", "out_of", "percent"), map(row, students))

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from quizgen.classfiles.students import Student
 from quizgen.marking.judge import Judgement
-from quizgen.problem.numbers import Number
+from quizgen.problem.numbers import Number, short_decimal
 
 
 class Mark(Struct, frozen=True, gc=False):
@@ -28,3 +28,8 @@ class MarkedSheet(Struct, frozen=True, gc=False):
     @property
     def out_of(self) -> Number:
         return sum([mark.out_of for mark in self.marks], Number(0))
+
+    @property
+    def percent(self) -> str:
+        """As every file and page prints it, without the sign. Empty if the sheet is worth no points."""
+        return short_decimal(100 * self.points / out_of) if (out_of := self.out_of) else ""

@@ -7,11 +7,14 @@ from quizgen.pages.environment import layout
 from quizgen.report.copying import Resemblance
 from quizgen.report.mistakes import count_mistakes
 from quizgen.report.patterns import FEWEST_STUDENTS, find_patterns
+from quizgen.report.review import ReviewItem
 from quizgen.report.scores import BIN_WIDTH, FEWEST_FOR_DISCRIMINATION, overall_scores, problem_scores
 from quizgen.report.summary import SheetSummary
 
 
-def report_html(title: str, summaries: Sequence[SheetSummary], resemblances: Sequence[Resemblance]) -> str:
+def report_html(
+    title: str, summaries: Sequence[SheetSummary], resemblances: Sequence[Resemblance], review: Sequence[ReviewItem]
+) -> str:
     """`summaries` has every student of the set, whether or not they submitted."""
     results = [summary.result for summary in summaries if summary.result]
     problems = problem_scores(summaries)
@@ -35,5 +38,6 @@ def report_html(title: str, summaries: Sequence[SheetSummary], resemblances: Seq
         patterns=find_patterns(summaries),
         fewest_in_pattern=FEWEST_STUDENTS,
         resemblances=resemblances,
+        review=review,
         names={summary.student: summary.name for summary in summaries},
     )
