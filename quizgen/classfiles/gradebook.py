@@ -32,9 +32,10 @@ _DECIMAL_COMMA = re.compile(r"[\d.]+,\d\d?")
 @dataclass(frozen=True)
 class FilledGradebook:
     file_name: str
-    data: bytes
+    data: bytes  # empty if no cell would change
     column: str  # the heading of the column that was filled
     notes: tuple[Note, ...]
+    advice: str  # how to import the file, or why there is none
 
 
 @file_errors()
@@ -46,6 +47,7 @@ def fill_gradebook(
     out_of: Number,
     title: str,
     column: str | None = None,
+    maximum: Number | None = None,
 ) -> FilledGradebook:
     """`points` is by student id. The cell of a student who has none is left as it is."""
     grid = only_grid(read_grids(path, heading_weight, MOST_STUDENTS), lambda grid: system_of(People(grid)))
@@ -58,7 +60,8 @@ def fill_gradebook(
     columns = [found for i in range(len(grid.header)) if (found := system.grade_column(people, i))]
     target = _choose_column(people, system, columns, rows, title, column)
     heading = grid.header[target.position]
-    scale, notes = _scale(target, out_of, system)
+    scale, notes = _scale(target, out_of, system, maximum)
+    changed = False
     mark = _decimal_mark(system, columns, rows)
 
     row_of = _match_rows(people, rows, students, notes)
@@ -75,9 +78,15 @@ def fill_gradebook(
             if old.lower() not in _UNGRADED:
                 notes.append((student.id, f"Had {old} in {path.name}, which is now {text}."))
             row[target.position] = text
+            changed = True
     if system is MOODLE:
         notes.extend(_moodle_mapping(people, rows))
-    return FilledGradebook(*_import_file(people, system), heading, tuple(notes))
+    name, data = _import_file(people, system)
+    if not changed:
+        return FilledGradebook(
+            name, b"", heading, tuple(notes), "No grade would change, so there is nothing to import."
+        )
+    return FilledGradebook(name, data, heading, tuple(notes), f"Import it in {system.name}'s gradebook.")
 
 
 def _choose_column(
@@ -108,9 +117,10 @@ def _number(cell: str) -> Number | None:
     return exact(f"{re.sub('[.,]', '', match[1])}.{match[2] or 0}") if match else None
 
 
-def _scale(column: GradeColumn, out_of: Number, system: System) -> tuple[Number, list[Note]]:
+def _scale(column: GradeColumn, out_of: Number, system: System, given: Number | None) -> tuple[Number, list[Note]]:
     thousands = re.fullmatch(r"[1-9]\d{0,2},000", column.maximum)  # how Blackboard writes a round thousand
     maximum, total = _number(column.maximum.replace(",", "") if thousands else column.maximum), short_decimal(out_of)
+    maximum = maximum or given
     if not maximum or not out_of:
         return Number(1), [("", f"The grades are out of {total}. Check that the maximum in {system.name} is {total}.")]
     if maximum == out_of:
