@@ -71,7 +71,7 @@ def read_participants(path: Path) -> tuple[Participant, ...]:
             raise grid.error(f"{quoted(row[sheet.participant])} is not a participant. Download the worksheet again.")
         # In any language the name comes second, unless marking is anonymous and there are no identifiers either.
         name = people.name(row) or (row[sheet.participant + 1] if identifying else "")
-        submitted = "" if sheet.submitted is None else _iso_time(row[sheet.submitted])
+        submitted = "" if sheet.submitted is None else iso_time(row[sheet.submitted])
         participants.append(Participant(match[2], people.cells(row, identifying), name, submitted))
     return tuple(participants)
 
@@ -124,19 +124,20 @@ def _by_layout(grid: Grid) -> Worksheet | None:
 
 
 def _kind(cells: set[str]) -> str:
-    """Times, one Number, one Scale (an item a line), Participants, Words, or anything else."""
+    """Times, one Number, one Scale (its items three spaces apart), Participants, Words, or anything else."""
     if all(map(_TIME_OR_DASH.fullmatch, cells)):
         return "T"
     if len(cells) == 1 and all(map(_NUMBER.fullmatch, cells)):
         return "N"
-    if len(cells) == 1 and all("\n" in cell for cell in cells):
+    if len(cells) == 1 and all("   " in cell for cell in cells):
         return "S"
     if all(map(_PARTICIPANT.fullmatch, cells)):
         return "P"
     return "W" if all(cell[:1].isalpha() for cell in cells) else "?"
 
 
-def _iso_time(text: str) -> str:
+def iso_time(text: str) -> str:
+    """Empty unless the text is a date and a time that can be read in only one way."""
     try:
         if (match := _DAY_MONTH_YEAR_CLOCK.fullmatch(" ".join(words(text)))) and match[2] in _MONTHS:
             day, month, year, hour, minute = match.groups()
