@@ -143,15 +143,8 @@ def test_workbooks_are_told_by_their_content(tmp_path, ending):
         ("student,part,answer\n7,1a,1\n7,3a,2\n", "row 3: this set has no part '3a'"),
         ("student,1a,Your R² for 1b please\n7,1,2\n", "part 1b has no column, unless"),
         ("student,1a,1b. Points\n7,1,2\n", "part 1b has no column, unless"),
-        ("name,1a\nAna,1\n", "no column is headed Student ID.*--id-column"),
+        ("code,1a\nx7,1\n", "no column is headed Student ID.*--id-column"),
         ('student,1a\n7,"1\n8,2\n', "row 2: .* Check its quotation marks"),
-        # An unquoted decimal comma, wherever the cell that it displaces ends up.
-        ("student,1a,1b\n7,12,5,3\n", "row 2: 4 cells under 3 headings"),
-        ("student,1a,1b\n7,1.5,3\n8,12,5,\n", "row 3: 4 cells under 3 headings"),
-        ("student,1a,1b\n7,12,5,\n8,13,5,\n", "row 2: 4 cells under 3 headings"),
-        ("student,1a,1b,1c\n7,0,717\n", "row 2: 0,717 may be one number"),
-        ("student,1a,1b,\n7,12,5,3\n", "row 2: '3' is to the right of the last heading"),
-        ("student,part,answer\n7,1a,0,717\n", "row 2: 4 cells under 3 headings"),
         ("timestamp,student,1a\nsoon,7,1\n", "row 2: 'soon' is not a date"),
         ("timestamp,student,1a\n3/13/2027,7,1\n13/3/2027,8,1\n", "row 3: '13/3/2027' has the day first"),
     ],
@@ -197,6 +190,7 @@ def test_columns_that_only_may_be_times(read):
         ("1 March 2027", "2027-03-01T23:59:59.999999"),
         ("2027-03-01 00:00", "2027-03-01T00:00:00"),
         ("March 1, 2027 5pm", "2027-03-01T17:00:00"),
+        ("2027-03-01 17.30", "2027-03-01T17:30:00"),
         ("13/3/2027 17:00", "2027-03-13T17:00:00"),
         ("2027-03-01 17:00 GMT+1", "2027-03-01T17:00:00+01:00"),
         ("2027-03-01T17:00-05:00", "2027-03-01T17:00:00-05:00"),
@@ -221,3 +215,88 @@ def test_deadlines(text, time):
 def test_unclear_deadlines_are_refused(text, message):
     with pytest.raises(QuizgenError, match=message):
         parse_time(text)
+
+
+@pytest.mark.parametrize(
+    ("stamp", "time"),
+    [
+        ("13/03/2027 13.49.22", "2027-03-13T13:49:22"),
+        ("13.3.2027 klo 13.49.22", "2027-03-13T13:49:22"),
+        ("13.03.27 9.05", "2027-03-13T09:05:00"),
+        ("2027-03-13 13.49.22", "2027-03-13T13:49:22"),
+        ("2027/03/13 1.49.22 PM GMT+1", "2027-03-13T13:49:22+01:00"),
+        ("46459.5759490741", "2027-03-13T13:49:22"),
+        ("46459,5759490741", "2027-03-13T13:49:22"),
+    ],
+)
+@pytest.mark.parametrize("heading", ["Informazioni cronologiche", "Aikaleima", "Date"])
+def test_clocks_with_dots_and_date_serials(read, heading, stamp, time):
+    assert read(f"{heading};student;1a\n{stamp};7;1\n")[0].times == (time,)
+
+
+def test_a_whole_number_is_a_time_only_under_a_heading_that_says_so(read):
+    assert read("timestamp,student,1a\n46459,7,1\n")[0].times == ("2027-03-13T00:00:00",)
+    assert read("timestamp,student,1a\n1798914318,7,1\n")[0].times == ("2027-01-02T18:25:18+00:00",)
+    assert read("seat,time,student,1a\n46459,46459,7,1\n")[0].times == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("student,1a,1b\n7,12,5,3\n8,1,2\n", "4 cells under 3 headings"),
+        ("student,1a,1b\n7,12,5,\n8,1.5,3\n", "4 cells under 3 headings"),
+        ("student;1a;1b\n7;a;c;3\n8;1;2\n", "contains ';'"),
+        ("student,1a,1b,\n7,12,5,3\n8,1,2,\n", "'3' is to the right of the last heading"),
+        ("student,1a,1b,1c\n7,0,717\n8,1\n", "0,717 under '1a' may be one cell or two"),
+        ("student,1a,1b,1c,2a\n7,14,12,5\n8,14,13.5,0.6,a\n", "12,5 under '1b'"),
+        ("student,1a,1b,1c,2a\n7,12,5,15\n8,14,15,0.6\n", "12,5 under '1a'"),
+        ("student,1a,1b,1c,2a\n7,14,12,5,0.6\n8,14,13.5,0.6,a\n9,14\n", "12,5 under '1b'"),
+        ("student,1a,1b,1c,2a\n7,a,c,0.5\n8,b,0.5,14\n", "a,c under '1a'"),
+        ("student,1a,timestamp\n7,12,5,2027-03-01 10:00\n8,1,2027-03-01 10:00\n", "4 cells under 3 headings"),
+    ],
+)
+def test_a_row_that_may_have_shifted_is_withheld_alone(read, text, why):
+    first, *others = read(text)
+    assert first.identifiers == ("7",)
+    assert why in first.withheld
+    assert {other.withheld for other in others} == {""}
+
+
+def test_a_shifted_row_of_a_long_file_leaves_the_students_other_rows(read):
+    found = read("student,part,answer\n7,1a,16\n7,1b,0,717\n7,1c,3\n")
+    assert [(s.answers, bool(s.withheld)) for s in found] == [({"1a": "16", "1c": "3"}, False), ({"1b": "0"}, True)]
+
+
+@pytest.mark.parametrize("row", ["7,14,15", "7,14,15,0.6", "7,14", '7,14,15,"12,5"', "7,,15,12.5", "7,14,15,12,a"])
+@pytest.mark.parametrize("others", ["", "8,12,13,0.25,b\n9,11\n"])
+def test_honest_short_rows_are_graded(read, row, others):
+    assert not any(s.withheld for s in read(f"student,1a,1b,1c,2a\n{row}\n{others}"))
+
+
+def test_the_kinds_of_the_parts_show_a_split_in_a_lone_row_until_it_is_filled_out(tmp_path):
+    def withheld(row):
+        (tmp_path / "in.csv").write_text(f"student,1a,1b,1c,2a\n{row}\n")
+        kinds = {"1a": "integer", "1b": "number", "1c": "number", "2a": "choice"}
+        return bool(read_answers(tmp_path / "in.csv", LABELS, kinds=kinds)[0].withheld)
+
+    assert [withheld(row) for row in ("7,14,12,5", '7,14,"12,5"', "7,14,12,5,", "7,14,12.5,5")] == [True, *[False] * 3]
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("quiz-responses.csv", "the report of a Moodle quiz"), ("worksheet.csv", "grading worksheet.*--gradebook")],
+)
+def test_moodles_other_files_are_refused_for_what_they_are(name, message):
+    with pytest.raises(QuizgenError, match=message):
+        read_answers(ROOT / "tests/data/class-files/moodle-5" / name, LABELS)
+
+
+def test_rows_of_maxima_and_totals_are_nobodys(read):
+    for text in ("student,1a\nMax points,1\n7,16\nTotal,16\n", "Timestamp,student,1a\n46459,7,16\nTotal,,16\n"):
+        assert [s.identifiers for s in read(text)] == [("7",)]
+
+
+def test_a_file_with_no_ids_goes_by_name(read):
+    assert read("First name,Last name,1a\nAna,Ejemplo,16\n")[0].identifiers == ("Ana Ejemplo",)
+    found = read("name,part,answer\nAna Ejemplo,1a,16\nSam Lee,1b,3\n")
+    assert [s.identifiers for s in found] == [("Ana Ejemplo",), ("Sam Lee",)]

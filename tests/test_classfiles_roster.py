@@ -103,11 +103,20 @@ def test_id_column_settles_the_id_and_keeps_the_rest(roster_of):
         ("STAT301\n007\n008\n", "row 1: 'STAT301' may be a heading"),
         ("ana\nsid\nsam\n", "row 1: 'ana' may be a heading or a student"),
         ("Kürzel,Gruppe\nae,A\n", "Its first row is 'Kürzel', 'Gruppe'.*--id-column"),
-        ("Name\nAna Ejemplo\n", "no column is headed Student ID"),
+        ("First name,Last name\nDana,Li\nAna,Lee\ndana,LI\n", "row 4: the name 'dana LI' repeats row 2"),
+        ("Name,Kennung\nAna Ejemplo,ae12\nSam Lee,sl3\n", "If 'Kennung' holds the ids, name it with --id-column"),
+        ("Name,Group\nAna Ejemplo,A\n,B\n", "row 3: the name is empty"),
+        ("Name:,Dr Example\n007\n008\n", "no column is headed Student ID"),
+        ("a@x.edu, b@x.edu, A@x.edu", "the id 'A@x.edu' repeats row 1"),
+        ("a@x.edu,ana@y.edu\nb@x.edu,ben@y.edu\n", "no column is headed Student ID"),
+        ("ben, Ana <a@x.edu>, c@x.edu", "no column is headed Student ID"),
+        ("Email\na@x.edu b@x.edu\n", "is not one e-mail address"),
+        ("id,Role\n7,Teacher\n", "no students in it. No sheet is made for staff"),
+        ("<html><table><tr><td>Please<tr><td>sign in</table>", "is a web page"),
         ("id,name\n1.23457E+11,A\n", "row 2: a spreadsheet has turned the id into"),
         ("name,id\nAna Ejemplo,7\nSam Placeholder,\n", "row 3: id is empty"),
         ("id,name\n007,A\n7,B\n", "row 3: the id '7' repeats row 2"),
-        ("name,id\nEjemplo, Ana,7\n", "row 2: 3 cells under 2 headings"),
+        ("name,id\nEjemplo, Ana,7\n", "row 2: it has 3 cells under 2 headings"),
     ],
 )
 def test_what_is_unclear_is_refused(roster_of, text, message):
@@ -128,3 +137,93 @@ def test_a_student_is_found_by_any_identifier_of_their_own():
     assert directory.matches([], lms_id="55") == {0}
     assert directory.matches(["shared", "421"], lms_id="sam") == set()
     assert directory.matches(["4217", "sam"]) == {0, 1}
+
+
+def test_a_login_and_its_address_stand_for_each_other_only_beyond_doubt():
+    directory = Directory(
+        [
+            Student("1", identifiers=("u1071",)),
+            Student("2", email="other@example.edu", identifiers=("u1072",)),
+            Student("3", identifiers=("lee",)),
+            Student("4", email="lee@example.org"),
+            Student("5", "Sam Sample", "sam@example.edu"),
+            Student("6", "Sam Other", "sother@example.edu"),
+        ]
+    )
+    assert directory.matches(["U1071@uni.example.edu"]) == {0}
+    assert directory.matches(["sother"]) == {5}
+    assert directory.matches(["u1071@uni.example.edu", "3"]) == {2}
+    for doubtful in ("u1072@example.edu", "other", "lee@example.edu", "sam", "sother@example.org", "@example.edu"):
+        assert directory.matches([doubtful]) == set(), doubtful
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("a@x.edu, b@x.edu, c@x.edu", ["", "", ""]),
+        ("a@x.edu;b@x.edu;c@x.edu;\n", ["", "", ""]),
+        ("a@x.edu b@x.edu\nc@x.edu", ["", "", ""]),
+        ('To: Ana Lee <a@x.edu>, "Sample, Zoë" <b@x.edu>,\r\n c@x.edu', ["Ana Lee", "Sample, Zoë", ""]),
+        ("Lee, Ana <a@x.edu>; O'Neil, Ben <b@x.edu>; <c@x.edu>", ["Lee, Ana", "O'Neil, Ben", ""]),
+        ("Ana Lee <a@x.edu>\nBen <b@x.edu>\nc@x.edu\n", ["Ana Lee", "Ben", ""]),
+        ("Email\nAna Lee <a@x.edu>\nmailto:b@x.edu\nc@x.edu\n", ["", "", ""]),
+    ],
+)
+def test_lists_of_addresses(roster_of, text, names):
+    assert roster_of(text) == [Student(f"{x}@x.edu", name, f"{x}@x.edu") for x, name in zip("abc", names, strict=True)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "First name,Last name\nAna,Ejemplo\nSum,Li\n",
+        "Name\nAna Ejemplo\nSum Li\n2 students\n",
+        "No.,Surname,Given name,Group\n1,Ejemplo,Ana,A\n2,Li,Sum,A\nTotal,,,2\n",
+    ],
+)
+def test_students_known_by_name(roster_of, text):
+    assert roster_of(text) == [Student(name, name) for name in ("Ana Ejemplo", "Sum Li")]
+
+
+def test_google_classroom(roster_of):
+    assert roster_of(
+        "Last Name,First Name,Email Address,Homework 1\nDate,,,12-Jan-2027\nPoints,,,100\nDate,Ana,a@x.edu,90\n"
+    ) == [Student("a@x.edu", "Ana Date", "a@x.edu")]
+
+
+def test_staff_are_left_out_and_named(roster_of):
+    roster = roster_of(
+        'id,name,Role\n,Tess,Instructor\n1,A,Student\n2,Tom,TA\n3,B,"Student, Grader"\n4,C,\n5,D,Auditor\n'
+        "6,Nia,Non-editing teacher\n7,E,Teilnehmer/in\n8,Uli,Trainer/in\n"
+    )
+    assert [student.id for student in roster] == ["1", "3", "4", "5", "7"]
+    assert roster.notes == [
+        "No sheet is made for staff: Tess (Instructor), Tom (TA), Nia (Non-editing teacher) and Uli (Trainer/in).",
+        "Anyone whose role is 'Auditor' is taken for a student.",
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<html><body><table><tr><th>Group</th><th>Student ID</th><th>Name</th></tr><tr><td>A</td><td>007&nbsp;</td>"
+        "<td><b>Zo&euml;</b><br>Sample</td></tr><tr><td></td><td>008</td><td>Sam</td></tr></table></body></html>",
+        "<TABLE><TR><TD>STAT 301</TABLE><TABLE><TR><TH COLSPAN=2>Group<TH>ID<TH>Name\n"
+        "<TR><TD ROWSPAN=2>A<TD><TD>007<TD>Zoë\n Sample<TR><TD><TD>008<TD>Sam</TABLE>",
+    ],
+)
+def test_a_registrars_html_table(roster_of, text):
+    assert roster_of(text) == [Student("007", "Zoë Sample"), Student("008", "Sam")]
+
+
+def test_moodles_export_with_colons():
+    students = read_roster(FILES / "moodle-5/grades-colon.csv")
+    assert students == read_roster(FILES / "moodle-5/grades.csv")
+    assert len(students) == 9
+
+
+@pytest.mark.parametrize("headings", ['Identifier,"Full name"', 'ID,"Vollständiger Name"'])
+def test_moodles_worksheet_gives_no_ids_of_its_own(roster_of, headings):
+    text = (FILES / "moodle-5/worksheet.csv").read_text(encoding="utf-8-sig")
+    students = roster_of(text.replace('Identifier,"Full name"', headings))
+    assert (len(students), students[0]) == (9, Student(EMAILS[0], ANGELA, EMAILS[0]))

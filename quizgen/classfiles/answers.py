@@ -1,6 +1,7 @@
 """An answers file as submissions: wide (a column for each part) or long (student, part, answer)."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from operator import itemgetter
@@ -10,16 +11,29 @@ from quizgen.classfiles.grid import Grid, Row, quoted
 from quizgen.classfiles.headings import heading_weight, squeezed
 from quizgen.classfiles.labels import expected_parts, part_columns, part_label
 from quizgen.classfiles.people import NO_ID_COLUMN, People
-from quizgen.classfiles.reading import collector_paused, only_grid, read_grids
+from quizgen.classfiles.reading import collector_paused, only_grid, read_unchecked_grids
+from quizgen.classfiles.shifts import Shape, shifted_answers
 from quizgen.classfiles.students import identity
 from quizgen.classfiles.submission import Submission
-from quizgen.classfiles.times import looks_like_time, read_times
+from quizgen.classfiles.times import has_clock, looks_like_time, read_times
+from quizgen.classfiles.worksheet import worksheet_of
 from quizgen.classfiles.writing import from_text
 from quizgen.files import storable
+from quizgen.problem.model import Kind
 
 _PART = ("part", "question", "item")
 _ANSWER = ("answer", "response", "typed")
 _KEY_ONLY = {"exact", "template"}
+_SHAPES: dict[Kind, Shape] = {
+    "integer": "whole",
+    "number": "decimal",
+    "proportion": "decimal",
+    "choice": "text",
+    "multi": "text",
+}
+# A Moodle quiz's report has answers such as "part 9: (a) Model 1", and a heading such as "Grade/10.00".
+_QUIZ_RESPONSE = re.compile(r"part \d+: \(")
+_QUIZ_GRADE = re.compile(r"\w+/\d+[.,]\d+")
 _MAYBE_TIMES = ("submitted", "completed", "datetime", "date", "time")  # they may hold "yes", or a duration
 
 
@@ -34,52 +48,79 @@ class _Entry:
 
 
 @collector_paused()
-def read_answers(path: Path, labels: Sequence[str], id_column: str | None = None) -> list[Submission]:
-    def weigh(cell: str) -> int:
-        return heading_weight(cell, id_column) or bool(part_label(cell)) or 2 * (squeezed(cell) in _PART + _ANSWER)
-
-    def holds_answers(grid: Grid) -> bool:
-        return bool(grid.rows and (_long_columns(grid) or any(map(part_label, grid.header))))
-
-    grid = only_grid(read_grids(path, weigh), holds_answers)
-    if not grid.header and not grid.rows:
-        raise grid.error("it is empty. Expected a row of headings, and the answers under it.")
+def read_answers(
+    path: Path, labels: Sequence[str], id_column: str | None = None, kinds: Mapping[str, Kind] | None = None
+) -> list[Submission]:
+    """`kinds`, by label, helps to tell 12,5 from two answers. Without it, only the file's other rows can."""
+    grid = _answers_grid(path, id_column)
     people = People(grid, id_column)
     who = people.identifying if people.chosen is None else [people.chosen]
     long = _long_columns(grid)
     columns = {} if long else part_columns(grid, labels, who)
     if not long and not columns:
-        raise grid.error(
-            f"no heading names a part of this set. Expected a column for each of {expected_parts(labels)}, "
-            f"or columns headed student, part and answer. {grid.headings_found()}"
-        )
-    if not people.can_identify:
+        raise grid.error(_why_no_parts(people, labels))
+    if not people.can_identify and not people.naming:
         raise grid.error(f"{NO_ID_COLUMN} {grid.headings_found()} Name the students' column with --id-column.")
-    rows = people.rows()
-    _check_for_spills(grid, rows)
-    times = _times(people, rows, [*who, *columns.values(), *long])
+    shapes = {column: _SHAPES.get(kinds[label]) if kinds else None for label, column in columns.items()}
+    doubts = shifted_answers(grid, {long[1]: None} if long else shapes)
+    rows = people.rows_above_footer()
+    times = _times(people, rows, [*who, *columns.values(), *long], doubts)
     if long:
-        entries = _long_entries(people, who, rows, times, labels)
+        entries = _long_entries(people, who, rows, times, labels, doubts)
     else:
         entries = (
             _Entry(number, [row], time, {label: from_text(row[column]) for label, column in columns.items()})
             for (number, row), time in zip(rows, times, strict=True)
         )
     from_key = set(people.headings) >= _KEY_ONLY
-    submissions = (_submission(people, who, entry, from_key) for entry in entries)
+    submissions = (_submission(people, who, entry, doubts.get(entry.row, ""), from_key) for entry in entries)
     return [s for s in submissions if s.identifiers or s.lms_id or any(s.answers.values())]
 
 
-def _submission(people: People, who: Sequence[int], entry: _Entry, from_key: bool) -> Submission:
+def _answers_grid(path: Path, id_column: str | None) -> Grid:
+    def weigh(cell: str) -> int:
+        names_part = bool(part_label(cell)) and not _QUIZ_RESPONSE.match(cell)
+        return heading_weight(cell, id_column) or names_part or 2 * (squeezed(cell) in _PART + _ANSWER)
+
+    def holds_answers(grid: Grid) -> bool:
+        return bool(grid.rows and (_long_columns(grid) or any(map(part_label, grid.header))))
+
+    grid = only_grid(read_unchecked_grids(path, weigh), holds_answers)
+    if not grid.header and not grid.rows:
+        raise grid.error("it is empty. Expected a row of headings, and the answers under it.")
+    return grid
+
+
+def _why_no_parts(people: People, labels: Sequence[str]) -> str:
+    if worksheet_of(people.grid):
+        return (
+            "this is Moodle's grading worksheet, which holds no answers. "
+            "Grade the zip of submissions, and give this file with --gradebook."
+        )
+    if people.naming and any(map(_QUIZ_GRADE.fullmatch, people.grid.header)):
+        return (
+            "this is the report of a Moodle quiz. Moodle has marked those answers already, and the report does not "
+            "say which variant each student had. Take the grades from Moodle."
+        )
+    return (
+        f"no heading names a part of this set. Expected a column for each of {expected_parts(labels)}, "
+        f"or columns headed student, part and answer. {people.grid.headings_found()}"
+    )
+
+
+def _submission(people: People, who: Sequence[int], entry: _Entry, withheld: str, from_key: bool) -> Submission:
     first = entry.who[0]
+    name = people.name(first)
+    identifiers = tuple(dict.fromkeys(cell for row in entry.who for cell in people.cells(row, who)))
     return Submission(
         file=storable(people.grid.path.name),
         row=entry.row,
-        identifiers=tuple(dict.fromkeys(cell for row in entry.who for cell in people.cells(row, who))),
+        identifiers=identifiers if people.can_identify or not name else (name,),
         answers=entry.answers,
         times=tuple(time.isoformat() for time in entry.times),
         lms_id=people.lms_id(first) if people.chosen in (None, *people.columns["lms_id"]) else "",
-        name=people.name(first),
+        name=name,
+        withheld=withheld,
         from_key=from_key,
     )
 
@@ -97,13 +138,14 @@ def _long_entries(
     rows: Sequence[Row],
     times: Sequence[tuple[datetime, ...]],
     labels: Sequence[str],
+    doubtful: Collection[int],
 ) -> Iterator[_Entry]:
     grid = people.grid
     part, answer = _long_columns(grid)
     if people.headings.count(people.headings[answer]) > 1:
         raise grid.error(f"two columns are headed {quoted(grid.header[answer])}. Rename or delete one.")
     problem = next((i for i, name in enumerate(people.headings) if name in ("problem", "question") and i != part), None)
-    columns = [*who, *people.columns["lms_id"]]
+    columns = [*who, *people.columns["lms_id"]] or people.naming
     # One column that is always filled in tells the students apart, even if another is given only on a first row.
     key_columns = next(([c] for c in columns if all(row[c] for _, row in rows)), columns)
     identifying, known = itemgetter(*columns), set(labels)
@@ -114,6 +156,9 @@ def _long_entries(
         if not row[part] and not row[answer]:
             continue
         label = part_label(row[part]) or ("" if problem is None else part_label(row[problem] + row[part]))
+        if number in doubtful:  # it stands alone, so that the student's other rows are graded
+            entries.append(_Entry(number, [row], time, {label: row[answer]} if label in known else {}))
+            continue
         if label not in known:
             raise grid.error(
                 f"this set has no part {quoted(row[part])} (it has {expected_parts(labels)}). "
@@ -136,35 +181,31 @@ def _long_entries(
     return iter(entries)
 
 
-def _check_for_spills(grid: Grid, rows: Sequence[Row]) -> None:
-    """A spreadsheet that opens and saves a file with unquoted commas keeps the shifted cells, under no heading."""
-    width = max(position for position, heading in enumerate(grid.header, 1) if heading)
-    if width == len(grid.header):
-        return
-    for number, row in rows:
-        if any(row[width:]):
-            raise grid.error(
-                f"{quoted(next(filter(None, row[width:])))} is to the right of the last heading. If a decimal comma "
-                "has split an answer, join it up; otherwise give that column a heading.",
-                number,
-            )
-
-
-def _times(people: People, rows: Sequence[Row], others: Sequence[int]) -> list[tuple[datetime, ...]]:
+def _times(
+    people: People, rows: Sequence[Row], others: Sequence[int], doubtful: Collection[int]
+) -> list[tuple[datetime, ...]]:
     def sample(column: int) -> str:
-        return "" if column in others else next((row[column] for _, row in rows if row[column]), "")
+        cells = (row[column] for number, row in rows if row[column] and number not in doubtful)
+        return "" if column in others else next(cells, "")
+
+    def holds_times(column: int) -> bool:
+        # Under `time`, or a heading that is unknown, a whole number is more likely a duration or a code.
+        is_named = headings[column] in _MAYBE_TIMES and not (headings[column] == "time" and sample(column).isdigit())
+        return (is_named or has_clock(sample(column))) and looks_like_time(sample(column))
 
     headings, columns, clock = people.headings, people.columns["time"], None
     if not columns:
         named = [headings.index(name) for name in _MAYBE_TIMES if name in headings]
         # Google Forms puts its timestamp first, under a heading in the user's language.
-        columns = [c for c in (*named, 0) if (c in named or ":" in sample(c)) and looks_like_time(sample(c))][:1]
-        if columns and "time" in headings and ":" not in sample(columns[0]) and ":" in sample(headings.index("time")):
-            clock = headings.index("time")
+        columns = list(filter(holds_times, (*named, 0)))[:1]
+        if columns and "time" in headings and not has_clock(sample(columns[0])):
+            clock = headings.index("time") if has_clock(f"2000-01-01 {sample(headings.index('time'))}") else None
     if not columns:
         return [()] * len(rows)
     stamps = []
     for number, row in rows:
         stamp = next((row[column] for column in columns if row[column]), "")
-        stamps.append((number, f"{stamp} {row[clock]}" if stamp and clock is not None else stamp))
+        if stamp and clock is not None:
+            stamp = f"{stamp} {row[clock]}"
+        stamps.append((number, "" if number in doubtful and not looks_like_time(stamp) else stamp))
     return read_times(people.grid, stamps)

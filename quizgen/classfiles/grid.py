@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
 
@@ -19,6 +19,7 @@ class Grid:
     above: tuple[Row, ...] = ()  # titles before the header
     delimiter: str = ""  # none in a workbook
     sheet: str = ""  # named only if the workbook has several
+    uneven: dict[int, int] = field(default_factory=dict)  # by row: how many cells it had, if not as many as the header
 
     def column(self, heading: str) -> int:
         """The column that a user named."""

@@ -21,11 +21,12 @@ _HEADINGS: dict[Role, str] = {
         adressedecourriel adresseemail adressedemessagerie correo correoelectronico direcciondecorreo
         direcciondecorreoelectronico enderecodeemail indirizzoemail""",
     "lms_id": "canvasid canvasuserid",
-    "name": "name fullname studentname nomcomplet nombrecompleto naam",
+    "name": "name fullname studentname nomcomplet nombrecompleto nomecompleto vollstandigername naam volledigenaam",
     "first": "firstname firstnames givenname givennames forename vorname prenom nombre nome voornaam",
     "last": "lastname surname familyname nachname nomdefamille nom apellidos apellido sobrenome cognome achternaam",
     "time": """lastmodifiedtime completiontime timestamp submittedat submittedon submissiontime timesubmitted
-        submissiondate datesubmitted zeitstempel horodateur marcatemporal carimbodedatahora tijdstempel""",
+        submissiondate datesubmitted zeitstempel horodateur marcatemporal carimbodedatahora tijdstempel
+        informazionicronologiche""",
 }
 RANKS = {heading: (role, rank) for role, headings in _HEADINGS.items() for rank, heading in enumerate(headings.split())}
 

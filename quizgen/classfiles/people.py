@@ -1,17 +1,24 @@
-"""Whom each row of a class file is about, allowing for the habits of Canvas, Brightspace and Microsoft Forms."""
+"""Whom each row of a class file is about, allowing for the habits of LMSs and forms."""
 
 import re
 from collections.abc import Sequence
+from itertools import dropwhile
 
+from quizgen.classfiles.addresses import bare_address
 from quizgen.classfiles.grid import Grid, Row
 from quizgen.classfiles.headings import IDENTIFYING, RANKS, Role, plain_heading, squeezed
-from quizgen.classfiles.times import looks_like_time
+from quizgen.classfiles.times import has_clock, looks_like_time
 from quizgen.classfiles.writing import from_text
 
 NO_ID_COLUMN = "no column is headed Student ID, Username or Email."
 _NOBODY = {"-", "–", "—", "n/a", "#n/a", "anonymous", "anonym", "anonyme", "anónimo", "anonimo", "anônimo", "anoniem"}
 _GENERATED_LOGIN = re.compile(r"[0-9a-f]{40}")
 _SPACES = re.compile(r"[\s\x00-\x1f]+")
+_SUMMARY = re.compile(r"(?:grand )?(?:totals?|sum|count|average|mean)(?::|\s|$)", re.IGNORECASE)
+_ABOUT_COLUMNS = re.compile(
+    r"(?:due)?date|(?:max|maximum)?(?:points|marks|score)(?:possible)?|max|maximum|outof|weight|classaverage"
+    r"|datum|fecha|data|punkte|punten|puntos|pontos|punti"
+)
 _SAMPLE = 50
 
 
@@ -41,11 +48,12 @@ class People:
         self.chosen = grid.column(id_column) if id_column else None
         self.identifying = [*self.columns["id"], *self.columns["login"], *self.columns["email"]]
         self.can_identify = bool(self.identifying or self.columns["lms_id"] or self.chosen is not None)
+        self.naming = [*self.columns["name"], *self.columns["first"], *self.columns["last"]]
 
     def rows(self) -> list[Row]:
         """The rows that are about students."""
         if not self.is_canvas:
-            return self.grid.rows
+            return list(dropwhile(self._is_about_columns, self.grid.rows))
         rows = [
             (number, row)
             for number, row in self.grid.rows
@@ -60,8 +68,15 @@ class People:
         )
         return [(number, row) for number, row in rows if number not in tests]
 
+    def rows_above_footer(self) -> list[Row]:
+        """Those rows, without a closing `Total` or a remark such as `Printed on 3 March`."""
+        rows = list(self.rows())
+        while len(rows) > 1 and self._ends_in_footer(rows):
+            rows.pop()
+        return rows
+
     def identifier(self, cell: str) -> str:
-        text = _tidy(cell)
+        text = bare_address(_tidy(cell))
         if text.casefold() in _NOBODY:
             return ""
         return text.removeprefix("#") if self._marks_ids else text
@@ -85,6 +100,26 @@ class People:
                 return _tidy(row[column])
         return ""
 
+    def _is_about_columns(self, row: Row) -> bool:
+        """Such as Google Classroom's `Date` and `Points`: a label, and nothing else that names anyone."""
+        column, label = next((i, cell) for i, cell in enumerate(row[1]) if cell)
+        others = [row[1][i] for i in (*self.identifying, *self.naming, self.chosen) if i is not None and i != column]
+        return bool(_ABOUT_COLUMNS.fullmatch(squeezed(label))) and not label.islower() and not any(others)
+
+    def _ends_in_footer(self, rows: Sequence[Row]) -> bool:
+        first, last = rows[0][1], rows[-1][1]
+        column, cell = next((i, cell) for i, cell in enumerate(last) if cell)
+        others = "".join(last[column + 1 :])
+        is_remark = " " in cell and not others
+        is_summary = bool(_SUMMARY.match(cell)) and not cell.islower() and not any(map(str.isalpha, others))
+        ids = [*self.identifying, *self.columns["lms_id"], *([] if self.chosen is None else [self.chosen])]
+        if column in ids:
+            return (is_remark or is_summary) and not any(" " in row[column] for _, row in (rows[0], *rows[:-3]))
+        if is_summary and _SUMMARY.fullmatch(cell):
+            return cell.startswith("Total") or not self.cells(last, ids)  # Sum is also a surname
+        # Where students are known by name, only its digits give a remark away.
+        return not ids and is_remark and any(map(str.isdigit, cell)) and not any(map(str.isdigit, first[column]))
+
     def _after_top(self, number: int) -> bool:
         """Canvas's posting row, which names nobody, is the first under the header."""
         return number > self.grid.rows[0][0]
@@ -101,7 +136,7 @@ class People:
         if self.headings[first + 1 : first + 3] == ["starttime", "completiontime"]:
             return True
         times = self.grid.rows[0][1][first + 1 : first + 3] if self.grid.rows else []
-        return len(times) == 2 and bool(self.columns["email"]) and all(":" in t and looks_like_time(t) for t in times)
+        return bool(self.columns["email"]) and sum(has_clock(t) and looks_like_time(t) for t in times) == 2
 
     def _holds_names(self, column: int) -> bool:
         """A column headed `Student` holds ids if nothing else does, or if its cells look like ids."""

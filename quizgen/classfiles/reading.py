@@ -12,8 +12,10 @@ from pathlib import Path
 from typing import TypeAlias
 
 from quizgen.classfiles import limits
-from quizgen.classfiles.delimited import DelimitedText, check_alignment
+from quizgen.classfiles.addresses import address_rows
+from quizgen.classfiles.delimited import DelimitedText
 from quizgen.classfiles.grid import Grid, Row, listed, wrong_file
+from quizgen.classfiles.shifts import misaligned
 from quizgen.errors import QuizgenError
 from quizgen.files import decode_text, file_errors
 
@@ -29,7 +31,11 @@ _OTHER_FILES = {
     b"GIF8": "a picture",
     b"{\\rtf": "a word processor's document",
 }
-_MARKUP = re.compile(r'\s*(?:<(?:[?!]|(?:html|head|meta|body|table|div)\b)|\{\s*"|\[\s*[{\["])', re.IGNORECASE)
+_MARKUP = re.compile(
+    r"\s*(?:<(?:[?!]|(?:html|head|meta|link|title|style|body|table|div|center|h\d|p|b|br|font)[\s/>])"
+    r'|\{\s*"|\[\s*[{\["])',
+    re.IGNORECASE,
+)
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _RULE = "-=_`"  # a row of nothing else is a line drawn across the table
 _NUMBER = re.compile(r"[-+−]?[\d.,]*\d")
@@ -63,24 +69,32 @@ def only_grid(grids: Sequence[Grid], is_wanted: Callable[[Grid], object]) -> Gri
     return wanted[0] if wanted else max(grids, key=lambda grid: (bool(grid.header), len(grid.rows)))
 
 
-@file_errors()
 def read_grids(path: Path, weigh: HeadingWeight | None = None, most_rows: int = limits.MOST_ROWS) -> list[Grid]:
-    """A grid for each sheet, and at least one. Its header is the early row whose cells weigh most."""
+    """A grid for each sheet, and at least one. A file whose cells may be under the wrong headings is refused."""
+    grids = read_unchecked_grids(path, weigh, most_rows)
+    if doubt := next(misaligned(grids[0]), None):
+        raise grids[0].error(f"{doubt[1]}.", doubt[0])
+    return grids
+
+
+@file_errors()
+def read_unchecked_grids(path: Path, weigh: HeadingWeight | None, most_rows: int = limits.MOST_ROWS) -> list[Grid]:
+    """Each grid's header is the early row whose cells weigh most."""
     limits.check_bytes(path, path.stat().st_size)
     with path.open("rb") as file:
         data = file.read(limits.MOST_BYTES + 1)  # a pipe has no size
     limits.check_bytes(path, len(data))
-    if not data.startswith(_WORKBOOKS):
-        return [_text_grid(DelimitedText(path, _text(path, data)), weigh, most_rows)]
+    if data.startswith(_WORKBOOKS):
+        from quizgen.classfiles.workbook import read_workbook
 
-    from quizgen.classfiles.workbook import read_workbook
-
-    sheets = read_workbook(path, data) or [("", [])]
-    grids = []
-    for name, rows in sheets:
-        blank = Grid(path, [], [], sheet=name if len(sheets) > 1 else "")
-        grids.append(_padded(_filled(blank, rows, _find_header(rows[:_HEADER_WITHIN], weigh)[1], most_rows)))
-    return grids
+        return _sheet_grids(path, read_workbook(path, data) or [("", [])], weigh, most_rows)
+    text = _text(path, data)
+    if _MARKUP.match(text):
+        return _web_grids(path, text, weigh, most_rows)
+    delimited = DelimitedText(path, text)
+    if addresses := address_rows(text):
+        return [_filled(Grid(path, ["name", "email"], []), addresses, None, most_rows)]
+    return [_text_grid(delimited, weigh, most_rows)]
 
 
 def _text(path: Path, data: bytes) -> str:
@@ -92,10 +106,27 @@ def _text(path: Path, data: bytes) -> str:
         (BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE)
     ):
         raise wrong_file(path, "not text, or is UTF-16 without its byte-order mark")
-    text = "" if data in (b"", BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE) else decode_text(path, data).replace("\ufeff", "")
-    if _MARKUP.match(text):
-        raise wrong_file(path, "a web page, XML or JSON")
-    return text
+    return "" if data in (b"", BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE) else decode_text(path, data).replace("\ufeff", "")
+
+
+def _web_grids(path: Path, text: str, weigh: HeadingWeight | None, most_rows: int) -> list[Grid]:
+    from quizgen.classfiles.web_tables import web_tables
+
+    tables = [(f"table {number}", rows) for number, rows in enumerate(web_tables(path, text), 1)]
+    # Pages are also laid out with tables, which have none of the headings.
+    if grids := [grid for grid in _sheet_grids(path, tables, weigh, most_rows) if grid.header and grid.rows]:
+        return grids
+    raise wrong_file(path, "a web page, XML or JSON, with no table whose headings are known")
+
+
+def _sheet_grids(
+    path: Path, sheets: Sequence[tuple[str, list[Row]]], weigh: HeadingWeight | None, most_rows: int
+) -> list[Grid]:
+    grids = []
+    for name, rows in sheets:
+        blank = Grid(path, [], [], sheet=name if len(sheets) > 1 else "")
+        grids.append(_padded(_filled(blank, rows, _find_header(rows[:_HEADER_WITHIN], weigh)[1], most_rows)))
+    return grids
 
 
 def _text_grid(text: DelimitedText, weigh: HeadingWeight | None, most_rows: int) -> Grid:
@@ -107,11 +138,12 @@ def _text_grid(text: DelimitedText, weigh: HeadingWeight | None, most_rows: int)
         splits_header = position is not None and len(rows[position][1]) > 1
         if (lengths and (splits_header or position is None)) or delimiter == text.delimiters[-1]:
             candidates.append((weight, max(lengths.values(), default=0), position, delimiter))
+    # Moodle can export with colons. Titles and times have them too, so they must set several known headings apart.
+    rows = text.opening(":", 1)
+    if weigh and rows and sum(bool(weigh(cell)) for cell in rows[0][1]) > 2:
+        candidates.append((_find_header(rows, weigh)[0], 0, 0, ":"))
     *_, position, delimiter = max(candidates, key=lambda candidate: candidate[:2])
-    grid = _filled(Grid(text.path, [], [], delimiter=delimiter), text.rows(delimiter), position, most_rows)
-    if grid.header:
-        check_alignment(grid)
-    return _padded(grid)
+    return _padded(_filled(Grid(text.path, [], [], delimiter=delimiter), text.rows(delimiter), position, most_rows))
 
 
 def _find_header(rows: Sequence[Row], weigh: HeadingWeight | None) -> tuple[int, int | None]:
@@ -151,7 +183,8 @@ def _filled(grid: Grid, rows: Iterable[Row], position: int | None, most_rows: in
 
 def _padded(grid: Grid) -> Grid:
     width = len(grid.header)
-    for _, row in grid.rows:
-        if len(row) < width:
+    for number, row in grid.rows if width else ():
+        if len(row) != width:
+            grid.uneven[number] = len(row)
             row.extend([""] * (width - len(row)))
     return grid

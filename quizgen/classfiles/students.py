@@ -4,8 +4,10 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from hashlib import sha256
 
+from quizgen.classfiles.grid import words
 from quizgen.classfiles.writing import from_text
 from quizgen.problem.model import Data
 
@@ -22,6 +24,7 @@ class Student(Data, frozen=True):
     email: str = ""
     identifiers: tuple[str, ...] = ()  # any others that a roster gave: a login, an institutional id
     lms_id: str = ""  # a system's own row number, which means nothing outside that system
+    former_emails: tuple[str, ...] = ()  # since corrected, but answers may be stored under them
 
     @property
     def known_as(self) -> tuple[str, ...]:
@@ -56,10 +59,17 @@ class Directory:
         self._by_any: defaultdict[str, set[int]] = defaultdict(set)
         self._by_lms_id = {identity(s.lms_id): position for position, s in enumerate(students) if s.lms_id}
         for position, student in enumerate(students):
-            for identifier in student.known_as:
+            for identifier in (*student.known_as, *student.former_emails):
                 self._by_any[identity(identifier)].add(position)
 
     def matches(self, identifiers: Iterable[str], lms_id: str = "") -> set[int]:
+        """The owners of the identifiers. Failing any, an address stands for its login, and a login for its address."""
+        identifiers = tuple(identifiers)
+        if found := self.owners(identifiers, lms_id):
+            return found
+        return {position for key in map(identity, identifiers) for position in self._by_other_form(key)}
+
+    def owners(self, identifiers: Iterable[str], lms_id: str = "") -> set[int]:
         """Everyone whom one of the identifiers points to alone. A shared one points to nobody."""
         found = set()
         if lms_id and (position := self._by_lms_id.get(identity(lms_id))) is not None:
@@ -70,3 +80,30 @@ class Directory:
             elif len(owners := self._by_any.get(key, ())) == 1:
                 found.update(owners)
         return found
+
+    def _by_other_form(self, key: str) -> set[int]:
+        """The one student whom it fits, unless the roster gives them another address, or login, in its place."""
+        fitting = self._by_login.get(login := _login(key), set())
+        if not login or len(fitting) != 1:
+            return set()
+        known = [identity(identifier) for identifier in self.students[min(fitting)].known_as]
+        return fitting if login in map(_login, known) and _form(key) not in map(_form, known) else set()
+
+    @cached_property
+    def _by_login(self) -> dict[str, set[int]]:
+        """Names count too: `sam` does not settle on sam@example.edu in a class with another Sam."""
+        fitting: defaultdict[str, set[int]] = defaultdict(set)
+        for key, positions in self._by_any.items():
+            fitting[_login(key)] |= positions
+        for position, student in enumerate(self.students):
+            for word in words(student.name):
+                fitting[word].add(position)
+        return fitting
+
+
+def _login(key: str) -> str:
+    return identity(key.partition("@")[0])
+
+
+def _form(key: str) -> str:
+    return "address" if "@" in key else "number" if key.isdigit() else "login"

@@ -20,6 +20,10 @@ _ZONE_HOURS = {
     **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
     **{"WET": 0, "WEST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3},
 }
+# A clock written with dots, after its date.
+_DOTTED_CLOCK = re.compile(r"(\d{4}|\d[./-]\d\d?),?[ T](?:klo? |kl\. )?(\d\d?)\.(\d\d)(?:\.(\d\d))?(?!\.?\d)")
+_COUNT = re.compile(r"\d+(?:[.,]\d+)?", re.ASCII)
+_SERIAL_START = datetime(1899, 12, 30)  # from which a spreadsheet counts days
 _NO_DATE = datetime(4, 1, 1)
 
 
@@ -32,6 +36,7 @@ class _Readings(NamedTuple):
 
 def parse_time(text: str) -> datetime:
     """A deadline. A bare date means the end of that day. It has a time zone only if the text gives one."""
+    text = _with_colons(text)
     try:
         # Whatever changes with the default is missing from the text.
         early = _parse(text, _NO_DATE, known_zone=True)
@@ -51,7 +56,12 @@ def parse_time(text: str) -> datetime:
 
 
 def looks_like_time(text: str) -> bool:
-    return not text.replace(".", "", 1).isdigit() and any(_readings(text))
+    return _counted_time(text) is not None if _COUNT.fullmatch(text) else any(_readings(text))
+
+
+def has_clock(text: str) -> bool:
+    """Whether it gives a time of day, as the fraction of a spreadsheet's date serial does."""
+    return ":" in _with_colons(text) or (not text.isdigit() and _counted_time(text) is not None)
 
 
 def read_times(grid: Grid, stamps: Sequence[tuple[int, str]]) -> list[tuple[datetime, ...]]:
@@ -78,10 +88,25 @@ def read_times(grid: Grid, stamps: Sequence[tuple[int, str]]) -> list[tuple[date
 
 @lru_cache(maxsize=1024)  # a long file repeats a stamp for every part
 def _readings(text: str) -> _Readings:
+    if time := _counted_time(text):
+        return _Readings(time, time)
+    text = _with_colons(text)
     with suppress(ValueError):
         if (time := _parse(text, _NO_DATE)).year >= 1971:
             return _both_orders(text, time)
     return _Readings(None, None)
+
+
+def _counted_time(text: str) -> datetime | None:
+    """A spreadsheet's date serial, or Unix time in seconds, from the years 2000 to 2099."""
+    count = float(text.replace(",", ".")) if _COUNT.fullmatch(text) else 0
+    if 36_526 <= count < 73_051:
+        return _SERIAL_START + timedelta(seconds=round(count * 86_400))
+    return datetime.fromtimestamp(count, UTC) if 946_684_800 <= count < 4_102_444_800 else None
+
+
+def _with_colons(text: str) -> str:
+    return _DOTTED_CLOCK.sub(lambda m: f"{m[1]} {m[2]}:{m[3]}:{m[4] or '00'}", " ".join(text.split()))
 
 
 def _both_orders(text: str, time: datetime) -> _Readings:
@@ -119,7 +144,7 @@ def _parse(text: str, default: datetime, known_zone: bool = False) -> datetime:
     try:
         if len(text) > 100:
             raise ValueError
-        usual = _HALF_DAY.sub(r"\1m", _NAMED_OFFSET.sub("", " ".join(text.split())))
+        usual = _HALF_DAY.sub(r"\1m", _NAMED_OFFSET.sub("", text))
         return parse(usual, default=default, tzinfos=zone)
     except LookupError:
         raise ValueError("names a time zone that is unknown here; give an offset such as +05:30") from None

@@ -14,7 +14,7 @@ from quizgen.words import counted
 @click.argument("problems", nargs=-1, required=True, metavar="(SET.toml | TEMPLATE[:CASE]...)")
 @click.option("--roster", type=Path, metavar="FILE", help="The class list.")
 @click.option("--students", type=int, metavar="N", help="Make N numbered sheets instead of reading a roster.")
-@click.option("--seed", metavar="S", help="Makes the set repeatable. By default it is fresh and secret.")
+@click.option("--seed", metavar="S", help="Makes the set repeatable. Give each set its own, or none.")
 @click.option("--out", type=Path, metavar="DIR", help="The set's folder. By default it is under output/.")
 @click.option("--format", "formats", default="html,md", show_default=True, help="Page formats.")
 @click.option("--replace", is_flag=True, help="Move a set that is already there aside, and start afresh.")
@@ -24,7 +24,7 @@ from quizgen.words import counted
 def generate(problems: tuple[str, ...], formats: str, **options: Any) -> None:
     """Write each student's sheet and solution, and the key.
 
-    Run it again with a longer roster to add students: issued sheets never change.
+    Run it again to add students, or to correct names and addresses: issued problems never change.
     """
     if (options["roster"] is None) == (options["students"] is None):
         raise click.UsageError("Give either --roster FILE or --students N.")
@@ -34,6 +34,8 @@ def generate(problems: tuple[str, ...], formats: str, **options: Any) -> None:
         )
     for warning in result.warnings:
         warn(warning)
+    for note in result.notes:
+        click.echo(note)
     if result.replaced:
         click.echo(f"Moved the earlier set to {result.replaced}.")
     kept = len(result.students) - result.added

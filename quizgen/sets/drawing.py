@@ -1,8 +1,10 @@
 """Draw students' problems from a set's seed."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import floor
 from pathlib import Path
 from typing import Any
 
@@ -78,7 +80,7 @@ def with_points(problem: Problem, wanted: ProblemSpec) -> Problem:
         return problem
     usual = [Number(part.points) for part in problem.parts]
     if not isinstance(wanted.points, tuple):
-        points = [share * exact(wanted.points) / sum(usual) for share in usual]
+        points = _shared_out(exact(wanted.points), usual)
     elif len(wanted.points) == len(usual):
         points = [exact(value) for value in wanted.points]
     else:
@@ -86,5 +88,25 @@ def with_points(problem: Problem, wanted: ProblemSpec) -> Problem:
             f"points lists {len(wanted.points)} values, but {problem.template} has {len(usual)} parts. "
             "Give one for each part, or a single total."
         )
+    return _worth(problem, points)
+
+
+def with_issued_points(problem: Problem, wanted: ProblemSpec, issued: Problem) -> Problem:
+    """A newcomer's parts are worth what their classmates' are, however the total was shared out for them."""
+    if wanted.points is None or len(problem.parts) != len(issued.parts):
+        return problem
+    return _worth(problem, [Number(part.points) for part in issued.parts])
+
+
+def _shared_out(total: Number, weights: Sequence[Number]) -> list[Number]:
+    """Whole hundredths, so that they add up as printed. The spare ones go to the shares that rounding cut most."""
+    ideal = [total * weight / sum(weights) for weight in weights]
+    shares = [Number(floor(share * 100), 100) for share in ideal]
+    for part in sorted(range(len(shares)), key=lambda part: shares[part] - ideal[part]):
+        shares[part] += min(Number(1, 100), total - sum(shares))
+    return shares
+
+
+def _worth(problem: Problem, points: Sequence[Number]) -> Problem:
     parts = [replace(part, points=str(value)) for part, value in zip(problem.parts, points, strict=True)]
     return replace(problem, parts=tuple(parts))

@@ -1,4 +1,4 @@
-"""Generate a set, or add to one, without ever changing what has been issued."""
+"""Generate a set, or add to one, without ever changing the problems that have been issued."""
 
 import os
 import secrets
@@ -8,14 +8,14 @@ from pathlib import Path
 
 from quizgen.authoring.bank import Bank
 from quizgen.classfiles.limits import MOST_STUDENTS
-from quizgen.classfiles.roster import numbered_students, read_roster
+from quizgen.classfiles.roster import Roster, numbered_students, read_roster
 from quizgen.classfiles.students import Student
 from quizgen.errors import QuizgenError, suggestion
 from quizgen.files import PathLike, file_errors, storable
 from quizgen.pages.sheets import FORMATS
 from quizgen.parallel import Progress
 from quizgen.sets.drawing import Drawer
-from quizgen.sets.enrolment import enrol
+from quizgen.sets.enrolment import corrections, enrol
 from quizgen.sets.folder import SetFolder
 from quizgen.sets.record import Header, Record
 from quizgen.sets.schedule import Schedule
@@ -25,6 +25,10 @@ from quizgen.sets.staging import move_aside, publish, staging_area
 from quizgen.sets.writing import SheetWriter, write_set
 
 _SHORTEST_SAFE_SEED = 16
+_SEED_REPEATS = (
+    "Any other set with this seed gives each student the same numbers for the same template. "
+    "Give every set a seed of its own, or leave --seed out."
+)
 _START_AFRESH = "Use another --out, or --replace to move it aside."
 
 
@@ -35,6 +39,7 @@ class Generated:
     added: int  # how many of them this run added
     replaced: Path | None  # where an earlier set was moved
     warnings: tuple[str, ...]
+    notes: tuple[str, ...]  # how the roster was read, what it corrected, and what a seed implies
 
 
 @file_errors()
@@ -98,7 +103,10 @@ def generate(
         replaced = move_aside(folder) if is_occupied and replace else None
         publish(staged, folder)
     added = len(header.students) - (len(issued.students) if issued else 0)
-    return Generated(folder.root, header.students, added, replaced, tuple(warnings))
+    notes = [*listed.notes, *corrections(issued.students if issued else (), header.students)]
+    if seed is not None:
+        notes.append(_SEED_REPEATS)
+    return Generated(folder.root, header.students, added, replaced, tuple(warnings), tuple(notes))
 
 
 def _spec(problems: SetSpec | PathLike | Sequence[str]) -> tuple[SetSpec, Path | None]:
@@ -113,7 +121,7 @@ def _spec(problems: SetSpec | PathLike | Sequence[str]) -> tuple[SetSpec, Path |
     return read_settings(Path(words[0]), SetSpec), Path(words[0])
 
 
-def _class(roster: PathLike | None, count: int | None, id_column: str | None) -> list[Student]:
+def _class(roster: PathLike | None, count: int | None, id_column: str | None) -> Roster:
     if roster is not None and count is None:
         return read_roster(Path(roster), id_column)
     if roster is not None or count is None:

@@ -1,19 +1,24 @@
 """Write a set's files into its staging area."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
 from typing import BinaryIO
+
+import msgspec
 
 from quizgen.classfiles.students import Directory, Student
 from quizgen.classfiles.writing import csv_file, csv_rows
 from quizgen.errors import QuizgenError
 from quizgen.pages.class_page import ClassPage
+from quizgen.pages.sheets import FORMATS
 from quizgen.parallel import Progress, for_each
 from quizgen.problem.model import Kind, Problem, labelled_parts
 from quizgen.problem.numbers import Number, short_decimal
-from quizgen.sets.drawing import Drawer
+from quizgen.sets.drawing import Drawer, with_issued_points
 from quizgen.sets.folder import SetFolder
 from quizgen.sets.mailmerge import mailmerge_file
 from quizgen.sets.pages import sheet_of
@@ -53,7 +58,7 @@ def key_rows(header: Header, student: Student, problems: tuple[Problem, ...]) ->
 
 @dataclass(frozen=True)
 class SheetWriter:
-    """Stages the pages that one student lacks, and returns their record line, key rows, parts and problems as HTML."""
+    """Stages one student's missing or misnamed pages, and returns their record line, key rows, parts and HTML."""
 
     drawer: Drawer
     header: Header
@@ -67,22 +72,30 @@ class SheetWriter:
 
     def __call__(self, position: int) -> tuple[bytes, bytes, _Layout, bytes]:
         student = self.header.students[position]
-        if self.issued and position < len(self.issued.students):
-            problems, existing = self.issued.problems(position), self.issued.folder
+        issued = self.issued
+        if issued and position < len(issued.students):
+            problems, existing = issued.problems(position), issued.folder
+            is_renamed = issued.students[position].name != student.name
         else:
-            problems, existing = (
-                self.drawer.draw(self.header.seed, student.id),
-                None,
-            )
+            problems, existing, is_renamed = self._new_problems(student), None, False
         sheet = sheet_of(self.header, student, problems)
-        for format in self.formats:
-            for solution in (False, True):
+        for format, solution in product(FORMATS, (False, True)):
+            pages = existing.pages(solution) if existing else None
+            page = f"{student.file_stem}.{format}"
+            is_outdated = is_renamed and pages is not None and (pages / page).exists()
+            if format in self.formats or is_outdated:
                 for name, data in sheet.files(format, solution=solution).items():
-                    if not (existing and (existing.pages(solution) / name).exists()):
+                    if (is_outdated and name == page) or not (pages and (pages / name).exists()):
                         (self.staged.pages(solution) / name).write_bytes(data)
         html = sheet.problems_html.encode() if self.has_class_page else b""
         layout = [(label, part.kind, part.points) for label, _, part in labelled_parts(problems)]
         return encode_line(position + 1, problems), key_rows(self.header, student, problems), layout, html
+
+    def _new_problems(self, student: Student) -> tuple[Problem, ...]:
+        problems = self.drawer.draw(self.header.seed, student.id)
+        if not self.issued:
+            return problems
+        return tuple(map(with_issued_points, problems, self.header.spec.problems, self.issued.last_sheet))
 
 
 def write_set(writer: SheetWriter, folder: SetFolder, workers: int | None, progress: Progress | None) -> list[str]:
@@ -105,21 +118,37 @@ def write_set(writer: SheetWriter, folder: SetFolder, workers: int | None, progr
             record.write(line)
             key.write(rows)
             if html:
-                own = [name for name in students[position].known_as if directory.matches([name]) == {position}]
+                own = [name for name in students[position].known_as if directory.owners([name]) == {position}]
                 class_page.add(own, html)
     if writer.has_class_page:
         anyone = sheet_of(writer.header, students[-1], Record(staged.root).last_sheet)
         staged.class_page.write_bytes(class_page.html(anyone).encode())
 
-    pages = {s.id: folder.grades / "feedback" / f"{s.file_stem}.html" for s in (issued.students if issued else ())}
-    feedback = {student: page for student, page in pages.items() if page.exists()}
+    feedback = _feedback_pages(folder, issued.students) if issued else {}
     staged.mailmerge.write_bytes(mailmerge_file(folder, students, min(writer.formats, default="html"), feedback))
 
     labels = [label for label, _, _ in first_layout]
-    empty = csv_file(["student", "name", *labels], ([s.id, s.name, *[""] * len(labels)] for s in students))
     # The instructor may have typed answers into the file that was issued empty.
-    if issued and folder.answers.exists() and not empty.startswith(folder.answers.read_bytes()):
+    if (
+        issued
+        and folder.answers.exists()
+        and not _blank(issued.students, labels).startswith(folder.answers.read_bytes())
+    ):
         warning = f"{folder.answers} has been edited, so it is left as it is. Add the new students' rows."
         return [warning] if len(students) > len(issued.students) else []
-    staged.answers.write_bytes(empty)
+    staged.answers.write_bytes(_blank(students, labels))
     return []
+
+
+def _blank(students: Sequence[Student], labels: Sequence[str]) -> bytes:
+    return csv_file(["student", "name", *labels], ([s.id, s.name, *[""] * len(labels)] for s in students))
+
+
+def _feedback_pages(folder: SetFolder, students: Sequence[Student]) -> dict[str, Path]:
+    """Only of students who have a total: a trial of the key leaves pages for everyone, with the solutions."""
+    try:
+        graded = msgspec.json.decode(folder.totals.read_bytes(), type=dict[str, msgspec.Raw])
+    except (FileNotFoundError, ValueError):
+        return {}
+    pages = {s.id: folder.grades / "feedback" / f"{s.file_stem}.html" for s in students if s.id in graded}
+    return {student: page for student, page in pages.items() if page.exists()}
