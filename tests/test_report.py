@@ -1,3 +1,4 @@
+import csv
 import pickle
 import random
 from collections import Counter
@@ -7,7 +8,7 @@ import pytest
 import simulation
 from bs4 import BeautifulSoup
 from msgspec.structs import replace
-from support import SEED, drawn
+from support import SEED, THREE, drawn, write_csv
 
 import quizgen
 from quizgen.authoring import template
@@ -19,6 +20,7 @@ from quizgen.report import find_copying, report_html, summarise
 from quizgen.report.chance import Keys, Spread
 from quizgen.report.mistakes import count_mistakes
 from quizgen.report.patterns import find_patterns
+from quizgen.report.review import ReviewItem
 from quizgen.report.scores import overall_scores, problem_scores
 from quizgen.sets.record import Record
 
@@ -49,8 +51,8 @@ def careless_class(count):
     return [marked(i, simulation.careless(SHEETS[i], chance).answers) for i in range(count)]
 
 
-def page(summaries, title="Title"):
-    return BeautifulSoup(report_html(title, summaries, find_copying(summaries), []), "html.parser")
+def page(summaries, title="Title", review=()):
+    return BeautifulSoup(report_html(title, summaries, find_copying(summaries), review), "html.parser")
 
 
 def words(element):
@@ -131,15 +133,18 @@ def test_an_answer_that_fits_two_mistakes_is_shared_unless_another_answer_settle
     n = [problem.steps["n"].value for (problem,) in sheets]
     summaries = class_with({0: {"1a": n[0]}, 1: {"1a": n[1], "1b": n[1]}, 2: {"1b": n[2]}}, sheets)
     counts = [(c.name, c.certain, c.possible, c.weight, c.labels) for c in count_mistakes(summaries)]
-    assert counts == [("x", 2, 1, 2.5, ["1a", "1b"]), ("y", 0, 1, 0.5, ["1a"])]
-    assert "It is x. x in 1a, 1b 2 students perhaps 1 more" in words(page(summaries).find(id="mistakes"))
+    assert counts == [("x", ["s1", "s2"], ["s0"], 2.5, ["1a", "1b"]), ("y", [], ["s0"], 0.5, ["1a"])]
+    first = page(summaries).select_one("#mistakes li")
+    assert first.select_one(".made-by").extract().text == "Made by s1; s2. Perhaps made by s0."
+    assert words(first) == "It is x. x in 1a, 1b 2 students perhaps 1 more"
 
 
 def test_two_wrong_ticks_are_two_certain_mistakes():
     named = {i: [o for o in problem.parts[-1].options if o.mistakes] for i, (problem,) in enumerate(SHEETS)}
     number, options = next((i, options) for i, options in named.items() if len(options) == 2)
     counts = count_mistakes(class_with({number: {"1k": ", ".join(option.letter for option in options)}}))
-    assert {c.name: (c.certain, c.possible) for c in counts} == {option.mistakes[0]: (1, 0) for option in options}
+    expected = {option.mistakes[0]: ([f"s{number}"], []) for option in options}
+    assert {c.name: (c.certain, c.possible) for c in counts} == expected
 
 
 @pytest.mark.parametrize(
@@ -224,7 +229,8 @@ def test_absurd_numbers_do_no_harm():
 )
 def test_the_page_says_what_few_submissions_cannot_show(submitted, phrase):
     absent = [summarise(Student(f"s{i}"), SHEETS[i], None) for i in range(submitted, 30)]
-    soup = page(summarised(careless_class(submitted)) + absent)
+    review = [ReviewItem(summary.student, "no submission") for summary in absent]
+    soup = page(summarised(careless_class(submitted)) + absent, review=review)
     assert phrase in words(soup.main)
     assert all(soup.find(id=link["href"][1:]) for link in soup("a"))
     assert all(chart["aria-label"] for chart in soup(role="img"))
@@ -244,7 +250,77 @@ def test_names_stay_text():
     text = "<script>alert(1)</script> *a* $x$ {{ 1 }}"
     summaries = class_with({3: key(9)})
     summaries[3], summaries[9] = replace(summaries[3], name=text), replace(summaries[9], student=text)
-    soup = page(summaries, title=text)
+    soup = page(summaries, title=text, review=[ReviewItem(f"{text}!", text, text, text)])
+    assert words(soup.select_one("#review li")) == f"{text}! {text} {text}"
     assert not soup("script")
     assert soup.h1.text == text
     assert [name.text for name in soup.select("#resemblances bdi")] == [text, "s3", text]
+
+
+def rows(soup, selector):
+    return [words(row) for row in soup.select(selector)]
+
+
+def test_the_page_tells_the_failing_from_the_ungraded_and_the_missing():
+    def with_blanks(number, blanks, kept="0"):
+        return replace(marked(number, {f"1{letter}": "" for letter in blanks}), kept=Number(kept))
+
+    sheets = [with_blanks(0, "abcdef"), with_blanks(1, "abcdefghi", "1/3"), with_blanks(2, "abcdef", "1/2")]
+    absent = [summarise(Student(f"s{i}", f"Name {i}"), SHEETS[i], None) for i in (3, 4, 5)]
+    review = [ReviewItem("s3", "no submission"), ReviewItem("s4", "late"), ReviewItem("s5", "file not graded")]
+    soup = page(summarised(sheets) + absent, review=[*review, ReviewItem("s0", "unreadable", "1g")])
+    assert rows(soup, "#failing li") == [
+        "s1 9 blank parts 2.33 of 11 21.21%",
+        "s0 6 blank parts, unreadable 5 of 11 45.45%",
+    ]
+    assert rows(soup, "#ungraded li") == ["Name 4 s4 late", "Name 5 s5 file not graded"]
+    assert rows(soup, "#missing li") == ["Name 3 s3"]
+    assert rows(soup, "#students tbody tr")[2:4] == ["s2 5.5 of 11 50%", "Name 3 s3 no submission"]
+
+
+@pytest.mark.parametrize("graded", [0, 1])
+def test_every_review_row_is_shown_with_decisions_first(graded):
+    summaries = [summarise(Student("s0", "Ana"), SHEETS[0], marked(0) if graded else None)]
+    strays = [ReviewItem(f"x{i}", "unknown id", detail="It matches nobody.") for i in range(7)]
+    review = [ReviewItem("", "gradebook", detail="A note."), ReviewItem("s0", "brand new", "1a", "Why."), *strays]
+    soup = page(summaries, review=[*review, ReviewItem("s0", "upload in doubt")])
+    assert rows(soup, "#review :is(h2, h3, h4, .heading)") == [
+        "For review (10)",
+        "Needs a decision (9)",
+        "Upload in doubt (1)",
+        "Unknown id (7)",
+        "Brand new (1)",
+        "For information (1)",
+        "Gradebook (1)",
+    ]
+    assert ("Nothing has been graded yet" in words(soup.main)) == (not graded)
+    unknown = [f"x{i} It matches nobody." for i in range(7)]
+    assert rows(soup, "#review li") == ["Ana s0", *unknown, "Ana s0 1a Why.", "A note."]
+    assert all(soup.find(id=link["href"][1:]) for link in soup("a"))
+
+
+def test_namesakes_are_told_apart_and_a_long_list_of_names_is_cut_short():
+    (summary,) = summarised([marked(0, {"1a": str(int(key(0)["1a"]) - 1)})])
+    names = ["Ana", "Ana", *[f"Name {i}" for i in range(2, 305)]]
+    soup = page([replace(summary, student=f"s{i}", name=name) for i, name in enumerate(names)])
+    made_by = soup.select_one(".made-by").text
+    assert "ade by Ana (s0); Ana (s1); Name 2; " in made_by
+    assert "Name 299, and 5 more in marks.csv." in made_by
+
+
+def test_the_page_agrees_with_the_files_beside_it(tmp_path):
+    spec = quizgen.SetSpec(tuple(quizgen.ProblemSpec(name, points=10) for name in THREE))
+    directory = quizgen.generate(spec, students=30, seed=SEED, out=tmp_path / "hw", formats=["md"]).directory
+    folder = quizgen.grade(directory, write_csv(tmp_path / "a.csv", simulation.simulate(directory, 1).rows)).directory
+    soup = BeautifulSoup((folder / "report.html").read_bytes(), "html.parser")
+    grades, review = (
+        list(csv.DictReader((folder / name).read_text("utf-8-sig").splitlines()))
+        for name in ("grades.csv", "review.csv")
+    )
+    assert [[row.bdi.text, *map(words, row("td")[1:])] for row in soup.select("#students tbody tr")] == [
+        [g["student"], f"{g['points']} of {g['out_of']}", f"{g['percent']}%"] if g["points"] else [g["student"], "", ""]
+        for g in grades
+    ]
+    assert f"For review ({len(review)})" in words(soup.nav)
+    written = [" ".join(f"{row['student']} {row['part']} {row['detail']}".split()) for row in review]
+    assert sorted(rows(soup, "#review li")) == sorted(written) != []

@@ -1,4 +1,4 @@
-"""Count the students who made each known mistake."""
+"""Find the students who made each known mistake."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,8 +10,8 @@ from quizgen.report.summary import Diagnosis, SheetSummary, WrongAnswer
 @dataclass
 class MistakeCount:
     name: str
-    certain: int = 0  # students with an answer that only this mistake fits
-    possible: int = 0  # other students, whose answer fits this mistake and others too
+    certain: list[str] = field(default_factory=list)  # the ids of students with an answer that only this mistake fits
+    possible: list[str] = field(default_factory=list)  # other students, whose answer fits this mistake and others too
     weight: float = 0  # the certain, and an equal share of each possible one
     could_show: int = 0  # submitted sheets on which it could be recognised; 0 for a hint, which always can
     feedback: Counter[str] = field(default_factory=Counter)  # templates may word one mistake differently
@@ -19,7 +19,7 @@ class MistakeCount:
 
     @property
     def students(self) -> int:
-        return self.certain + self.possible
+        return len(self.certain) + len(self.possible)
 
     @property
     def labels(self) -> list[str]:
@@ -42,9 +42,9 @@ def count_mistakes(summaries: Sequence[SheetSummary]) -> list[MistakeCount]:
                 count.feedback[feedback] += 1
                 count.parts[answer.problem, answer.part] = summary.label(answer.problem, answer.part)
         for name, share in shares.items():
-            counts[name].certain += share == 1
-            counts[name].possible += share < 1
-            counts[name].weight += share
+            count = counts[name]
+            (count.certain if share == 1 else count.possible).append(summary.student)
+            count.weight += share
     for name, count in counts.items():
         count.could_show = could_show[name]
     return sorted(counts.values(), key=lambda count: (-round(count.weight, 6), count.name))

@@ -1,13 +1,15 @@
 """The report as one offline page."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 from math import sqrt, tanh
 
 from quizgen.pages.environment import layout
 from quizgen.report.copying import Resemblance
 from quizgen.report.mistakes import count_mistakes
 from quizgen.report.patterns import FEWEST_STUDENTS, find_patterns
-from quizgen.report.review import ReviewItem
+from quizgen.report.people import FAILING_BELOW, find_people
+from quizgen.report.review import ReviewItem, most_pressing_first
 from quizgen.report.scores import BIN_WIDTH, FEWEST_FOR_DISCRIMINATION, overall_scores, problem_scores
 from quizgen.report.summary import SheetSummary
 
@@ -15,7 +17,8 @@ from quizgen.report.summary import SheetSummary
 def report_html(
     title: str, summaries: Sequence[SheetSummary], resemblances: Sequence[Resemblance], review: Sequence[ReviewItem]
 ) -> str:
-    """`summaries` has every student of the set, whether or not they submitted."""
+    """`summaries` has every student of the set, whether or not they submitted. `review` has the rows of review.csv."""
+    review = most_pressing_first(review)
     results = [summary.result for summary in summaries if summary.result]
     problems = problem_scores(summaries)
     parts = [part for problem in problems for part in problem.parts]
@@ -39,5 +42,13 @@ def report_html(
         fewest_in_pattern=FEWEST_STUDENTS,
         resemblances=resemblances,
         review=review,
-        names={summary.student: summary.name for summary in summaries},
+        decisions=sum(item.needs_decision for item in review),
+        to_decide=_by_reason(item for item in review if item.needs_decision),
+        to_note=_by_reason(item for item in review if not item.needs_decision),
+        people=find_people(summaries, review),
+        failing_below=FAILING_BELOW,
     )
+
+
+def _by_reason(ordered: Iterable[ReviewItem]) -> dict[str, list[ReviewItem]]:
+    return {reason: list(items) for reason, items in groupby(ordered, key=lambda item: item.reason)}

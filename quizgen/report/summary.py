@@ -12,7 +12,7 @@ from quizgen.marking.marks import Mark, MarkedSheet
 from quizgen.marking.near_misses import HINTS
 from quizgen.problem.formula import Tree
 from quizgen.problem.model import Kind, Part, Problem
-from quizgen.problem.numbers import UNDEFINED
+from quizgen.problem.numbers import UNDEFINED, short_decimal
 
 Diagnosis: TypeAlias = tuple[str, str]  # a mistake's name and its feedback
 H = TypeVar("H", bound=Hashable)
@@ -48,6 +48,14 @@ class WrongAnswer(Struct, frozen=True, gc=False):
     unexplained: tuple[str, ...] = ()  # what was chosen or left out for no known reason, as Markdown
 
 
+class Printed(Struct, frozen=True, gc=False):
+    """A total, as grades.csv writes it."""
+
+    points: str
+    out_of: str
+    percent: str
+
+
 class Result(Struct, frozen=True, gc=False):
     """A submission. `points`, `out_of` and `verdicts` have an item for each part of the sheet."""
 
@@ -56,6 +64,7 @@ class Result(Struct, frozen=True, gc=False):
     verdicts: tuple[Verdict, ...]
     wrong: tuple[WrongAnswer, ...]
     percent: float | None  # None if the sheet is worth no points
+    printed: Printed
 
 
 class SheetSummary(Struct, frozen=True, gc=False):
@@ -113,12 +122,14 @@ def _result(problems: tuple[Problem, ...], sheet: MarkedSheet) -> Result:
         for (i, j), mark, verdict in zip(positions, sheet.marks, verdicts, strict=True)
         if verdict == "incorrect" and mark.out_of
     ]
+    points, out_of = sheet.points, sheet.out_of
     return Result(
         _shared(tuple([float(mark.points) for mark in sheet.marks])),
         _shared(tuple([float(mark.out_of) for mark in sheet.marks])),
         _shared(verdicts),
         tuple(wrong),
-        float(100 * sheet.points / out_of) if (out_of := sheet.out_of) else None,
+        float(100 * points / out_of) if out_of else None,
+        _shared(Printed(short_decimal(points), short_decimal(out_of), sheet.percent)),
     )
 
 
