@@ -1,19 +1,16 @@
 """Time generating and exporting a Moodle quiz against R/exams' exams2moodle."""
 
 import tempfile
-from pathlib import Path
 
 from r_exams import PROBLEMS, race
 from timing import QUIZGEN, compile_bytecode, timed
-
-ROSTER = Path(__file__).resolve().parent.parent / "examples/roster.csv"
 
 
 def main() -> None:
     compile_bytecode()
     with tempfile.TemporaryDirectory() as scratch:
-        # Exporting a set that has a roster generates fresh variants. Like exams2moodle, that writes no sheets.
-        timed([*QUIZGEN, "generate", *PROBLEMS, "--roster", ROSTER, "--out", "set"], scratch)
+        # Exporting a quiz generates fresh variants. Like exams2moodle, that writes no sheets.
+        timed([*QUIZGEN, "generate", *PROBLEMS, "--students", "1", "--out", "set"], scratch)
         export = [*QUIZGEN, "export", "set", "--to", "moodle", "--variants"]
         race(lambda variants: timed([*export, variants], scratch), "exams2moodle", scratch)
 

@@ -37,13 +37,17 @@ def unzipped(path):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
+def own_quiz(directory, to):
+    return quizgen.export(directory, to, same_problems=True)
+
+
 @cache
 def exported(name):
     """A few variants of one problem, and the files of each package."""
     with TemporaryDirectory() as folder:
         directory = generated(Path(folder) / "set", problem_spec(name), students=VARIANTS)
         problems = [problem for _, (problem,) in Record(directory).sheets()]
-        return problems, {to: unzipped(quizgen.export(directory, to).path) for to in ("canvas", "qti21")}
+        return problems, {to: unzipped(own_quiz(directory, to).path) for to in ("canvas", "qti21")}
 
 
 def parsed(xml):
@@ -82,6 +86,8 @@ def assert_is_whole_solution(html, problem):
     for block in shown_blocks(problem, solution=True)[len(shown_blocks(problem, solution=False)) :]:
         if isinstance(block, Text):
             assert words(block.markdown) in text
+        elif isinstance(block, Figure):
+            assert words(block.alt) in text
     for part in problem.parts:
         assert f"Answer {words(part.answer.split(',')[0])}" in text
 
@@ -99,7 +105,7 @@ def assert_is_whole_statement(html, problem):
 
 
 def assert_links_lead_to_its_files(html, problem, files):
-    blocks = shown_blocks(problem, solution=True)
+    blocks = shown_blocks(problem, solution=False)
     pictures = [files[path] for path in re.findall(r'<img[^>]* src="([^"]+)"', html)]
     assert len(pictures) == sum(isinstance(block, Figure) for block in blocks)
     assert all(picture.startswith(b"\x89PNG") for picture in pictures)

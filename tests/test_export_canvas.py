@@ -16,6 +16,7 @@ from packages import (
     exported,
     generated,
     judged_alone,
+    own_quiz,
     own_set,
     parsed,
     unzipped,
@@ -27,7 +28,7 @@ from support import drawn, write_csv
 import quizgen
 from quizgen import ProblemSpec, QuizgenError
 from quizgen.exports.png import figure_png
-from quizgen.problem.model import Figure, Series
+from quizgen.problem.model import Figure, Series, shown_blocks
 from quizgen.sets.spec import MarkingOptions
 
 
@@ -36,7 +37,7 @@ def quiz_of(files):
 
 
 def items_of(directory):
-    return list(quiz_of(unzipped(quizgen.export(directory, "canvas").path)).iter("item"))
+    return list(quiz_of(unzipped(own_quiz(directory, "canvas").path)).iter("item"))
 
 
 def stem_of(item):
@@ -205,6 +206,15 @@ def test_a_package_names_no_student(issued, to):
     assert not re.search("Ejemplo|Zoë|Placeholder|example.edu", text)
 
 
+@pytest.mark.parametrize("to", ["canvas", "qti21"])
+@pytest.mark.parametrize("name", SOURCES)
+def test_a_package_has_no_file_that_only_a_solution_shows(name, to):
+    problems, packages = exported(name)
+    asked = [block for problem in problems for block in shown_blocks(problem, solution=False)]
+    with_files = [block for block in asked if isinstance(block, Figure) or getattr(block, "csv_header", ())]
+    assert len([path for path in packages[to] if not path.endswith(".xml")]) == len(with_files)
+
+
 def test_a_users_text_stays_text(tmp_path):
     directory = generated(
         tmp_path, ProblemSpec("same-sample", title=AWKWARD), title=f"<!--items-->{AWKWARD}", instructions=AWKWARD
@@ -234,7 +244,7 @@ def test_wide_data_are_shortened_to_fit_and_linked_whole(tmp_path):
 def test_a_stem_that_canvas_would_drop_is_refused(tmp_path):
     directory = own_set(tmp_path, 'p.say("word " * 4000)', asked("1/3"))
     with pytest.raises(QuizgenError, match="Canvas would throw away"):
-        quizgen.export(directory, "canvas")
+        own_quiz(directory, "canvas")
     assert not list(directory.rglob("*.zip"))
 
 

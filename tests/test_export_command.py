@@ -1,15 +1,18 @@
 """Which problems are exported, and where they go."""
 
+import pickle
 from xml.etree import ElementTree
 
 import pytest
 from export_sets import OWN_DATA
 from msgspec.structs import replace
-from support import SEED, THREE, snapshot, write_csv
+from support import ROOT, SEED, THREE, snapshot, write_csv
 
 import quizgen
+from quizgen.authoring.bank import Bank
 from quizgen.errors import QuizgenError
 from quizgen.exports import moodle
+from quizgen.sets.fresh_variants import _FreshDrawer
 from quizgen.sets.record import Record
 from quizgen.sets.spec import ProblemSpec, SetSpec
 
@@ -32,7 +35,7 @@ def test_a_rostered_set_is_exported_as_fresh_variants_with_no_names(issued, run)
         assert not any(word in data for data in snapshot(exports).values())
     # The quiz is the fresh set, whose key the instructor is given.
     xml = (exports / "moodle.xml").read_bytes()
-    assert quizgen.export(exports / "quiz-set", "moodle").path.read_bytes() == xml
+    assert quizgen.export(exports / "quiz-set", "moodle", same_problems=True).path.read_bytes() == xml
     assert quizgen.export(issued, "moodle").path.read_bytes() == xml
     assert before.items() <= snapshot(issued).items()
 
@@ -44,30 +47,54 @@ def test_pages_are_the_students_own(issued):
     assert "Ana Ejemplo" in (result.path / "problems/007.html").read_text()
 
 
-def test_variants_may_exceed_a_roster_but_not_a_numbered_set(issued, tmp_path):
-    assert len(questions(quizgen.export(issued, "moodle", variants=5).path)) == 15
+@pytest.mark.parametrize("to", ["moodle", "canvas", "qti21"])
+def test_a_numbered_set_is_exported_as_fresh_variants_too(tmp_path, to):
+    numbered = quizgen.generate(THREE, students=2, out=tmp_path / "hw").directory
+    result = quizgen.export(numbered, to)
+    quiz = result.path.read_bytes()
+    assert len(statements(result.quiz_set) - statements(numbered)) == 6
+    assert quizgen.export(result.quiz_set, to, same_problems=True).path.read_bytes() == quiz
+
+
+def test_only_fresh_variants_may_outnumber_the_sheets(tmp_path):
     numbered = quizgen.generate(THREE, students=2, out=tmp_path / "quiz").directory
-    for asked, given in ((None, 2), (1, 1), (5, 2)):
-        result = quizgen.export(numbered, "moodle", variants=asked)
-        assert (result.variants, len(questions(result.path)), result.quiz_set) == (given, 3 * given, None)
+    for same_problems, asked, given in ((False, None, 2), (False, 5, 5), (True, 1, 1), (True, 5, 2)):
+        result = quizgen.export(numbered, "moodle", variants=asked, same_problems=same_problems)
+        assert (result.variants, len(questions(result.path))) == (given, 3 * given)
 
 
 def test_a_quiz_of_the_problem_that_every_student_holds_is_refused(roster, tmp_path):
     spec = SetSpec((ProblemSpec("same-sample"), replace(OWN_DATA, rows=80)))
     directory = quizgen.generate(spec, roster=roster, out=tmp_path / "lab").directory
-    with pytest.raises(QuizgenError, match="Every variant of problem 2 is one that a student holds"):
+    with pytest.raises(QuizgenError, match="Problem 2 has too few variants"):
         quizgen.export(directory, "moodle")
+    with pytest.raises(QuizgenError, match="made for a roster"):
+        quizgen.export(directory, "moodle", same_problems=True)
     assert not (directory / "instructor/exports").exists()
 
 
-def test_variants_that_repeat_a_students_problem_are_counted(roster, tmp_path):
+def test_fixed_examples_become_a_quiz_only_when_asked_for(tmp_path, run):
+    lesson = quizgen.generate(ROOT / "examples/lesson.toml", students=1, out=tmp_path / "lesson").directory
+    with pytest.raises(QuizgenError, match="--same-problems"):
+        quizgen.export(lesson, "moodle")
+    assert "do not hand those sheets out" in run("export", lesson, "--to", "moodle", "--same-problems").output
+    assert len(questions(lesson / "instructor/exports/moodle.xml")) == 4
+
+
+def test_a_variant_that_repeats_a_students_problem_is_drawn_again(roster, tmp_path):
+    """There are only nine samples, and the students hold up to three."""
     data = write_csv(tmp_path / "few.csv", [("y", "x", "z"), *[(i**3 % 23, i, i * i % 7) for i in range(9)]])
-    spec = SetSpec((ProblemSpec(data=str(data), formulas=("y ~ x", "y ~ x + z"), rows=8),))
-    directory = quizgen.generate(spec, roster=roster, seed=SEED, out=tmp_path / "lab").directory
-    result = quizgen.export(directory, "moodle", variants=12)
-    held = statements(directory)
-    repeats = sum(problem.statement in held for _, (problem,) in Record(result.quiz_set).sheets())
-    assert f"Problem 1 is the same as a student's own in {repeats} variant" in result.notes[0]
+    few = ProblemSpec(data=str(data), formulas=("y ~ x", "y ~ x + z"), rows=8)
+    directory = quizgen.generate(SetSpec((few, ProblemSpec("penalty"))), roster=roster, seed=SEED, out=tmp_path / "lab")
+    result = quizgen.export(directory.directory, "moodle", variants=20)
+    assert not statements(result.quiz_set) & statements(directory.directory)
+    templates = {tuple(problem.template for problem in sheet) for _, sheet in Record(result.quiz_set).sheets()}
+    assert (result.variants, templates) == (20, {("own-data", "penalty")})
+
+
+def test_a_spawned_worker_knows_which_problems_are_held():
+    drawer = _FreshDrawer(SetSpec((ProblemSpec("penalty"),)), Bank(), held=frozenset([b"held"]))
+    assert pickle.loads(pickle.dumps(drawer)).held == {b"held"}
 
 
 def test_out_names_a_file_or_a_folder(issued, tmp_path):

@@ -77,7 +77,7 @@ def questions_by_category(path):
 
 
 def exported(record):
-    result = quizgen.export(record.folder.root, "moodle")
+    result = quizgen.export(record.folder.root, "moodle", same_problems=True)
     return questions_by_category(result.path), result.notes
 
 

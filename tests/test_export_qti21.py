@@ -19,6 +19,7 @@ from packages import (
     exported,
     generated,
     judged_alone,
+    own_quiz,
     own_set,
     parsed,
     unzipped,
@@ -195,7 +196,7 @@ def test_the_test_draws_one_variant_of_each_problem(tmp_path):
 
 def test_fields_do_not_tell_whether_the_key_is_undefined_and_hedging_earns_nothing(tmp_path):
     line = 'p.step("v", 6 / p.given("a", p.integer(0, 1))).ask("Find it.", or_undefined=True)'
-    exported = quizgen.export(own_set(tmp_path, line, students=8), "qti21")
+    exported = own_quiz(own_set(tmp_path, line, students=8), "qti21")
     items = items_of(unzipped(exported.path))[1]
     number, tick = {"ANSWER_a": ["6"]}, {"UNDEFINED_a": ["a_undefined"]}
     scores = {tuple(Attempt(item, given).score for given in (number, tick, number | tick)) for item in items}
@@ -209,4 +210,4 @@ def test_fields_do_not_tell_whether_the_key_is_undefined_and_hedging_earns_nothi
 def test_html_that_is_not_xml_is_refused(tmp_path):
     directory = own_set(tmp_path, 'p.step("v", p.given("a", 1) / 3).ask("Find<br>it.")')
     with pytest.raises(QuizgenError, match="Write it as Markdown"):
-        quizgen.export(directory, "qti21")
+        own_quiz(directory, "qti21")

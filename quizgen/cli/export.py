@@ -17,7 +17,14 @@ from quizgen.words import counted
 @click.option(
     "--out", type=Path, metavar="PATH", help="By default under DIR/instructor/exports, since exports hold keys."
 )
-@click.option("--variants", type=click.IntRange(min=1), metavar="N", help="Export only this many.")
+@click.option(
+    "--variants", type=click.IntRange(min=1), metavar="N", help="How many. By default, as many as the set has sheets."
+)
+@click.option(
+    "--same-problems",
+    is_flag=True,
+    help="For a quiz: use the set's own problems, not fresh variants. It then shows the sheets' solutions.",
+)
 @click.option(
     "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", help="For pdf. By default a4."
 )
@@ -29,8 +36,6 @@ def export(directory: Path, **options: Any) -> None:
         result = quizgen.export(directory, progress=progress, **options)
     click.echo(f"Exported {counted(result.variants, 'variant')} to {result.path}")
     if result.quiz_set:
-        click.echo(
-            f"They are fresh, so that the quiz shows no student's own solution. Their key is in {result.quiz_set}."
-        )
+        click.echo(f"They are fresh, so that the quiz shows no sheet's solution. Their key is in {result.quiz_set}.")
     for note in result.notes:
         click.echo(note)

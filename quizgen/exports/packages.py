@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import Any
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from quizgen.exports.job import Job
 from quizgen.exports.png import figure_png
@@ -14,9 +15,9 @@ from quizgen.marking.feedback import band_feedback, option_feedback
 from quizgen.pages.blocks import blocks_html, linked_files
 from quizgen.pages.dialects import Dialect, Picture
 from quizgen.pages.environment import layout
-from quizgen.pages.markup import inline_html
+from quizgen.pages.markup import inline_html, literal_markdown
 from quizgen.pages.xml_files import xml_bytes
-from quizgen.problem.model import Band, Block, Option, Problem, shown_blocks, total_points
+from quizgen.problem.model import Band, Block, Figure, Option, Problem, Table, Text, shown_blocks, total_points
 from quizgen.problem.numbers import Number
 
 PNG = Picture("png", figure_png)
@@ -54,10 +55,14 @@ class Variant:
         return f"problem{self.problem_number}-{sha256(self.identifier.encode()).hexdigest()[:12]}"
 
     def files(self) -> dict[str, bytes]:
-        return linked_files(shown_blocks(self.problem, solution=True), self.stem, self.dialect.picture)
+        """Only the question's. An LMS may let a student open any file of a package before they have answered."""
+        return linked_files(shown_blocks(self.problem, solution=False), self.stem, self.dialect.picture)
 
     def blocks(self, blocks: Iterable[Block]) -> Markup:
         return Markup(blocks_html(blocks, self.stem, self.dialect))
+
+    def solution_blocks(self, blocks: Iterable[Block]) -> Markup:
+        return self.blocks([_without_file(block) for block in blocks])
 
     def inline(self, markdown: str) -> Markup:
         return Markup(inline_html(markdown, self.dialect.maths))
@@ -70,6 +75,13 @@ class Variant:
 
     def option_feedback(self, option: Option) -> Markup:
         return self.inline(option_feedback(option, self.problem.notes))
+
+
+def _without_file(block: Block) -> Block:
+    """A figure is told in words, and data are printed whole."""
+    if isinstance(block, Figure):
+        return Text(f"*A figure, in words:* {literal_markdown(block.alt)}")
+    return replace(block, csv_header=()) if isinstance(block, Table) else block
 
 
 def variants(job: Job, position: int, dialect: Dialect) -> Iterator[Variant]:
