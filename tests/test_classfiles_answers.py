@@ -251,6 +251,7 @@ def test_a_whole_number_is_a_time_only_under_a_heading_that_says_so(read):
         ("student,1a,1b,1c,2a\n7,14,12,5\n8,14,13.5,0.6,a\n", "12,5 under '1b'"),
         ("student,1a,1b,1c,2a\n7,12,5,15\n8,14,15,0.6\n", "12,5 under '1a'"),
         ("student,1a,1b,1c,2a\n7,14,12,5,0.6\n8,14,13.5,0.6,a\n9,14\n", "12,5 under '1b'"),
+        ("student,1a,1b,1c,2a\n7,14,12,5,0.6\n8,14,13.5,0.6,a\n", "12,5 under '1b'"),
         ("student,1a,1b,1c,2a\n7,a,c,0.5\n8,b,0.5,14\n", "a,c under '1a'"),
         ("student,1a,timestamp\n7,12,5,2027-03-01 10:00\n8,1,2027-03-01 10:00\n", "4 cells under 3 headings"),
     ],
@@ -273,13 +274,13 @@ def test_honest_short_rows_are_graded(read, row, others):
     assert not any(s.withheld for s in read(f"student,1a,1b,1c,2a\n{row}\n{others}"))
 
 
-def test_the_kinds_of_the_parts_show_a_split_in_a_lone_row_until_it_is_filled_out(tmp_path):
+def test_the_kinds_of_the_parts_show_a_split_in_a_lone_row(tmp_path):
     def withheld(row):
         (tmp_path / "in.csv").write_text(f"student,1a,1b,1c,2a\n{row}\n")
         kinds = {"1a": "integer", "1b": "number", "1c": "number", "2a": "choice"}
         return bool(read_answers(tmp_path / "in.csv", LABELS, kinds=kinds)[0].withheld)
 
-    assert [withheld(row) for row in ("7,14,12,5", '7,14,"12,5"', "7,14,12,5,", "7,14,12.5,5")] == [True, *[False] * 3]
+    assert [withheld(row) for row in ("7,14,12,5", '7,14,"12,5"', "7,0.5,45,45", "7,14,12.5,5")] == [True, *[False] * 3]
 
 
 @pytest.mark.parametrize(

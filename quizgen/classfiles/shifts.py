@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from quizgen.classfiles.grid import Grid, quoted
@@ -18,6 +19,8 @@ _SPLIT_NUMBER = re.compile(r"[-+−]?[\d.]+\n\d+\b.*")
 _SPLIT_DECIMAL = re.compile(r"[-+−]?(?:0\n\d\d+|\d+\n0\d+)")  # two answers are seldom 0 and 717, or 12 and 05
 _SPLIT_ANSWER = re.compile(r"[-+−]?\d+\n(?:\d+ ?%?|\d{3}\.\d+)|[a-z]\n[a-z]", re.IGNORECASE)
 _SAMPLE = 200
+_FEW = 10
+_WORD_FOR_NUMBER = 3  # it says more than a whole number in place of a decimal, which counts 1
 
 
 def misaligned(grid: Grid) -> Iterator[Doubt]:
@@ -56,21 +59,30 @@ def _spilled(grid: Grid) -> Iterator[Doubt]:
 
 
 def _better_joined(grid: Grid, expected: Mapping[int, Shape | None]) -> Iterator[Doubt]:
-    """Where rows stop short, their length hides a split. So see whether joining two cells suits the columns."""
+    """A row that stops short has room for a split. So see whether joining two cells suits the columns better."""
     width = len(grid.header)
-    if grid.delimiter != "," or min(grid.uneven.values(), default=width) >= width:
+    ragged = min(grid.uneven.values(), default=width) < width
+    if grid.delimiter != "," or not (ragged or len(expected) > 1):
         return
     sample = grid.rows[:_SAMPLE]
     seen = [Counter(_shape(row[column]) for _, row in sample if row[column]) for column in range(width)]
-    for position, (number, row) in enumerate(grid.rows):
-        if not (splits := _splits(row, expected, _SPLIT_ANSWER)):
+    usual = [expected.get(column) or _commonest(seen[column], "") for column in range(width)]
+    for number, row in grid.rows:
+        fitting = usual
+        if len(sample) < _FEW:  # a row is no evidence for itself
+            fitting = [expected.get(column) or _commonest(seen[column], row[column]) for column in range(width)]
+        # With no short row in sight, a program may have written the file, so the gain must be plain.
+        least_gain = 0 if number in grid.uneven else 1 if ragged else _WORD_FOR_NUMBER
+        if (apart := _misfit(row, fitting)) < max(least_gain, 1):
             continue
-        own = row if position < _SAMPLE else [""] * width  # a row is no evidence for itself
-        usual = [expected.get(column) or _commonest(seen[column], own[column]) for column in range(width)]
-        apart = _misfit(row, usual)
-        joined, start = min((_misfit([*row[:i], f"{row[i]},{row[i + 1]}", *row[i + 2 :]], usual), i) for i in splits)
-        is_tie = joined == apart and number in grid.uneven and _misfit(row[start:], usual[start:]) > 0
-        if joined < apart or is_tie:
+        # Two models that tie give equal answers.
+        splits = [i for i in _splits(row, expected, _SPLIT_ANSWER) if row[i] != row[i + 1] or "." not in "".join(row)]
+        joinings = [(_misfit([*row[:i], f"{row[i]},{row[i + 1]}", *row[i + 2 :]], fitting), i) for i in splits]
+        if not joinings:
+            continue
+        joined, start = min(joinings)
+        is_explained = ragged or joined < _WORD_FOR_NUMBER
+        if is_explained and apart - joined >= least_gain and _misfit(row[start:], fitting[start:]):
             yield number, _one_or_two(grid, row, start)
 
 
@@ -82,10 +94,11 @@ def _splits(row: Sequence[str], starts: Collection[int], pattern: re.Pattern[str
 def _one_or_two(grid: Grid, row: Sequence[str], start: int) -> str:
     return (
         f"{row[start]},{row[start + 1]} under {quoted(grid.header[start])} may be one cell or two, "
-        f"so put quotes round it if it is one, and end short rows with commas until each has {len(grid.header)} cells"
+        "so put quotes round it if it is one, or save the file as xlsx if it is two"
     )
 
 
+@lru_cache(maxsize=4096)
 def _shape(cell: str) -> Shape:
     if _WHOLE.fullmatch(cell):
         return "whole"
@@ -98,6 +111,5 @@ def _commonest(shapes: Counter[Shape], own: str) -> Shape | None:
 
 
 def _misfit(cells: Sequence[str], usual: Sequence[Shape | None]) -> int:
-    """A word in place of a number says more than a whole number in place of a decimal."""
     pairs = ({_shape(cell), shape} for cell, shape in zip(cells, usual, strict=False) if cell and shape)
-    return sum(3 if "text" in pair else 1 for pair in pairs if len(pair) > 1)
+    return sum(_WORD_FOR_NUMBER if "text" in pair else 1 for pair in pairs if len(pair) > 1)
