@@ -96,10 +96,8 @@ def _roster_grid(path: Path, id_column: str | None) -> Grid:
 
     if any(map(has_ids, grids)):
         grid = only_grid(grids, lambda grid: grid.rows and has_ids(grid))
-        if not id_column and sum(map(bool, grid.header)) == 1:
-            check_titles(grid)
-        return grid
-    grid = only_grid(grids, lambda grid: _is_one_column(grid) or (grid.rows and People(grid).naming))
+    else:
+        grid = only_grid(grids, lambda grid: _is_one_column(grid) or (grid.rows and People(grid).naming))
     if not id_column and sum(map(bool, grid.header)) == 1:
         check_titles(grid)
     return as_id_list(grid) if _is_one_column(grid) and not id_column else grid

@@ -142,20 +142,3 @@ def _issued_set(folder: SetFolder, spec: SetSpec, seed: str | None) -> Record:
     if seed not in (None, record.header.seed):
         raise QuizgenError(f"{folder.root}: a set with another seed is already there. {_START_AFRESH}")
     return record
-
-
-def generate_variants(
-    like: Header, seed: str, count: int, out: Path, workers: int | None, progress: Progress | None
-) -> Record:
-    """A record and key, with no pages, of fresh problems from today's versions of another set's templates."""
-    students = tuple(_class(None, count, None))
-    header = Header(seed, like.spec, students, like.banks, like.set_file)
-    drawer = Drawer(like.spec, Bank(like.banks), Path(like.set_file) if like.set_file else None)
-    folder = SetFolder(out)
-    out.mkdir(parents=True, exist_ok=True)
-    with staging_area(out) as area:
-        staged = SetFolder(area)
-        write_set(SheetWriter(drawer, header, None, staged, ()), folder, workers, progress)
-        staged.mailmerge.unlink()
-        publish(staged, folder)
-    return Record(out)
