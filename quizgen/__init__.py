@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from quizgen.exports.exporting import export
     from quizgen.grading.checking import check
     from quizgen.grading.class_grading import grade, regrade
+    from quizgen.grading.listing import submissions
     from quizgen.marking.single_answer import check_answer
     from quizgen.owndata.comparison import compare
     from quizgen.practice.page import practice_page
@@ -44,6 +45,7 @@ __all__ = [
     "preview",
     "regrade",
     "serve",
+    "submissions",
     "verify",
 ]
 
@@ -67,6 +69,7 @@ _HOMES = {
     "generate": "sets.generation",
     "grade": "grading.class_grading",
     "regrade": "grading.class_grading",
+    "submissions": "grading.listing",
     "MarkingOptions": "sets.spec",
     "list_templates": "authoring.bank",
 }

@@ -1,5 +1,6 @@
 import pytest
 from click.testing import CliRunner
+from homework import Homework
 from support import SEED, THREE
 
 import quizgen
@@ -31,3 +32,8 @@ def roster(tmp_path):
 def issued(tmp_path, roster):
     """A set of the three usual problems for three students."""
     return quizgen.generate(THREE, roster=roster, seed=SEED, out=tmp_path / "hw").directory
+
+
+@pytest.fixture
+def hw(tmp_path):
+    return Homework(tmp_path)

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -78,6 +79,8 @@ def visible(out):
     kept = {name: data for name, data in files.items() if "/." not in f"/{name}" and "earlier-keys" not in name}
     if "instructor/set.jsonl" in kept:
         kept["instructor/set.jsonl"] = kept["instructor/set.jsonl"].partition(b"\n")[2]
+    if "instructor/submissions.jsonl" in kept:
+        kept["instructor/submissions.jsonl"] = re.sub(rb'"time":"[^"]*"', b"", kept["instructor/submissions.jsonl"])
     return kept
 
 

@@ -94,10 +94,10 @@ def test_the_latest_by_timestamp_counts_up_to_the_due_time(issued, tmp_path, rig
     path = answers_file(tmp_path / "form.csv", rows, first=["Timestamp", "student"])
     result = quizgen.grade(issued, path, due="2027-02-01 17:00")
     assert points(issued) == ["2", "", ""]
-    assert reasons(result) == [("007", "late"), ("007", "repeated submission"), ("008", "late")]
+    assert reasons(result) == [("007", "repeated submission"), ("007", "late"), ("008", "late")]
     quizgen.regrade(issued)
     assert points(issued) == ["2", "", ""]
-    quizgen.grade(issued, path)
+    quizgen.grade(issued, path, due="none")
     assert points(issued) == ["1", "2", ""]
 
 

@@ -3,23 +3,31 @@
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from quizgen.classfiles import limits
-from quizgen.classfiles.students import Directory
 from quizgen.classfiles.submission import Submission
-from quizgen.classfiles.uploaders import Uploaders, is_lms_own_file
+from quizgen.classfiles.uploaders import Uploaders, is_lms_own_file, uploader_of
 from quizgen.errors import QuizgenError
 from quizgen.files import decode_text, storable
 
 FORMAT_VERSION = 1
 _LARGEST = 1_000_000
 _NOT_ANSWERS = "it is not an answers file saved from a sheet"
-_Entry = tuple[str, int, Callable[[], bytes]]  # a file's name, its size, and how to read it
+
+
+class _Entry(NamedTuple):
+    name: str
+    size: int
+    read: Callable[[], bytes]
+    stamp: str = ""  # its time in a zip
 
 
 class _HandIn(msgspec.Struct):
@@ -50,18 +58,21 @@ def _is_marked(data: bytes) -> bool:
     return b'"quizgen_answers"' in data.replace(b"\0", b"")  # an editor may have saved it as UTF-16
 
 
-def read_hand_ins(path: Path, set_id: str, labels: Sequence[str], directory: Directory) -> list[Submission]:
+def read_hand_ins(path: Path, set_id: str, labels: Sequence[str], uploaders: Uploaders) -> list[Submission]:
     """A file that cannot be graded is returned too, with the reason, so that one student cannot hold up a class."""
-    uploaders, unpacked = Uploaders(directory), 0
+    unpacked = 0
     submissions: list[Submission] = []
     try:
-        for name, size, read in _entries(path):
-            if is_lms_own_file(name):
+        for entry in _entries(path):
+            if is_lms_own_file(entry.name):
                 continue
-            limits.check_bytes(path, unpacked := unpacked + min(size, _LARGEST))
+            limits.check_bytes(path, unpacked := unpacked + min(entry.size, _LARGEST))
             if len(submissions) > limits.MOST_STUDENTS:
                 raise limits.too_large(path, f"{limits.MOST_STUDENTS:,} files")
-            submissions.append(_submission(name, read() if size <= _LARGEST else b"", set_id, labels, uploaders))
+            submission = _submission(
+                storable(entry.name), entry.read() if entry.size <= _LARGEST else b"", set_id, labels
+            )
+            submissions.append(replace(submission, uploaded=_upload_time(entry, uploaders)))
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
         raise QuizgenError(f"{path}: this zip file is damaged or has a password. Download it again.") from None
     if not any(submission.answers for submission in submissions):
@@ -73,14 +84,16 @@ def read_hand_ins(path: Path, set_id: str, labels: Sequence[str], directory: Dir
 def _entries(path: Path) -> Iterator[_Entry]:
     if path.is_dir():
         for file in sorted(filter(Path.is_file, path.rglob("*"))):
-            yield f"{path.resolve().name}/{file.relative_to(path).as_posix()}", file.stat().st_size, file.read_bytes
+            name = f"{path.resolve().name}/{file.relative_to(path).as_posix()}"
+            yield _Entry(name, file.stat().st_size, file.read_bytes)
     elif path.suffix.lower() == ".zip" or zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             for info in sorted(archive.infolist(), key=lambda info: info.filename):
                 if not info.is_dir():
-                    yield f"{path.name}/{PurePosixPath(info.filename)}", info.file_size, partial(_unpack, archive, info)
+                    name = f"{path.name}/{PurePosixPath(info.filename)}"
+                    yield _Entry(name, info.file_size, partial(_unpack, archive, info), _stamp(info))
     else:
-        yield path.name, path.stat().st_size, path.read_bytes
+        yield _Entry(path.name, path.stat().st_size, path.read_bytes)
 
 
 def _unpack(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
@@ -88,17 +101,30 @@ def _unpack(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
         return file.read(_LARGEST)
 
 
-def _submission(name: str, data: bytes, set_id: str, labels: Sequence[str], uploaders: Uploaders) -> Submission:
-    name = storable(name)
+def _stamp(info: zipfile.ZipInfo) -> str:
+    with suppress(ValueError):  # a zip can hold a month 0
+        return datetime(*info.date_time).isoformat()
+    return ""
+
+
+def _upload_time(entry: _Entry, uploaders: Uploaders) -> str:
+    """Moodle stamps each entry of its zip with the upload's time. Once that is unpacked, only the worksheet has it."""
+    if not (uploader := uploader_of(entry.name)):
+        return ""
+    if uploader.system != "Moodle":
+        return uploader.time
+    participant = uploaders.participant(uploader)
+    return entry.stamp or (participant.submitted if participant else "")
+
+
+def _submission(name: str, data: bytes, set_id: str, labels: Sequence[str]) -> Submission:
     try:
         hand_in = msgspec.json.decode(decode_text(Path(name), data) if _is_marked(data) else "", type=_HandIn)
     except (msgspec.DecodeError, QuizgenError, RecursionError):
-        return Submission(name, 0, uploaders.named_in(name), {}, withheld=_NOT_ANSWERS)
+        return Submission(name, 0, (), {}, withheld=_NOT_ANSWERS)
     if hand_in.quizgen_answers > FORMAT_VERSION:
         return Submission(name, 0, (hand_in.student,), {}, withheld="a newer quizgen made it, so upgrade quizgen")
     if hand_in.set != set_id:
         return Submission(name, 0, (hand_in.student,), {}, withheld="it was saved from a sheet of another set")
-    withheld, remark = uploaders.doubts(name, hand_in.student)
     answers = {label: str(hand_in.answers.get(label, "")) for label in labels}
-    times = (hand_in.saved.isoformat(),) if hand_in.saved else ()
-    return Submission(name, 0, (hand_in.student,), answers, times, withheld=withheld, remark=remark)
+    return Submission(name, 0, (hand_in.student,), answers, (hand_in.saved.isoformat(),) if hand_in.saved else ())

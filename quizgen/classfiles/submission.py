@@ -4,18 +4,23 @@ from quizgen.problem.model import Data
 
 
 class Submission(Data, frozen=True):
-    file: str  # its name, without the folder
+    file: str  # its name; for a handed-in file, with the folder or zip that it came in
     row: int  # 0 for a file of one student
     identifiers: tuple[str, ...]
     answers: dict[str, str]  # by part label; every part that the file lists, blank or not
     times: tuple[str, ...] = ()  # ISO 8601; two (month first, day first) when the file leaves the order open
     lms_id: str = ""
     name: str = ""
-    withheld: str = ""  # why it is not graded
-    remark: str = ""  # why it is graded, yet goes to review
+    withheld: str = ""  # why it cannot be graded
+    uploaded: str = ""  # when an LMS took in a handed-in file, whose `times` are by the student's own clock
+    answer_times: dict[str, str] = {}  # noqa: RUF012 (msgspec copies it). On the server, each answer has its own
+    blanks_count: bool = False  # whether a blank in it replaces an earlier answer
     from_key: bool = False  # whether its file has the columns that only key.csv has
 
     @property
-    def file_names(self) -> tuple[str, str]:
-        """A hand-in, and the folder it came in."""
-        return self.file, self.file.partition("/")[0]
+    def is_handed_in(self) -> bool:
+        return not self.row
+
+    @property
+    def where(self) -> str:
+        return self.file if self.is_handed_in or self.answer_times else f"{self.file}, row {self.row}"

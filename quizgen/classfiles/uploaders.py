@@ -2,20 +2,40 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 from quizgen.classfiles.grid import words
-from quizgen.classfiles.students import Directory
+from quizgen.classfiles.students import Directory, Student
+from quizgen.classfiles.times import parse_time
+from quizgen.classfiles.worksheet import Participant
+from quizgen.errors import QuizgenError
 
 # The first match from the left is the LMS's own: what follows it is the student's file name, and could be anything.
 _NAMINGS = re.compile(
-    r"/(?P<moodle>[^/]+?)_\d+_assignsubmission_"
-    r"|/\d+-\d+ - (?P<brightspace>[^/]+?) ?- [^/]*?\d{4}"
-    r"|/(?P<canvas>[^/_]+)_(?P<late>(?i:late)_)?(?P<canvas_id>\d+)_\d+_[^/]*$"
-    r"|/[^/]*?_(?P<blackboard>[^/_]+)_attempt_\d{4}(?:-\d\d){5}"
+    r"/(?P<Moodle>[^/]+?)_(?P<participant>\d+)_assignsubmission_"
+    r"|/(?P<user>\d+)-\d+ - (?P<Brightspace>[^/]+?) ?- (?P<day>[^/-]*?\d{4})"
+    r"(?: (?P<hour>\d\d?) ?(?P<minute>\d\d(?: [AP]M)?))?"
+    r"|/(?P<Canvas>[^/_]+)_(?P<late>(?i:late)_)?(?P<canvas_id>\d+)_\d+_[^/]*$"
+    r"|/(?P<Blackboard>[^/]*?_[^/]+?)_attempt_(?P<date>\d{4}-\d\d-\d\d)-(?P<clock>\d\d-\d\d-\d\d)"
 )
 _LMS_OWN_FILE = re.compile(
     r"/\.[^/]*$|/__MACOSX/|/(?:Thumbs\.db|desktop\.ini)$|^[^/]+/index\.html$|_attempt_[\d-]{19}\.txt$"
 )
+_ANONYMOUS = ("participant", "anon")
+
+
+class Uploader(NamedTuple):
+    system: Literal["Moodle", "Brightspace", "Canvas", "Blackboard"]
+    account: str  # what tells this uploader from the others
+    name: str = ""
+    time: str = ""  # ISO 8601, if it is in the file's name
+    is_late: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.name or self.account} in {self.system}"
 
 
 def is_lms_own_file(name: str) -> bool:
@@ -23,39 +43,81 @@ def is_lms_own_file(name: str) -> bool:
     return bool(_LMS_OWN_FILE.search(name))
 
 
+def uploader_of(file: str) -> Uploader | None:
+    if not (match := _NAMINGS.search(f"/{file}")):
+        return None
+    if match["Moodle"]:
+        return Uploader("Moodle", match["participant"], match["Moodle"])
+    if match["Canvas"]:
+        return Uploader("Canvas", match["canvas_id"], match["Canvas"], is_late=bool(match["late"]))
+    if match["Blackboard"]:
+        return Uploader("Blackboard", match["Blackboard"], time=_time(match["date"], match["clock"].replace("-", ":")))
+    time = _time(match["day"], f"{match['hour']}:{match['minute']}") if match["hour"] else ""
+    return Uploader("Brightspace", match["user"], match["Brightspace"], time)
+
+
+def _time(day: str, clock: str) -> str:
+    with suppress(QuizgenError):
+        return parse_time(f"{day} {clock}").isoformat()
+    return ""
+
+
 class Uploaders:
-    def __init__(self, directory: Directory) -> None:
+    """Finds the students whom an uploader can be. `participants` are from Moodle's grading worksheet."""
+
+    def __init__(self, directory: Directory, participants: Iterable[Participant]) -> None:
         self.directory = directory
-        self._by_name: defaultdict[str, set[int]] = defaultdict(set)
-        for position, student in enumerate(directory.students):
-            self._by_name[_letters(student.name)].add(position)
+        self._participants = {participant.number: participant for participant in participants}
 
-    def named_in(self, file: str) -> tuple[str, ...]:
-        named, positions = self._uploader(file)
-        return (self.directory.students[min(positions)].id,) if len(positions) == 1 else (named,) if named else ()
+    def participant(self, uploader: Uploader) -> Participant | None:
+        """Each assignment numbers its participants afresh, so the name must agree as well."""
+        found = self._participants.get(uploader.account) if uploader.system == "Moodle" else None
+        return found if found and _squeezed(uploader.name) in _spellings(found.name) else None
 
-    def doubts(self, file: str, owner: str) -> tuple[str, str]:
-        """Why the file is not to be graded, and what else the instructor should know. Either may be empty."""
-        named, positions = self._uploader(file)
-        owners = self.directory.matches([owner])
-        if positions and owners and not positions & owners:
-            uploader = " or ".join(self.directory.students[position].id for position in sorted(positions))
-            return f"it is from the sheet of {owner}, but {uploader} uploaded it", ""
-        if named and not positions and any(self.directory.students[position].name for position in owners):
-            return "", f"its uploader, {named}, is not on the roster under that name"
-        return "", "the LMS marks it late" if (match := _NAMINGS.search(f"/{file}")) and match["late"] else ""
+    def by_id(self, uploader: Uploader) -> int | None:
+        """The student whom one of the LMS's identifiers names for certain."""
+        match uploader.system:
+            case "Moodle":
+                participant = self.participant(uploader)
+                found = self.directory.matches(participant.identifiers if participant else ())
+            case "Canvas":
+                found = self.directory.owners((), uploader.account)
+            case "Brightspace":
+                found = self.directory.owners(uploader.name.split(" - "))
+            case "Blackboard":  # the assignment's title comes first, and both it and the login may hold underscores
+                pieces = uploader.account.split("_")
+                logins = ("_".join(pieces[start:]) for start in range(1, len(pieces)))
+                found = next(filter(None, (self.directory.matches([login]) for login in logins)), set())
+        return min(found) if len(found) == 1 else None
 
-    def _uploader(self, file: str) -> tuple[str, set[int]]:
-        """As the LMS names them, and the students that this could be."""
-        if not (match := _NAMINGS.search(f"/{file}")):
-            return "", set()
-        named = match["moodle"] or match["brightspace"] or match["canvas"] or match["blackboard"]
-        if named.casefold() in ("participant", "anon"):
-            return "", set()
-        by_id = self.directory.matches(named.split(" - "), match["canvas_id"] or "")
-        return named, by_id or (self._by_name.get(letters, set()) if (letters := _letters(named)) else set())
+    def by_name(self, uploader: Uploader) -> set[int]:
+        """Everyone with just that name, apart from those whom Canvas knows by another number."""
+        named = self._by_spelling.get(_squeezed(uploader.name), set())
+        return {p for p in named if not (uploader.system == "Canvas" and self.directory.students[p].lms_id)}
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, set[int]]:
+        found = defaultdict(set)
+        for position, student in enumerate(self.directory.students):
+            for spelling in _spellings(student.name):
+                found[spelling].add(position)
+        return found
 
 
-def _letters(name: str) -> str:
-    """The same for "Ana Ejemplo", "Ejemplo, Ana" and Canvas's "ejemploana"."""
-    return "".join(sorted("".join(words(name))))
+def could_be_checked(uploader: Uploader, student: Student) -> bool:
+    """Whether the roster has anything that would show this uploader to be the student."""
+    if uploader.system == "Blackboard":
+        return any(not known.isdigit() and "@" not in known for known in student.known_as)
+    if uploader.name.casefold() in _ANONYMOUS:
+        return False
+    return bool(student.name or (uploader.system == "Canvas" and student.lms_id))
+
+
+def _squeezed(name: str) -> str:
+    return "".join(words(name))
+
+
+def _spellings(name: str) -> set[str]:
+    """With the family name last or first, as in "Ana Ejemplo", "Ejemplo, Ana" and Canvas's "ejemploana"."""
+    parts = words(name)
+    return {"".join(parts[start:] + parts[:start]) for start in range(len(parts))}

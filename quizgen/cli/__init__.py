@@ -18,6 +18,7 @@ from quizgen.cli.generate import generate
 from quizgen.cli.grade import grade, regrade
 from quizgen.cli.practice import practice
 from quizgen.cli.serve import serve
+from quizgen.cli.submissions import submissions
 from quizgen.errors import QuizgenError
 from quizgen.parallel import COLLECTION_THRESHOLD
 
@@ -43,7 +44,21 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[list_templates, generate, check, grade, regrade, export, practice, serve, compare, new, preview, verify],
+    commands=[
+        list_templates,
+        generate,
+        check,
+        grade,
+        regrade,
+        submissions,
+        export,
+        practice,
+        serve,
+        compare,
+        new,
+        preview,
+        verify,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="quizgen")

@@ -54,17 +54,18 @@ def _by_part(answers: tuple[str, ...]) -> dict[str, str]:
 
 def _ask(directory: Path, identifier: str, err: bool) -> "MarkedSheet":
     from quizgen.files import file_errors
-    from quizgen.grading.checking import find_sheet
-    from quizgen.grading.scheme import ProblemMarker, Scheme
-    from quizgen.marking.marks import MarkedSheet
+    from quizgen.grading.checking import find_student
+    from quizgen.grading.opening import open_scheme
+    from quizgen.grading.scheme import ProblemMarker, mark_sheet
     from quizgen.pages.terminal import question_text
     from quizgen.sets.record import Record
 
     with file_errors():
         record = Record(directory)
-        scheme, (student, problems) = Scheme.of(record), find_sheet(record, identifier)
+        scheme, position = open_scheme(record), find_student(record, identifier)
+        student, problems = record.students[position], record.problems(position)
     click.echo(f"Answers of {student.name or student.id}. Press Enter to skip a part.", err=err)
-    marks = []
+    answers = {}
     for number, problem in enumerate(problems, 1):
         click.secho(f"\n{number}. {problem.title}", bold=True, err=err)
         marker = ProblemMarker(scheme, student, number, problem)
@@ -76,9 +77,9 @@ def _ask(directory: Path, identifier: str, err: bool) -> "MarkedSheet":
                 _show(mark, err)
                 if mark.judgement.verdict != "unreadable":
                     break
-            marks.append(mark)
+            answers[label] = mark.typed
     click.echo(err=err)
-    return MarkedSheet(student, tuple(marks))
+    return mark_sheet(student, problems, answers, scheme)
 
 
 def _show(mark: "Mark", err: bool = False) -> None:

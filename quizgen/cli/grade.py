@@ -18,9 +18,12 @@ if TYPE_CHECKING:
 def _result_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
         workers_option,
+        click.option("--maximum", metavar="N", help="The most that the LMS gives, if its export does not say."),
         click.option("--column", metavar="HEADING", help="The gradebook's column to fill, if that is not clear."),
         click.option(
-            "--gradebook", type=Path, metavar="FILE", help="An LMS's gradebook export, to be copied and filled."
+            "--gradebook",
+            metavar="FILE",
+            help="Moodle's grading worksheet or an LMS's gradebook export, to fill in. Remembered; `none` forgets it.",
         ),
         click.option("--out", type=Path, metavar="FOLDER", help="Where results go. By default DIR/instructor/grades."),
     ):
@@ -31,8 +34,12 @@ def _result_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.command()
 @click.argument("directory", type=Path, metavar="DIR")
 @click.argument("answers", nargs=-1, type=Path)
-@click.option("--due", metavar="TIME", help='Leave out what came later, such as "2027-02-01 17:00".')
-@click.option("--day-first/--month-first", default=None, help="How to read a timestamp such as 03/02/2027.")
+@click.option(
+    "--due", metavar="TIME", help='Leave out what came later, such as "2027-02-01 17:00". Remembered; `none` lifts it.'
+)
+@click.option("--day-first/--month-first", default=None, help="How to read a timestamp such as 03/02/2027. Remembered.")
+@click.option("--force", is_flag=True, help="Store a file even though it looks like answers to another set.")
+@click.option("--undo", is_flag=True, help="Take back the last grading, with its files and options.")
 @id_column_option
 @_result_options
 def grade(directory: Path, answers: tuple[Path, ...], **options: Any) -> None:
@@ -66,26 +73,31 @@ def regrade(directory: Path, **options: Any) -> None:
 def _show(result: "Graded") -> None:
     from quizgen.problem.numbers import Number, short_decimal
 
+    for note in result.notes:
+        click.echo(note)
     if result.moved:
         click.echo(f"{counted(len(result.moved), 'total')} moved:")
     for student, before, after in result.moved:
-        now = (
-            "no grade"
-            if after is None
-            else f"{short_decimal(after)} ({'+' * (after > before)}{short_decimal(after - before)})"
-        )
+        now = "no grade"
+        if after is not None:
+            now = f"{short_decimal(after)} ({'+' if after > before else ''}{short_decimal(after - before)})"
         click.echo(f"  {student}: {short_decimal(before)} -> {now}")
+    if result.newly_graded:
+        click.echo(f"{counted(len(result.newly_graded), 'student')} newly graded:")
+    for student in result.newly_graded:
+        click.echo(f"  {student}: {short_decimal(result.sheets[student].points)}")
     summary = f"Graded {counted(len(result.sheets), 'student')}"
     if result.sheets:
         mean = sum(sheet.points for sheet in result.sheets.values()) / Number(len(result.sheets))
         summary += f", with a mean of {short_decimal(mean, 1)} out of {short_decimal(result.out_of)}"
-    click.echo(f"{summary}." + " This is the key, so it is not kept as a submission." * result.is_key_trial)
+    click.echo(f"{summary}.")
     click.echo(f"  Grades:    {result.directory / 'grades.csv'}")
     click.echo(f"  Report:    {result.directory / 'report.html'}")
     click.echo(f"  Feedback:  {result.directory / 'feedback'}")
     if result.gradebook:
         click.echo(f"  Gradebook: {result.gradebook} (column {result.gradebook_column!r})")
-        click.echo("             Its other columns are as you exported them, so import it only from a fresh export.")
+    if result.gradebook_advice:
+        click.echo(click.wrap_text(result.gradebook_advice, 100, " " * 13, " " * 13))
     if result.review:
         click.echo(f"  To review: {result.directory / 'review.csv'}")
     for reason, count in Counter(item.reason for item in result.review).items():

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from quizgen.classfiles.labels import part_label
-from quizgen.classfiles.students import Directory, Student
+from quizgen.classfiles.students import Directory
 from quizgen.errors import QuizgenError
 from quizgen.files import PathLike, file_errors, storable
-from quizgen.grading.scheme import Scheme, mark_sheet
+from quizgen.grading.opening import open_scheme
+from quizgen.grading.scheme import mark_sheet
 from quizgen.marking.marks import MarkedSheet
-from quizgen.problem.model import Problem
 from quizgen.sets.record import Record
 
 
@@ -24,10 +24,11 @@ def check(directory: PathLike, student: str, answers: Mapping[str, str]) -> Mark
         if label in by_label:
             raise QuizgenError(f"Part {label} is given twice.")
         by_label[label] = storable(str(typed))
-    return mark_sheet(*find_sheet(record, student), by_label, Scheme.of(record))
+    position = find_student(record, student)
+    return mark_sheet(record.students[position], record.problems(position), by_label, open_scheme(record))
 
 
-def find_sheet(record: Record, identifier: str) -> tuple[Student, tuple[Problem, ...]]:
+def find_student(record: Record, identifier: str) -> int:
     identifier = storable(identifier)
     exactly = [position for position, student in enumerate(record.students) if student.id == identifier]
     positions = exactly or list(Directory(record.students).matches([identifier]))
@@ -36,4 +37,4 @@ def find_sheet(record: Record, identifier: str) -> tuple[Student, tuple[Problem,
             f"{record.folder.root}: no one student has the id, login or e-mail {identifier!r}. "
             f"The ids are in {record.folder.answers}."
         )
-    return record.students[positions[0]], record.problems(positions[0])
+    return positions[0]

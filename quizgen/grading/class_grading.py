@@ -3,25 +3,39 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
-from filecmp import cmp
 from pathlib import Path
+
+import msgspec
 
 from quizgen.classfiles.answers import read_answers
 from quizgen.classfiles.hand_ins import is_hand_in, read_hand_ins
-from quizgen.classfiles.students import Directory
-from quizgen.classfiles.submission import Submission
-from quizgen.classfiles.times import parse_time
+from quizgen.classfiles.uploaders import Uploaders
 from quizgen.errors import QuizgenError
 from quizgen.files import PathLike, file_errors, storable, write_whole
+from quizgen.grading.history import Version
+from quizgen.grading.ledger import Ledger
+from quizgen.grading.log import FORMAT_VERSION, AnswerFile, Grading, Settings, last_run, now, settings_of
+from quizgen.grading.opening import open_ledger, store_ledger
 from quizgen.grading.overrides import EXAMPLES, Overrides
+from quizgen.grading.remembered import FORGET, Given, settings_text
 from quizgen.grading.results import Graded, Output, note_totals, write_results
-from quizgen.grading.scheme import Scheme
-from quizgen.grading.served import with_served, wrongly_refused
-from quizgen.grading.submissions import FORMAT_VERSION, Batch, load_batches, store_batches
-from quizgen.marking.reader import is_blank
+from quizgen.grading.served import newly_served, wrongly_refused
+from quizgen.grading.wrong_files import is_whole_key, refuse_another_set, refuse_strangers
 from quizgen.parallel import Progress
+from quizgen.problem.model import labelled_parts
 from quizgen.report.review import ReviewItem
+from quizgen.sets.folder import SetFolder
 from quizgen.sets.record import Record, locked_record
+from quizgen.sets.server_store import was_served
+from quizgen.words import listed
+
+_TALLIES = {
+    "new": "new",
+    "edited": "edited",
+    "moved": "moved to another student",
+    "known": "stored before",
+    "outdated": "stored before and corrected since",
+}
 
 
 @file_errors()
@@ -34,49 +48,40 @@ def grade(
     id_column: str | None = None,
     gradebook: PathLike | None = None,
     column: str | None = None,
+    maximum: float | str | None = None,
+    force: bool = False,
+    undo: bool = False,
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Graded:
-    """Add these answer files to the set's submissions, and grade them all."""
-    due = parse_time(due) if isinstance(due, str) else due
+    """Add these answer files to the set's submissions, and grade them all. `undo` takes back the last grading."""
+    given = Given(due, day_first, gradebook, column, maximum)
+    if undo and (answers or given != Given()):
+        raise QuizgenError("--undo takes no files and changes no options. Run it by itself.")
     with locked_record(Path(directory)) as record:
-        folder, scheme = record.folder, Scheme.of(record)
-        batches = with_served(load_batches(folder.submissions), record)
-        output = Output(Path(out or folder.grades), Path(gradebook) if gradebook else None, column, workers, progress)
-        new = []
-        for path in map(Path, answers):
-            submissions = tuple(_read(path, record, id_column, due))
-            _refuse_wrong_file(path, submissions, record, scheme.overrides, due)
-            new.append(
-                Batch(
-                    FORMAT_VERSION,
-                    storable(path.resolve().name),
-                    submissions,
-                    due.isoformat() if due else None,
-                    day_first,
-                )
-            )
-        if not (new or batches):
+        output = Output(_results_folder(record.folder, out), None, workers, progress)
+        ledger = open_ledger(record)
+        if undo:
+            return _undo(ledger, output)
+        settings = given.applied_to(settings_of(ledger.log))
+        files = [_read(Path(path), ledger, settings, id_column) for path in answers]
+        if not (files or ledger.log):
             raise QuizgenError(f"{directory}: nothing has been handed in yet. Name a file of answers.")
+        for file in files:
+            if file.submissions[0].from_key or (not force and is_whole_key(file.submissions, ledger)):
+                if len(files) > 1:
+                    raise QuizgenError(
+                        f"{file.path} is the key, not students' answers. Grade it by itself, as a trial."
+                    )
+                return _try_key(file, ledger, given, output)
 
-        # Stored, the key would give full marks to everyone who never hands anything in.
-        if any(folder.key.exists() and cmp(path, folder.key, shallow=False) for path in answers):
-            if len(answers) > 1:
-                raise QuizgenError(f"{folder.key} is the key, not a student's answers. Grade it by itself, as a trial.")
-            if batches and out is None:
-                output = replace(output, folder=folder.instructor / "key-trial")
-            return replace(write_results(record, Scheme(scheme.options), new, output), is_key_trial=True)
-
-        for batch in new:
-            if batch != next((stored for stored in reversed(batches) if stored.file == batch.file), None):
-                batches.append(batch)
-        graded = write_results(
-            record, scheme, batches, output, before_publishing=lambda: store_batches(folder.submissions, batches)
-        )
-        note_totals(record, graded)
-        if not folder.overrides.exists():
-            write_whole(folder.overrides, EXAMPLES.encode())
-        return graded
+        notes = _add(ledger, files, settings, force)
+        if due not in (None, FORGET) and not any(map(ledger.outcome.admission.can_be_late, ledger.history.entries)):
+            raise QuizgenError(
+                "These submissions have no timestamps, other than by students' own clocks, so --due cannot apply. "
+                "Grade them without it, or grade the zip just as the LMS gives it."
+            )
+        return _publish(ledger, given, output, notes)
 
 
 @file_errors()
@@ -88,6 +93,7 @@ def regrade(
     out: PathLike | None = None,
     gradebook: PathLike | None = None,
     column: str | None = None,
+    maximum: float | str | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Graded:
@@ -96,53 +102,104 @@ def regrade(
     from quizgen.authoring.bank import Bank
     from quizgen.sets.rekeying import rekey
 
+    given = Given(gradebook=gradebook, column=column, maximum=maximum)
     with locked_record(Path(directory)) as record:
-        folder, scheme = record.folder, Scheme.of(record)
-        stored = load_batches(folder.submissions)
-        batches = _keep_served(stored, record, even_if_empty=True)
-        rekeyed = rekey(record, Bank.of(bank or record.header.banks), len(batches), allow_lower, workers, progress)
-        record = Record(folder.root)
-        # A running server went on marking by the old key meanwhile, so its batch is taken again.
-        batches = _keep_served(stored, record, even_if_empty=bool(rekeyed.revised))
-        kept = [
-            ReviewItem(student, "key not renewed", f"problem {number}", why) for student, number, why in rekeyed.kept
-        ]
-        output = Output(Path(out or folder.grades), Path(gradebook) if gradebook else None, column, workers, progress)
-        graded = write_results(record, scheme, batches, output, [*kept, *wrongly_refused(record, scheme)])
-        note_totals(record, graded)
-        return replace(graded, new_keys=dict(rekeyed.new_keys))
+        output = Output(_results_folder(record.folder, out), None, workers, progress)
+        ledger = open_ledger(record)
+        settings = given.applied_to(settings_of(ledger.log))
+        store_ledger(ledger)  # while the key that it was graded under is still the record's
+        # A running server goes on marking by the old key meanwhile, so one more line is counted as under that key.
+        is_served = was_served(record.folder)
+        lines = len(ledger.log) + is_served
+        rekeyed = rekey(record, Bank.of(bank or record.header.banks), lines, allow_lower, workers, progress)
+        ledger = Ledger(Record(record.folder.root), ledger.log, ledger.written, ledger.pins)
+        if is_served and rekeyed.revised:
+            ledger.add(newly_served(ledger.log, record))
+            store_ledger(ledger)
+        _add(ledger, [], settings, force=False)
+        noted = [ReviewItem(s, "key not renewed", f"problem {number}", why) for s, number, why in rekeyed.kept]
+        noted += wrongly_refused(ledger.record, ledger.outcome.scheme)
+        return replace(_publish(ledger, given, output, [], noted), new_keys=dict(rekeyed.new_keys))
 
 
-def _keep_served(stored: list[Batch], record: Record, even_if_empty: bool) -> list[Batch]:
-    """What the server has marked counts as graded, even if `grade` has not been run."""
-    batches = with_served(stored, record, even_if_empty=even_if_empty)
-    if record.folder.database.exists():
-        store_batches(record.folder.submissions, batches)
-    return batches
+def _results_folder(folder: SetFolder, out: PathLike | None) -> Path:
+    if out is None:
+        return folder.grades
+    where = Path(out).resolve()
+    for other in map(SetFolder, (where, *where.parents)):
+        if other.record.is_file() and (where == other.root or where.is_relative_to(other.students)):
+            raise QuizgenError(
+                f"{out}: the results hold everyone's grades and solutions, so they cannot go among the files that "
+                "are handed out. Use another --out."
+            )
+    return Path(out)
 
 
-def _read(path: Path, record: Record, id_column: str | None, due: datetime | None) -> list[Submission]:
-    if not is_hand_in(path):
-        return read_answers(path, record.labels, id_column)
-    if due:
-        raise QuizgenError(
-            f"{path}: students' own clocks stamp these files, so --due cannot apply. Use the LMS's times."
-        )
-    return read_hand_ins(path, record.header.set_id, record.labels, Directory(record.students))
+def _read(path: Path, ledger: Ledger, settings: Settings, id_column: str | None) -> AnswerFile:
+    record = ledger.record
+    if is_hand_in(path):
+        uploaders = Uploaders(ledger.directory, settings.participants)
+        submissions = read_hand_ins(path, record.header.set_id, record.labels, uploaders)
+    else:
+        kinds = {label: part.kind for label, _, part in labelled_parts(record.last_sheet)}
+        submissions = read_answers(path, record.labels, id_column, kinds)
+    refuse_strangers(path, submissions, ledger)
+    return AnswerFile(storable(str(path.resolve())), tuple(submissions))
 
 
-def _refuse_wrong_file(
-    path: Path, submissions: tuple[Submission, ...], record: Record, overrides: Overrides, due: datetime | None
-) -> None:
-    filled = [submission for submission in submissions if not all(map(is_blank, submission.answers.values()))]
-    if not filled:
-        raise QuizgenError(f"{path}: there are no answers in it. Fill in the columns for the parts, and save it.")
-    directory = Directory(record.students)
-    if not any(overrides.assignee(s) or directory.matches(s.identifiers, s.lms_id) for s in filled):
-        raise QuizgenError(
-            f"{path}: none of its students is in this set. "
-            f"Row {filled[0].row} has {' '.join(filled[0].identifiers)!r}, "
-            f"and the set has ids like {record.students[0].id!r}. Check the file, or name its --id-column."
-        )
-    if due and not any(submission.times for submission in filled):
-        raise QuizgenError(f"{path}: it has no timestamps, so --due cannot apply. Grade it without --due.")
+def _add(ledger: Ledger, files: Sequence[AnswerFile], settings: Settings, force: bool) -> list[str]:
+    """Add a line to the log, unless it would change nothing. Returns what became of each file."""
+    repeats = [file for file in files if ledger.history.is_repeat(file)]
+    new = tuple(file for file in files if file not in repeats)
+    notes = [f"{Path(file.path).name} has not changed since it was last graded." for file in repeats]
+    if new or settings != settings_of(ledger.log):
+        for version in ledger.add(Grading(FORMAT_VERSION, now(), new, settings)):
+            if not force:
+                refuse_another_set(version, ledger.record)
+            notes.append(_tally_text(version))
+    ledger.pin(blanks_too=True)
+    return notes
+
+
+def _tally_text(version: Version) -> str:
+    counts = [f"{version.tally[key]:,} {words}" for key, words in _TALLIES.items() if version.tally[key]]
+    return f"Submissions in {Path(version.file.path).name}: {listed(counts)}."
+
+
+def _undo(ledger: Ledger, output: Output) -> Graded:
+    if (position := last_run(ledger.log)) is None:
+        raise QuizgenError(f"{ledger.record.folder.root}: there is no grading to undo.")
+    log = list(ledger.log)
+    log[position] = msgspec.structs.replace(log[position], undone=True)
+    names = [Path(file.path).name for file in log[position].files]
+    note = f"Took back grading {position + 1}: {listed(names) if names else 'a change of options'}."
+    return _publish(Ledger(ledger.record, log, ledger.written, ledger.pins), Given(), output, [note])
+
+
+def _try_key(key: AnswerFile, ledger: Ledger, given: Given, output: Output) -> Graded:
+    """Stored, the key would give full marks to everyone who never hands anything in."""
+    folder = ledger.record.folder
+    if ledger.log and output.folder.resolve() == folder.grades.resolve():
+        output = replace(output, folder=folder.instructor / "key-trial")
+    grading = Grading(FORMAT_VERSION, now(), (key,), replace(given, due=None).applied_to(Settings()))
+    graded = write_results(
+        Ledger(ledger.record, [grading], Overrides(), {}).outcome, replace(output, export=given.export)
+    )
+    how = "delete its columns exact and template" if key.submissions[0].from_key else "add --force"
+    note = f"This is the key, so it is graded as a trial and not kept. If these are students' own answers, {how}."
+    return replace(graded, is_key_trial=True, notes=(note, *graded.notes))
+
+
+def _publish(
+    ledger: Ledger, given: Given, output: Output, notes: Sequence[str], noted: Sequence[ReviewItem] = ()
+) -> Graded:
+    folder, settings = ledger.record.folder, ledger.outcome.settings
+
+    def store() -> None:
+        given.keep_export(settings, folder)
+        store_ledger(ledger)
+
+    graded = write_results(ledger.outcome, replace(output, export=given.export_to_fill(settings, folder)), noted, store)
+    if not folder.overrides.exists():
+        write_whole(folder.overrides, EXAMPLES.encode())
+    return note_totals(ledger.record, replace(graded, notes=(*notes, *settings_text(settings), *graded.notes)))

@@ -2,18 +2,25 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal, TypeAlias, TypeVar
+
+import msgspec
 
 from quizgen.classfiles.labels import part_label
 from quizgen.classfiles.students import Directory, identity
-from quizgen.classfiles.submission import Submission
 from quizgen.errors import QuizgenError
 from quizgen.problem.model import Data, labelled_parts
-from quizgen.problem.numbers import Number, exact, short_decimal
+from quizgen.problem.numbers import Number, exact, rounded, short_decimal
 from quizgen.sets.record import Record
 from quizgen.sets.settings import read_settings
 from quizgen.sets.spec import Points
+
+# For each entry that could mean several answers or submissions, those that it was written about: see pins.py.
+Pins: TypeAlias = Mapping[str, tuple[str, ...]]
+T = TypeVar("T")
 
 EXAMPLES = """\
 # Exceptions to the marking. Copy an example without its # signs, and run `quizgen regrade`.
@@ -36,12 +43,15 @@ EXAMPLES = """\
 # [[drop]]              # a part that counts for nobody
 # part = "1k"
 
-# [[assign]]            # whose a submission with a mistyped id is
-# id = "0041O1"
+# [[assign]]            # whose a submission is; review.csv and `quizgen submissions` give its code
+# submission = "3fa94c07b1"
 # student = "004101"
 
-# [[ignore]]            # a file graded by mistake, or one row of it
-# file = "other-class.csv"
+# [[excuse]]            # a submission that counts, though it is late
+# submission = "3fa94c07b1"
+
+# [[ignore]]            # a submission that is withdrawn
+# submission = "3fa94c07b1"
 """
 
 
@@ -62,6 +72,7 @@ class _Mark(_Entry, frozen=True):
     student: str | int
     part: str
     points: Points
+    answer: str | float | None = None
 
 
 class _Accept(_Entry, frozen=True):
@@ -70,15 +81,16 @@ class _Accept(_Entry, frozen=True):
     answer: str | float | None = None
 
 
-class _Assign(_Entry, frozen=True):
+class _Choice(_Entry, frozen=True, kw_only=True):
+    submission: str | tuple[str, ...] = ()
+    file: str | None = None
+    row: int | None = None
+    grading: int | None = None
+
+
+class _Assign(_Choice, frozen=True, kw_only=True):
     student: str | int
     id: str | int | None = None
-    file: str | None = None
-
-
-class _Ignore(_Entry, frozen=True):
-    file: str
-    row: int | None = None
 
 
 class _File(Data, frozen=True, forbid_unknown_fields=True):
@@ -87,82 +99,154 @@ class _File(Data, frozen=True, forbid_unknown_fields=True):
     points: tuple[_Points, ...] = ()
     drop: tuple[_Drop, ...] = ()
     assign: tuple[_Assign, ...] = ()
-    ignore: tuple[_Ignore, ...] = ()
+    excuse: tuple[_Choice, ...] = ()
+    ignore: tuple[_Choice, ...] = ()
 
 
-@dataclass
+@dataclass(frozen=True)
+class AboutAnswer:
+    """An [[accept]] or a [[mark]]."""
+
+    where: str
+    part: str
+    student: str | None  # None for everyone
+    answer: str | None  # None until it is pinned, if the entry gives none
+    points: Number | None  # None for full marks
+    reason: str
+
+    @property
+    def key(self) -> str:
+        return _key("accept" if self.points is None else f"mark {self.points}", self.student, self.part)
+
+
+@dataclass(frozen=True)
+class AboutSubmissions:
+    """An [[ignore]], an [[assign]] or an [[excuse]]."""
+
+    where: str
+    action: Literal["ignore", "assign", "excuse"]
+    codes: tuple[str, ...]  # empty until it is pinned, if the entry names a file or an id
+    file: str | None
+    row: int | None
+    grading: int | None
+    id: str | None = None
+    student: int | None = None  # the position of whom they are assigned to
+
+    @property
+    def key(self) -> str:
+        return _key(self.action, self.file, self.row, self.grading, self.id)
+
+
+@dataclass(frozen=True)
 class Overrides:
-    """Keys are part labels and student ids (None for everyone). Each value ends with a note for the student."""
+    answers: tuple[AboutAnswer, ...] = ()
+    submissions: tuple[AboutSubmissions, ...] = ()
+    points: dict[str, tuple[Number, str]] = field(default_factory=dict)  # by part, with a note for the student
+    aliases: dict[str, int] = field(default_factory=dict)  # ids that are nobody's, and the positions that they mean
 
-    accepted: dict[tuple[str, str | None], list[tuple[str | None, str]]] = field(
-        default_factory=lambda: defaultdict(list)
-    )
-    marks: dict[tuple[str, str], tuple[Number, str]] = field(default_factory=dict)
-    points: dict[str, tuple[Number, str]] = field(default_factory=dict)
-    assigned: dict[str, int] = field(default_factory=dict)
-    assigned_files: dict[str, int] = field(default_factory=dict)
-    ignored: set[tuple[str, int | None]] = field(default_factory=set)
+    def pinned(self, pins: Pins) -> "Overrides":
+        return replace(
+            self,
+            answers=tuple(
+                replace(o, answer=pins[o.key][0]) if o.answer is None and o.key in pins else o for o in self.answers
+            ),
+            submissions=tuple(replace(o, codes=o.codes or pins.get(o.key, ())) for o in self.submissions),
+        )
 
-    def ignores(self, submission: Submission) -> bool:
-        return any((name, row) in self.ignored for name in submission.file_names for row in (None, submission.row))
+    @property
+    def loose(self) -> set[str]:
+        """The keys of the entries that need a pin."""
+        return {o.key for o in self.answers if o.answer is None} | {o.key for o in self.submissions if not o.codes}
 
-    def assigns_file(self, submission: Submission) -> bool:
-        return submission.file in self.assigned_files
+    @cached_property
+    def by_part(self) -> dict[tuple[str, str | None], list[AboutAnswer]]:
+        """By part and student."""
+        found = defaultdict(list)
+        for override in self.answers:
+            found[override.part, override.student].append(override)
+        return dict(found)
 
-    def assignee(self, submission: Submission) -> set[int]:
-        if self.assigns_file(submission):
-            return {self.assigned_files[submission.file]}
-        return {self.assigned[key] for key in map(identity, submission.identifiers) if key in self.assigned}
+    @cached_property
+    def ignored(self) -> set[str]:
+        return {code for o in self.submissions if o.action == "ignore" for code in o.codes}
+
+    @cached_property
+    def excused(self) -> set[str]:
+        return {code for o in self.submissions if o.action == "excuse" for code in o.codes}
+
+    @cached_property
+    def assigned(self) -> dict[str, int]:
+        return {code: o.student for o in self.submissions if o.student is not None for code in o.codes}
+
+    def alias(self, identifiers: Iterable[str]) -> int | None:
+        keys = map(identity, identifiers) if self.aliases else ()
+        return next((self.aliases[key] for key in keys if key in self.aliases), None)
 
 
-def load_overrides(record: Record) -> Overrides:
+def read_overrides(record: Record) -> Overrides:
+    """As they are written, without their pins."""
     path = record.folder.overrides
-    return _Loader(record).load(read_settings(path, _File)) if path.exists() else Overrides()
+    return _Reader(record).read(read_settings(path, _File)) if path.exists() else Overrides()
 
 
-class _Loader:
+class _Reader:
     def __init__(self, record: Record) -> None:
         self.record = record
         self.parts = {label: part for label, _, part in labelled_parts(record.last_sheet)}
+        self.points: dict[str, tuple[Number, str]] = {}
+        self.aliases: dict[str, int] = {}
         self.where = ""
 
-    def load(self, file: _File) -> Overrides:
-        overrides = Overrides(ignored={(entry.file, entry.row) for entry in file.ignore})
-        for number, worth in enumerate(file.points, 1):
-            self.where = f"points {number}"
-            overrides.points[self._label(worth.part)] = (
-                exact(worth.points),
-                _note("This part's points were changed.", worth),
-            )
-        for number, drop in enumerate(file.drop, 1):
-            self.where = f"drop {number}"
-            overrides.points[self._label(drop.part)] = Number(0), _note("This part does not count.", drop)
+    def read(self, file: _File) -> Overrides:
+        for worth in self._each("points", file.points):
+            note = f"This part's points were changed. {worth.reason}"
+            self.points[self._label(worth.part)] = exact(worth.points), note.strip()
+        for drop in self._each("drop", file.drop):
+            self.points[self._label(drop.part)] = Number(0), f"This part does not count. {drop.reason}".strip()
         dropped = {part_label(drop.part) for drop in file.drop}
-        for number, mark in enumerate(file.mark, 1):
-            self.where = f"mark {number}"
-            label, points = self._label(mark.part), exact(mark.points)
-            most = overrides.points[label][0] if label in overrides.points else Number(self.parts[label].points)
-            if points > most and label not in dropped:
-                raise self._error(f"{label} is worth only {short_decimal(most)}. Lower the mark, or add [[points]].")
-            overrides.marks[label, self._id(mark.student)] = min(points, most), _note("Marked by hand.", mark)
-        for number, accept in enumerate(file.accept, 1):
-            self.where = f"accept {number}"
-            label, answer = self._label(accept.part), None if accept.answer is None else str(accept.answer)
-            if accept.student is None and answer is None:
-                raise self._error("say whose answer, or which answer, to accept. Add student or answer.")
-            if accept.student is None and self.parts[label].options and not re.search(r"\w{3}", answer or ""):
-                raise self._error("a letter means different options on different sheets. Give the option's text.")
-            student = None if accept.student is None else self._id(accept.student)
-            overrides.accepted[label, student].append((answer, _note("Accepted by the instructor.", accept)))
-        for number, assign in enumerate(file.assign, 1):
-            self.where = f"assign {number}"
-            if assign.file is not None:
-                overrides.assigned_files[assign.file] = self._position(assign.student)
-            elif assign.id is not None:
-                overrides.assigned[identity(str(assign.id))] = self._position(assign.student)
-            else:
-                raise self._error("say what to assign. Add the id that was typed, or a handed-in file.")
-        return overrides
+        answers = [self._accept(accept) for accept in self._each("accept", file.accept)]
+        answers += [self._mark(mark, dropped) for mark in self._each("mark", file.mark)]
+        submissions = [self._choice("ignore", choice) for choice in self._each("ignore", file.ignore)]
+        submissions += [self._choice("excuse", choice) for choice in self._each("excuse", file.excuse)]
+        submissions += filter(None, [self._assign(assign) for assign in self._each("assign", file.assign)])
+        return Overrides(tuple(answers), tuple(submissions), self.points, self.aliases)
+
+    def _each(self, name: str, entries: Iterable[T]) -> Iterator[T]:
+        for number, entry in enumerate(entries, 1):
+            self.where = f"{name} {number}"
+            yield entry
+
+    def _accept(self, accept: _Accept) -> AboutAnswer:
+        label, answer = self._label(accept.part), _text(accept.answer)
+        if accept.student is None and answer is None:
+            raise self._error("say whose answer, or which answer, to accept. Add student or answer.")
+        if accept.student is None and self.parts[label].options and not re.search(r"\w{3}", answer or ""):
+            raise self._error("a letter means different options on different sheets. Give the option's text.")
+        student = None if accept.student is None else self._id(accept.student)
+        return AboutAnswer(self.where, label, student, answer, None, accept.reason)
+
+    def _mark(self, mark: _Mark, dropped: set[str]) -> AboutAnswer:
+        label, points = self._label(mark.part), exact(mark.points)
+        most = self.points[label][0] if label in self.points else Number(self.parts[label].points)
+        if points > max(most, rounded(most, 2)) and label not in dropped:
+            raise self._error(f"{label} is worth only {short_decimal(most)}. Lower the mark, or add [[points]].")
+        return AboutAnswer(self.where, label, self._id(mark.student), _text(mark.answer), points, mark.reason)
+
+    def _choice(self, action: Literal["ignore", "assign", "excuse"], choice: _Choice) -> AboutSubmissions:
+        if bool(choice.submission) == bool(choice.file):
+            raise self._error('say which submission it is about. Add either submission = "..." or file = "...".')
+        given = [choice.submission] if isinstance(choice.submission, str) else choice.submission
+        codes = tuple(code.strip().lower() for code in given if code)
+        return AboutSubmissions(self.where, action, codes, choice.file, choice.row, choice.grading)
+
+    def _assign(self, assign: _Assign) -> AboutSubmissions | None:
+        student = self._position(assign.student)
+        if assign.id is None or assign.submission or assign.file:
+            return replace(self._choice("assign", assign), student=student)
+        if self._directory.owners([id := identity(str(assign.id))]):  # that student's later work stays their own
+            return AboutSubmissions(self.where, "assign", (), None, None, None, id, student)
+        self.aliases[id] = student
+        return None
 
     @cached_property
     def _directory(self) -> Directory:
@@ -185,5 +269,9 @@ class _Loader:
         return QuizgenError(f"{self.record.folder.overrides}: {self.where}: {message}")
 
 
-def _note(what: str, entry: _Entry) -> str:
-    return f"{what} {entry.reason}".strip()
+def _text(answer: str | float | None) -> str | None:
+    return None if answer is None else str(answer)
+
+
+def _key(*facts: object) -> str:
+    return msgspec.json.encode(facts).decode()

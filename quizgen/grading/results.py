@@ -1,26 +1,25 @@
 """Grade everything that has been handed in, and put the results in place."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from filecmp import cmp
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
-from quizgen.classfiles.gradebook import fill_gradebook
-from quizgen.classfiles.students import Directory
+from quizgen.classfiles.gradebook import FilledGradebook, fill_gradebook
 from quizgen.errors import QuizgenError
 from quizgen.files import write_whole
 from quizgen.grading.class_marking import StudentGrader
-from quizgen.grading.scheme import Scheme, mark_sheet
-from quizgen.grading.selection import select
+from quizgen.grading.ledger import Outcome
+from quizgen.grading.review import review_marks, review_overrides, review_submissions
+from quizgen.grading.scheme import mark_sheet
 from quizgen.grading.spreadsheets import grades_file, marks_file, review_file
-from quizgen.grading.submissions import Batch
 from quizgen.marking.marks import MarkedSheet
 from quizgen.parallel import Progress, for_each
-from quizgen.problem.numbers import Number, short_decimal
+from quizgen.problem.numbers import Number, rounded
 from quizgen.report import find_copying, report_html
 from quizgen.report.review import ReviewItem
 from quizgen.sets.mailmerge import mailmerge_file
@@ -42,8 +41,11 @@ class Graded:
     review: list[ReviewItem]
     gradebook: Path | None
     gradebook_column: str
+    gradebook_advice: str
+    notes: tuple[str, ...] = ()  # what this run did with each file, and which remembered options it used
     is_key_trial: bool = False
     moved: list[Move] = field(default_factory=list)
+    newly_graded: list[str] = field(default_factory=list)  # students who had no grade after an earlier run
     new_keys: dict[str, int] = field(default_factory=dict)  # by part: how many students' keys changed
 
 
@@ -52,95 +54,90 @@ class Output:
     """Where results go, and how to get there."""
 
     folder: Path
-    gradebook: Path | None
-    column: str | None
-    workers: int | None
-    progress: Progress | None
+    export: Path | None = None  # the LMS's gradebook, to be filled
+    workers: int | None = None
+    progress: Progress | None = None
 
 
 def write_results(
-    record: Record,
-    scheme: Scheme,
-    batches: Sequence[Batch],
+    outcome: Outcome,
     output: Output,
     noted: Sequence[ReviewItem] = (),
     before_publishing: Callable[[], None] = lambda: None,
 ) -> Graded:
     """Nothing already in the output folder is touched until all the new results are whole."""
+    record = outcome.record
     students, title = record.students, record.header.spec.title
-    counted, review = select(batches, Directory(students), scheme.overrides)
-    out_of = mark_sheet(students[-1], record.last_sheet, {}, scheme).out_of
+    outcome.check_day_order()
+    counted = [outcome.counted(position) for position in range(len(students))]
+    out_of = mark_sheet(students[-1], record.last_sheet, {}, outcome.scheme).out_of
     output.folder.mkdir(parents=True, exist_ok=True)
     with staging_area(output.folder) as area:
         (area / "feedback").mkdir()
-        grader = StudentGrader(record, scheme, counted, area / "feedback")
+        grader = StudentGrader(outcome.standings, counted, area / "feedback")
         results = list(for_each(grader, len(students), output.workers, output.progress))
         sheets = {sheet.student.id: sheet for sheet, _ in results if sheet}
         summaries = [summary for _, summary in results]
         resemblances = find_copying(summaries)
-        review = [item for item in review if item.reason != "no submission" or item.student not in sheets]
-        covered = set().union(*[answers.answers for answers in counted.values()])
-        if (
-            counted
-            and not any(batch.served for batch in batches)
-            and (lacking := [label for label in record.labels if label not in covered])
-        ):
-            review.append(ReviewItem("", "parts in no file", " ".join(lacking), "They count as blank for everyone."))
-        review += [*noted, *(item for sheet in sheets.values() for item in _to_review(sheet, scheme))]
+        review = [*review_submissions(outcome, sheets), *review_overrides(outcome, sheets), *noted]
+        review += [item for sheet in sheets.values() for item in review_marks(sheet)]
         review += [ReviewItem(r.student, "resembles another sheet", " ".join(r.parts), r.detail) for r in resemblances]
-
-        gradebook, column = None, ""
-        if output.gradebook:
-            points = {student: sheet.points for student, sheet in sheets.items()}
-            filled = fill_gradebook(output.gradebook, students, points, out_of, title, output.column)
-            gradebook, column = output.folder / filled.file_name, filled.column
-            if gradebook.exists() and gradebook.samefile(output.gradebook):
-                raise QuizgenError(f"{gradebook}: the filled copy would overwrite this file. Move it elsewhere.")
-            (area / filled.file_name).write_bytes(filled.data)
+        filled = _filled_gradebook(outcome, output, sheets, out_of)
+        if filled:
             review += [ReviewItem(student, "gradebook", detail=note) for student, note in filled.notes]
+            if filled.data:
+                (area / filled.file_name).write_bytes(filled.data)
         (area / "grades.csv").write_bytes(grades_file(students, sheets, out_of))
         (area / "marks.csv").write_bytes(marks_file(sheets.values()))
         (area / "review.csv").write_bytes(review_file(review))
         (area / "report.html").write_bytes(report_html(title, summaries, resemblances, review).encode())
 
         before_publishing()
-        if not ((grades := output.folder / "grades.csv").exists() and cmp(grades, area / "grades.csv", shallow=False)):
-            for stale in output.folder.glob("gradebook-for-*"):  # imported later, it would publish the old grades
-                stale.unlink()
+        notes = _remove_stale_gradebooks(area, output.folder, is_renewed=filled is not None)
         for entry in sorted(area.iterdir(), key=lambda path: path.name == "grades.csv"):
             move_into(entry, output.folder / entry.name)
     for student in students:
         if student.id not in sheets:  # a page from an earlier run would give them the solution
             (output.folder / "feedback" / f"{student.file_stem}.html").unlink(missing_ok=True)
-    return Graded(output.folder, sheets, out_of, review, gradebook, column)
+    gradebook = output.folder / filled.file_name if filled and filled.data else None
+    column, advice = (filled.column, filled.advice) if filled else ("", "")
+    return Graded(output.folder, sheets, out_of, review, gradebook, column, advice, notes)
 
 
-def _to_review(sheet: MarkedSheet, scheme: Scheme) -> Iterator[ReviewItem]:
-    for mark in sheet.marks:
-        if (
-            mark.judgement.verdict == "unreadable"
-            and mark.out_of
-            and (mark.part, sheet.student.id) not in scheme.overrides.marks
-        ):
-            yield ReviewItem(
-                sheet.student.id, "unreadable", mark.part, f'Typed "{mark.typed}". {mark.judgement.feedback}'
-            )
-    if sheet.kept:
-        lower = short_decimal(sheet.points - sheet.kept)
-        yield ReviewItem(
-            sheet.student.id, "total kept", detail=f"The new key gives {lower}; `regrade --allow-lower` applies that."
-        )
+def _filled_gradebook(
+    outcome: Outcome, output: Output, sheets: Mapping[str, MarkedSheet], out_of: Number
+) -> FilledGradebook | None:
+    if not (output.export and (wanted := outcome.settings.gradebook)):
+        return None
+    record, points = outcome.record, {student: sheet.points for student, sheet in sheets.items()}
+    maximum = None if wanted.maximum is None else Number(wanted.maximum)
+    title = record.header.spec.title
+    filled = fill_gradebook(output.export, record.students, points, out_of, title, wanted.column, maximum)
+    if (target := output.folder / filled.file_name).exists() and target.samefile(output.export):
+        raise QuizgenError(f"{target}: the filled copy would overwrite this file. Move it elsewhere.")
+    return filled
 
 
-def note_totals(record: Record, graded: Graded) -> None:
+def _remove_stale_gradebooks(area: Path, folder: Path, is_renewed: bool) -> tuple[str, ...]:
+    """Imported later, one would publish the old grades."""
+    grades = folder / "grades.csv"
+    if not is_renewed and grades.exists() and cmp(grades, area / "grades.csv", shallow=False):
+        return ()
+    stale = [path for path in folder.glob("gradebook-for-*") if not (area / path.name).exists()]
+    for path in stale:
+        path.unlink()
+    return tuple(f"{path} was out of date, and has been removed." for path in stale)
+
+
+def note_totals(record: Record, graded: Graded) -> Graded:
     """List who moved since the last run, and remember where everyone stands for the next."""
     folder = record.folder
-    before: dict[str, Number] = {}
+    after = {student: sheet.points for student, sheet in graded.sheets.items()}
     with suppress(FileNotFoundError, ValueError):  # it is only a convenience, and is made again here
         stored = msgspec.json.decode(folder.totals.read_bytes(), type=dict[str, str])
-        before = {student: Number(total) for student, total in stored.items()}
-    after = {student: sheet.points for student, sheet in graded.sheets.items()}
-    graded.moved.extend(Move(s, total, after.get(s)) for s, total in before.items() if after.get(s) != total)
+        before = {student: rounded(Number(total), 2) for student, total in stored.items()}
+        moved = [Move(s, total, after.get(s)) for s, total in before.items() if after.get(s) != total]
+        graded = replace(graded, moved=moved, newly_graded=[student for student in after if student not in before])
     write_whole(folder.totals, msgspec.json.encode({student: str(total) for student, total in after.items()}))
 
     pages = {
@@ -149,3 +146,4 @@ def note_totals(record: Record, graded: Graded) -> None:
     }
     format = "html" if any(folder.solutions.glob("*.html")) else "md"
     write_whole(folder.mailmerge, mailmerge_file(folder, record.students, format, pages))
+    return graded

@@ -1,17 +1,17 @@
 """Turn one student's verdicts into points."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 
 from msgspec.structs import replace
 
 from quizgen.classfiles.students import Student
-from quizgen.grading.overrides import Overrides, load_overrides
+from quizgen.grading.overrides import AboutAnswer, Overrides
 from quizgen.marking.judge import Judgement, Marker
 from quizgen.marking.marks import Mark, MarkedSheet
 from quizgen.problem.model import Part, Problem
-from quizgen.problem.numbers import Number, exact
-from quizgen.sets.record import Record
+from quizgen.problem.numbers import ONE, ZERO, Number, exact, rounded
 from quizgen.sets.spec import MarkingOptions
 
 
@@ -21,10 +21,6 @@ class Scheme:
 
     options: MarkingOptions = field(default_factory=MarkingOptions)
     overrides: Overrides = field(default_factory=Overrides)
-
-    @classmethod
-    def of(cls, record: Record) -> "Scheme":
-        return cls(record.header.spec.marking, load_overrides(record))
 
 
 class ProblemMarker:
@@ -38,32 +34,60 @@ class ProblemMarker:
         label, overrides = f"{self.number}{part.letter}", self.scheme.overrides
         judgement = self.marker.judge(part, typed)
         out_of, note = overrides.points.get(label) or (Number(part.points), "")
-        if overrides.accepted and (acceptance := self._acceptance(label, part, typed, judgement)):
-            judgement = Judgement("correct", judgement.read_as, share=Number(1), value=judgement.value)
-            note = acceptance
+        override = self._override(label, part, typed, judgement) if overrides.answers else None
+        if override and override.points is not None:
+            return Mark(label, typed, judgement, min(override.points, out_of), out_of, override.reason, by_hand=True)
+        if override:
+            judgement = Judgement("correct", judgement.read_as, share=ONE, value=judgement.value)
+            note = f"Accepted by the instructor. {override.reason}".strip()
         elif judgement.verdict == "carried":
             judgement = replace(judgement, share=exact(self.scheme.options.carried_credit))
-        points, note = overrides.marks.get((label, self.student)) or (judgement.share * out_of, note)
-        return Mark(label, typed, judgement, points, out_of, note)
+        return Mark(label, typed, judgement, judgement.share * out_of, out_of, note)
 
-    def _acceptance(self, label: str, part: Part, typed: str, judgement: Judgement) -> str:
-        if judgement.verdict in ("correct", "blank"):
-            return ""
-        accepted = self.scheme.overrides.accepted
-        for answer, note in accepted.get((label, self.student), []) + accepted.get((label, None), []):
-            if answer is None or answer.casefold() == typed.strip().casefold():
-                return note
-            reading = Marker(self.problem, self.scheme.options.decimal_mark).judge(part, answer).read_as
-            if reading and reading == judgement.read_as:
-                return note
-        return ""
+    def _override(self, label: str, part: Part, typed: str, judgement: Judgement) -> AboutAnswer | None:
+        """The last that is about this answer. Marks set by hand come last."""
+        by_part = self.scheme.overrides.by_part
+        for override in reversed(by_part.get((label, None), []) + by_part.get((label, self.student), [])):
+            is_needed = override.points is not None or judgement.verdict not in ("correct", "blank")
+            if is_needed and self.is_about(override, part, typed, judgement):
+                return override
+        return None
+
+    def is_about(self, override: AboutAnswer, part: Part, typed: str, judgement: Judgement) -> bool:
+        if override.answer is None or override.answer.strip().casefold() == typed.strip().casefold():
+            return True
+        reading = Marker(self.problem, self.scheme.options.decimal_mark).judge(part, override.answer).read_as
+        return bool(reading) and reading == judgement.read_as
 
 
 def mark_sheet(
     student: Student, problems: tuple[Problem, ...], answers: Mapping[str, str], scheme: Scheme | None = None
 ) -> MarkedSheet:
-    marks = []
+    marks: list[Mark] = []
     for number, problem in enumerate(problems, 1):
         marker = ProblemMarker(scheme or Scheme(), student, number, problem)
         marks += [marker.mark(part, answers.get(f"{number}{part.letter}", "")) for part in problem.parts]
+    if any(100 % mark.points.denominator or 100 % mark.out_of.denominator for mark in marks):
+        marks = _in_hundredths(marks, problems)
     return MarkedSheet(student, tuple(marks))
+
+
+def _in_hundredths(marks: Sequence[Mark], problems: Sequence[Problem]) -> list[Mark]:
+    """Round the running total, not each part, so that the printed parts add up to the exact total, rounded."""
+    result: list[Mark] = []
+    earned = ZERO
+    for problem in problems:
+        own = marks[len(result) : len(result) + len(problem.parts)]
+        points, worth = _rounded_steps(earned, [mark.points for mark in own]), [mark.out_of for mark in own]
+        earned += sum([mark.points for mark in own], ZERO)
+        if any(100 % out_of.denominator for out_of in worth):
+            # What was lost is rounded on from what was earned, so a right answer still has all of its part's points.
+            lost = _rounded_steps(earned, [mark.out_of - mark.points for mark in own])
+            worth = [kept + missed for kept, missed in zip(points, lost, strict=True)]
+        result += [replace(mark, points=p, out_of=w) for mark, p, w in zip(own, points, worth, strict=True)]
+    return result
+
+
+def _rounded_steps(start: Number, steps: Sequence[Number]) -> list[Number]:
+    totals = [rounded(total, 2) for total in accumulate(steps, initial=start)]
+    return [after - before for before, after in pairwise(totals)]

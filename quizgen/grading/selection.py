@@ -1,196 +1,68 @@
-"""Decide which answers count for each student, from everything that was ever handed in."""
+"""Which of a student's answers count: for each part, the latest that is not blank.
 
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime
-from difflib import get_close_matches
+- Work with a time of its own is ordered by that time.
+- Work with none dates from when it was first graded, and an answer on the server from when it was sent. Neither is
+  ever older than work that had been graded by then, whatever time that work claims.
+- Between rows of one file that nothing else orders, the one that earns more is the later.
+"""
 
-from quizgen.classfiles.students import Directory, identity
-from quizgen.classfiles.submission import Submission
-from quizgen.errors import QuizgenError
-from quizgen.grading.overrides import Overrides
-from quizgen.grading.submissions import Batch
-from quizgen.marking.reader import is_blank
-from quizgen.report.review import ReviewItem
+from collections.abc import Callable, Mapping, Sequence
+from datetime import UTC, datetime, tzinfo
+from functools import cache
+from math import inf
+from typing import TypeAlias
 
-_MOST_COMPARISONS = 200_000  # of unknown ids with absent students, to suggest who was meant
+from quizgen.grading.history import Entry
+from quizgen.problem.numbers import Number
 
-
-@dataclass(frozen=True)
-class Counted:
-    answers: dict[str, str]
-    newest_batch: int
+Worth: TypeAlias = Callable[[Mapping[str, str]], Number]
+_Moment: TypeAlias = tuple[float, ...]
 
 
-@dataclass
-class _Entry:
-    submission: Submission
-    arrived: int  # the batch it first came in
-    batch: Batch  # the latest one it came in, whose due time applies
+def select(entries: Sequence[Entry], day_first: bool, zone: tzinfo | None, worth: Worth) -> dict[str, Entry]:
+    """The submission whose answer counts, by part. A time that names no zone is in `zone`, or else this computer's."""
+    if len(entries) == 1:
+        return dict.fromkeys(entries[0].answers, entries[0])
+    worth_of = cache(lambda entry: worth(entry.answers))
+    stated = {entry: own for entry in entries if (own := _stated_moment(entry, day_first, zone))}
 
-    @property
-    def where(self) -> str:
-        return self.submission.file + f", row {self.submission.row}" * bool(self.submission.row)
-
-    def time(self, day_first: bool) -> datetime | None:
-        if not (times := self.submission.times):
-            return None
-        if self.batch.day_first is not None:
-            day_first = self.batch.day_first
-        return datetime.fromisoformat(times[-1 if day_first else 0])
-
-
-def select(
-    batches: Sequence[Batch], directory: Directory, overrides: Overrides
-) -> tuple[dict[int, Counted], list[ReviewItem]]:
-    """The answers that count, by each student's position, and what was left out."""
-    by_student: defaultdict[int, list[_Entry]] = defaultdict(list)
-    strays, review = [], []
-    for entry in _entries(batches):
-        submission = entry.submission
-        if overrides.ignores(submission):
-            review.append(
-                ReviewItem(" ".join(submission.identifiers), "ignored", detail=f"{entry.where}, as overrides.toml says")
-            )
-            continue
-        if submission.withheld and not (submission.answers and overrides.assigns_file(submission)):
-            detail = f"{entry.where} is not graded: {submission.withheld}"
-            review.append(ReviewItem(" ".join(submission.identifiers), "file not graded", detail=detail))
-            continue
-        if submission.remark:
-            detail = f"{entry.where} is graded, but {submission.remark}"
-            review.append(ReviewItem(" ".join(submission.identifiers), "check the upload", detail=detail))
-        positions = overrides.assignee(submission) or directory.matches(submission.identifiers, submission.lms_id)
-        if len(positions) == 1:
-            by_student[min(positions)].append(entry)
+    def moment(entry: Entry, label: str) -> _Moment:
+        arrival = entry.older.get(label, entry.arrival)
+        if entry in stated:
+            return *stated[entry], arrival.order
+        if sent := entry.submission.answer_times.get(label):
+            time = _seconds(sent, UTC)
+            earlier = [other for other in stated if _seconds(other.arrival.time, UTC) <= time]
         else:
-            strays.append((entry, positions))
+            time = _seconds(arrival.time, UTC)
+            earlier = [other for other in stated if other.arrival.grading <= arrival.grading]
+        return max([time, *[stated[other][0] for other in earlier]]), inf, time, 0 if sent else arrival.order + 1
 
-    names = {name for batch in batches for s in batch.submissions for name in s.file_names}
-    for file in sorted({file for file, _ in overrides.ignored}.union(overrides.assigned_files) - names):
-        review.append(ReviewItem("", "unused override", detail=f"No graded file is named {file}"))
-
-    stated = next((batch.day_first for batch in reversed(batches) if batch.day_first is not None), None)
-    counted = {}
-    for position, entries in sorted(by_student.items()):
-        student = directory.students[position].id
-        chosen, notes = _choose(student, entries, bool(stated))
-        unclear = [entry for entry in entries if len(entry.submission.times) > 1 and stated is None]
-        if unclear and chosen != _choose(student, entries, True)[0]:
-            raise QuizgenError(
-                f"{unclear[0].where}: the date can be read day first or month first, and that decides what counts. "
-                "Add --day-first or --month-first."
-            )
-        review += notes
-        if chosen:
-            counted[position] = chosen
-    absent = [student for position, student in enumerate(directory.students) if position not in by_student]
-    review += _strays(strays, by_student, directory, {identity(name): s.id for s in absent for name in s.known_as})
-    return counted, review + [ReviewItem(student.id, "no submission") for student in absent]
+    counting = {}
+    for label in dict.fromkeys(label for entry in entries for label in entry.answers):
+        moments = {entry: moment(entry, label) for entry in entries if label in entry.answers}
+        latest = max(moments.values())
+        tied = [entry for entry in moments if moments[entry] == latest]
+        tied = [entry for entry in tied if not _is_edited_in(entry, tied)]
+        if len({entry.answers[label] for entry in tied}) > 1:
+            tied.sort(key=lambda entry: (worth_of(entry), sorted(entry.answers.items())))
+        counting[label] = tied[-1]
+    return counting
 
 
-def _entries(batches: Sequence[Batch]) -> list[_Entry]:
-    """Each submission once, in order of arrival. Grading a file again adds only its new and edited rows."""
-    entries = []
-    known: dict[object, _Entry] = {}
-    last_version: dict[str, set[object]] = {}
-    served: dict[tuple[str, ...], _Entry] = {}
-    for number, batch in enumerate(batches):
-        if batch.served:
-            # One submission that grows. It dates from its first answer, so answering more loses no kept total.
-            for submission in batch.submissions:
-                if submission.identifiers not in served:
-                    entries.append(served.setdefault(submission.identifiers, _Entry(submission, number, batch)))
-                served[submission.identifiers].submission = submission
-            continue
-        # Against the file's own last version, so that undoing an edit counts as an edit.
-        earlier = last_version.get(batch.file) or set(known)
-        last_version[batch.file] = set()
-        for submission in batch.submissions:
-            if all(map(is_blank, submission.answers.values())) and not submission.withheld:
-                continue
-            # Day and month are taken in either order, since a longer download of the file can settle which is which.
-            date, _, clock = "".join(submission.times[:1]).partition("T")
-            content = (
-                submission.identifiers,
-                submission.lms_id,
-                submission.withheld,
-                tuple(submission.answers.items()),
-                (clock, *sorted(date.split("-"))),
-            )
-            last_version[batch.file].add(content)
-            if content in earlier:
-                known[content].submission, known[content].batch = submission, batch
-            else:
-                entries.append(_Entry(submission, number, batch))
-                known[content] = entries[-1]
-    return entries
+def _is_edited_in(entry: Entry, others: Sequence[Entry]) -> bool:
+    return any(entry in other.lineage[1:] for other in others)
 
 
-def _choose(student: str, entries: list[_Entry], day_first: bool) -> tuple[Counted | None, list[ReviewItem]]:
-    review, timely = [], []
-    for entry in entries:
-        time = entry.time(day_first)
-        if time and entry.batch.due and _is_after(time, datetime.fromisoformat(entry.batch.due)):
-            review.append(
-                ReviewItem(student, "late", detail=f"{entry.where} came at {time:%Y-%m-%d %H:%M:%S}, and is left out")
-            )
-        else:
-            timely.append((time, entry))
-    times = [time for time, _ in timely if time]
-    if len(times) == len(timely) > 1:
-        in_zones = all(time.tzinfo for time in times)
-        keys = times if in_zones else [time.replace(tzinfo=None) for time in times]
-        timely = [timely[i] for i in sorted(range(len(timely)), key=keys.__getitem__)]
-
-    # A file with only some of the parts leaves the other answers standing.
-    answers: dict[str, str] = {}
-    previous = None
-    for _, entry in timely:
-        new = entry.submission.answers
-        changed = [label for label, typed in new.items() if answers.get(label, typed) != typed]
-        if previous and (changed or (entry.arrived == previous.arrived and answers.keys() & new.keys())):
-            what = f"changes {', '.join(changed)}" if changed else "has the same answers"
-            review.append(
-                ReviewItem(
-                    student, "repeated submission", detail=f"{entry.where} replaces {previous.where}, and {what}"
-                )
-            )
-        answers, previous = answers | new, entry
-    return (Counted(answers, max(entry.arrived for _, entry in timely)) if timely else None), review
+def _stated_moment(entry: Entry, day_first: bool, zone: tzinfo | None) -> _Moment | None:
+    own = _seconds(entry.times[-1 if day_first else 0], zone) if entry.times else None
+    if entry.uploaded:  # of files that were uploaded together, the one that was saved last
+        return _seconds(entry.uploaded[:16], zone), own or 0
+    return None if own is None else (own, own)
 
 
-def _is_after(time: datetime, due: datetime) -> bool:
-    """Unless both have a time zone, they are compared as the clock showed them."""
-    return time > due if time.tzinfo and due.tzinfo else time.replace(tzinfo=None) > due.replace(tzinfo=None)
-
-
-def _strays(
-    strays: list[tuple[_Entry, set[int]]],
-    by_student: dict[int, list[_Entry]],
-    directory: Directory,
-    absent: dict[str, str],
-) -> list[ReviewItem]:
-    arrivals = (
-        {tuple(e.submission.answers.items()): e.arrived for entries in by_student.values() for e in entries}
-        if strays
-        else {}
-    )
-    review = []
-    for entry, positions in strays:
-        if arrivals.get(tuple(entry.submission.answers.items()), -1) > entry.arrived:
-            continue  # the id was corrected, and the file graded again
-        typed = entry.submission.identifiers
-        if positions:
-            reason, advice = (
-                "conflicting ids",
-                " and ".join(directory.students[p].id for p in sorted(positions)) + " are both named",
-            )
-        else:
-            can_search = typed and len(strays) * len(absent) <= _MOST_COMPARISONS
-            near = get_close_matches(identity(typed[0]), absent, n=1) if can_search else []
-            reason, advice = "unknown id", f"it may be {absent[near[0]]}" if near else "it matches nobody"
-        name = f" ({entry.submission.name})" if entry.submission.name else ""
-        review.append(ReviewItem(" ".join(typed), reason, detail=f"{entry.where}{name} is not graded: {advice}"))
-    return review
+def _seconds(time: str, zone: tzinfo | None) -> float:
+    parsed = datetime.fromisoformat(time)
+    if not 1972 <= parsed.year <= 2996:  # a student's clock can say anything, and some systems count no further
+        return -inf if parsed.year < 1972 else inf
+    return (parsed if parsed.tzinfo else parsed.replace(tzinfo=zone)).timestamp()

@@ -2,42 +2,46 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from datetime import datetime
 
 from quizgen.classfiles.submission import Submission
+from quizgen.grading.log import FORMAT_VERSION, Grading, now
 from quizgen.grading.scheme import Scheme, mark_sheet
-from quizgen.grading.submissions import FORMAT_VERSION, Batch
 from quizgen.report.review import ReviewItem
 from quizgen.sets.record import Record
-from quizgen.sets.schedule import Schedule
 from quizgen.sets.server_store import Attempts, open_store, was_served
 
-_SOURCE = "server"  # in place of a file's name
+SOURCE = "server"  # in place of a file's name
 
 
-def with_served(batches: Sequence[Batch], record: Record, *, even_if_empty: bool = False) -> list[Batch]:
-    """The batches, and one more with each student who has answered on the server since."""
-    if not was_served(record.folder):
-        return list(batches)
-    stored = {s.identifiers[0]: s for batch in batches if batch.served for s in batch.submissions}
-    attempts, zone = _all_attempts(record), Schedule(record.header.spec.server, record.students).zone
+def stored_served(log: Sequence[Grading]) -> dict[str, Submission]:
+    """By student id."""
+    return {submission.identifiers[0]: submission for grading in log for submission in grading.served}
+
+
+def served_work(record: Record, position: int, attempts: Attempts, stored: Submission | None) -> Submission | None:
+    """What was graded before stands, even if the database has been restored from an older backup."""
+    answers, times = (dict(stored.answers), dict(stored.answer_times)) if stored else ({}, {})
+    for label, tries in attempts.items():
+        if tries[-1].time > times.get(label, ""):  # all are in UTC
+            answers[label], times[label] = tries[-1].typed, tries[-1].time
+    row = position + 2  # their row in links.csv
+    return Submission(SOURCE, row, (record.students[position].id,), answers, answer_times=times) if answers else None
+
+
+def newly_served(log: Sequence[Grading], record: Record) -> Grading:
+    """A line for the log, with each student who has answered on the server since its last."""
+    stored, attempts = stored_served(log), _all_attempts(record)
     changed = []
-    for row, student in enumerate(record.students, 2):  # their row in links.csv
-        made = attempts.get(student.id, {})
-        # What was graded before stands, even if the database has been restored from an older backup.
-        before = stored[student.id].answers if student.id in stored else {}
-        answers = before | {label: tries[-1].typed for label, tries in made.items()}
-        if answers != before:
-            time = max(datetime.fromisoformat(tries[-1].time) for tries in made.values()).astimezone(zone)
-            changed.append(Submission(_SOURCE, row, (student.id,), answers, (time.isoformat(),)))
-    if not (changed or even_if_empty):
-        return list(batches)
-    return [*batches, Batch(FORMAT_VERSION, _SOURCE, tuple(changed), served=True)]
+    for position, student in enumerate(record.students if attempts else ()):
+        before = stored.get(student.id)
+        if (work := served_work(record, position, attempts.get(student.id, {}), before)) and work != before:
+            changed.append(work)
+    return Grading(FORMAT_VERSION, now(), served=tuple(changed))
 
 
 def wrongly_refused(record: Record, scheme: Scheme) -> Iterator[ReviewItem]:
     """Right answers that a wrong key turned down, and that the student then changed."""
-    attempts = _all_attempts(record) if was_served(record.folder) else {}
+    attempts = _all_attempts(record)
     for position, student in enumerate(record.students):
         made = attempts.get(student.id, {})
         refused = [(label, a.typed) for label, tries in made.items() for a in tries[:-1] if a.told == "incorrect"]
@@ -53,5 +57,7 @@ def wrongly_refused(record: Record, scheme: Scheme) -> Iterator[ReviewItem]:
 
 
 def _all_attempts(record: Record) -> dict[str, Attempts]:
+    if not was_served(record.folder):
+        return {}
     with closing(open_store(record.folder)) as store:
         return store.all_attempts()

@@ -1,9 +1,11 @@
 """A student's answers with their verdicts and points."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from quizgen.classfiles.students import Student
-from quizgen.marking.judge import Judgement
+from quizgen.marking.judge import Judgement, Verdict
 from quizgen.problem.numbers import Number, short_decimal
 
 
@@ -14,6 +16,14 @@ class Mark(Struct, frozen=True, gc=False):
     points: Number
     out_of: Number  # 0 for a dropped part
     override: str = ""  # what the instructor changed, in words
+    by_hand: bool = False
+
+    @property
+    def result(self) -> Verdict | Literal["partly", "by-hand"]:
+        """The verdict, unless the points would belie it."""
+        if self.by_hand:
+            return "by-hand"
+        return "partly" if self.judgement.verdict == "incorrect" and self.judgement.share else self.judgement.verdict
 
 
 class MarkedSheet(Struct, frozen=True, gc=False):
@@ -28,6 +38,9 @@ class MarkedSheet(Struct, frozen=True, gc=False):
     @property
     def out_of(self) -> Number:
         return sum([mark.out_of for mark in self.marks], Number(0))
+
+    def of_problem(self, number: int) -> "MarkedSheet":
+        return MarkedSheet(self.student, tuple([mark for mark in self.marks if mark.part[:-1] == str(number)]))
 
     @property
     def percent(self) -> str:

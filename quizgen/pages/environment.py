@@ -39,6 +39,7 @@ def _environment() -> Environment:
         answer_form=wording.answer_form,
         key_text=wording.key_text,
         decimal=short_decimal,
+        score=wording.score_text,
         points=wording.points_text,
         total_points=wording.total_points_text,
     )

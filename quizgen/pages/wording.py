@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
+from quizgen.marking.marks import MarkedSheet
 from quizgen.problem.model import Part, total_points
 from quizgen.problem.numbers import Number, short_decimal
 from quizgen.words import counted
@@ -11,6 +12,8 @@ VERDICT_COLOURS = {"correct": "green", "carried": "cyan", "incorrect": "red", "u
 VERDICT_WORDS = {
     "correct": "Correct",
     "carried": "Carried forward",
+    "partly": "Partly right",
+    "by-hand": "Marked by hand",
     "incorrect": "Incorrect",
     "unreadable": "Could not be read",
     "blank": "Not answered",
@@ -50,6 +53,10 @@ def _rounding(part: Part) -> str:
 @cache
 def points_text(points: str) -> str:
     return f"{short_decimal(Number(points))} point{'s' * (points != '1')}"
+
+
+def score_text(marked: MarkedSheet) -> str:
+    return f"{short_decimal(marked.points)} of {points_text(str(marked.out_of))}"
 
 
 def total_points_text(parts: Iterable[Part]) -> str:

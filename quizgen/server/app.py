@@ -84,7 +84,7 @@ def create_app(live: LiveSet) -> Flask:
         if download and download not in DOWNLOADS:
             abort(404)
         try:
-            data = results.file(classroom.record, download or REPORT)
+            data = results.file(classroom, download or REPORT)
         except QuizgenError as error:
             return _text(str(error), 503)
         if not download:

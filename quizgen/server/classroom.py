@@ -7,25 +7,32 @@ from functools import cached_property
 from pathlib import Path
 from threading import Lock
 
+from quizgen.classfiles.submission import Submission
 from quizgen.classfiles.writing import csv_file
 from quizgen.errors import QuizgenError
 from quizgen.files import file_errors, write_whole
-from quizgen.grading.scheme import Scheme
+from quizgen.grading.ledger import Ledger
+from quizgen.grading.opening import open_ledger
+from quizgen.grading.pins import store_pins
+from quizgen.grading.scheme import mark_sheet
+from quizgen.grading.served import served_work, stored_served
+from quizgen.marking.marks import MarkedSheet
 from quizgen.problem.model import Problem
 from quizgen.server.rules import Reply, Rules, Standing
 from quizgen.sets.folder import SetFolder
 from quizgen.sets.record import Record
 from quizgen.sets.schedule import Schedule
-from quizgen.sets.server_store import INSTRUCTOR, Store, open_store
+from quizgen.sets.server_store import INSTRUCTOR, Attempts, Store, open_store
 
 log = logging.getLogger("quizgen.server")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Classroom:
     """The set as it stood when it was last read."""
 
     record: Record
+    ledger: Ledger
     rules: Rules
     store: Store
     tokens: dict[str, str]  # by student id
@@ -35,9 +42,12 @@ class Classroom:
         """By token."""
         return {self.tokens[student.id]: position for position, student in enumerate(self.record.students)}
 
+    @cached_property
+    def _stored(self) -> dict[str, Submission]:
+        return stored_served(self.ledger.log)
+
     def standings(self, position: int) -> list[Standing]:
-        problems, now = self.record.problems(position), datetime.now(UTC)
-        return [self._standing(position, number, problems, now) for number in range(1, len(problems) + 1)]
+        return self._standings(position, self.record.problems(position), datetime.now(UTC))
 
     def submit(self, position: int, label: str, typed: str, attempt: int, may_skip: bool) -> tuple[Reply, Standing]:
         """When this returns, the answer is on the disk."""
@@ -57,9 +67,22 @@ class Classroom:
         return self._standing(position, number, problems, now)
 
     def _standing(self, position: int, number: int, problems: tuple[Problem, ...], now: datetime) -> Standing:
+        return self._standings(position, problems, now)[number - 1]
+
+    def _standings(self, position: int, problems: tuple[Problem, ...], now: datetime) -> list[Standing]:
         student = self.record.students[position]
-        attempts, has_seen = self.store.attempts(student.id), number in self.store.solutions_seen(student.id)
-        return Standing(self.rules, student, number, problems[number - 1], attempts, has_seen, now)
+        attempts, seen = self.store.attempts(student.id), self.store.solutions_seen(student.id)
+        marked = self._marked(position, problems, attempts)
+        return [
+            Standing(self.rules, marked, number, problem, attempts, number in seen, now)
+            for number, problem in enumerate(problems, 1)
+        ]
+
+    def _marked(self, position: int, problems: tuple[Problem, ...], attempts: Attempts) -> MarkedSheet:
+        """Just as `grade` would mark it now, with any work that came in files."""
+        outcome, student = self.ledger.outcome, self.record.students[position]
+        counted = outcome.counted(position, served_work(self.record, position, attempts, self._stored.get(student.id)))
+        return outcome.standings.of(position, problems, counted) or mark_sheet(student, problems, {}, outcome.scheme)
 
     @file_errors()
     def write_links(self, url: str) -> None:
@@ -70,13 +93,13 @@ class Classroom:
 
 
 class LiveSet:
-    """Reads the set again after `generate`, `regrade` or an edit of the overrides."""
+    """Reads the set again after `generate`, `grade`, `regrade` or an edit of the overrides."""
 
     def __init__(self, directory: Path) -> None:
         self.folder, self._turn = SetFolder(directory), Lock()
         self._stamps = self._files()
         record = Record(directory)
-        self._classroom = self._read(record, Scheme.of(record), open_store(self.folder))
+        self._classroom = self._read(open_ledger(record), open_store(self.folder))
 
     @file_errors()
     def current(self) -> Classroom:
@@ -86,28 +109,29 @@ class LiveSet:
             if stamps != self._stamps or is_moved:
                 record = Record(self.folder.root)
                 store = open_store(self.folder) if is_moved else self._classroom.store
-                self._classroom, self._stamps = self._read(record, self._scheme(record), store), stamps
+                self._classroom, self._stamps = self._read(self._ledger(record), store), stamps
             return self._classroom
 
     def close(self) -> None:
         self._classroom.store.close()
 
     def _files(self) -> list[object]:
-        return [_stamp(self.folder.record), _stamp(self.folder.overrides)]
+        return [_stamp(path) for path in (self.folder.record, self.folder.overrides, self.folder.submissions)]
 
-    def _read(self, record: Record, scheme: Scheme, store: Store) -> Classroom:
-        options = record.header.spec.server
-        rules = Rules(options, Schedule(options, record.students), scheme)
+    def _read(self, ledger: Ledger, store: Store) -> Classroom:
+        record, options = ledger.record, ledger.record.header.spec.server
+        store_pins(self.folder.pins, ledger.pins)  # before a student can change the answer that an override is about
+        rules = Rules(options, Schedule(options, record.students), ledger.outcome.scheme)
         tokens = store.tokens([INSTRUCTOR, *[student.id for student in record.students]])
         self._database_inode = _inode(self.folder.database)
-        return Classroom(record, rules, store, tokens)
+        return Classroom(record, ledger, rules, store, tokens)
 
-    def _scheme(self, record: Record) -> Scheme:
+    def _ledger(self, record: Record) -> Ledger:
         try:
-            return Scheme.of(record)
+            return open_ledger(record)
         except QuizgenError as error:  # a slip in the file must not shut the class out
             log.warning("%s The earlier overrides still apply.", error)
-            return Scheme(record.header.spec.marking, self._classroom.rules.scheme.overrides)
+            return open_ledger(record, self._classroom.ledger.written)
 
 
 def _stamp(path: Path) -> tuple[int, int, int] | None:

@@ -8,10 +8,9 @@ from threading import Lock
 
 from quizgen.errors import QuizgenError
 from quizgen.files import file_errors
+from quizgen.grading.opening import open_ledger
 from quizgen.grading.results import Output, write_results
-from quizgen.grading.scheme import Scheme
-from quizgen.grading.served import with_served
-from quizgen.grading.submissions import Batch, load_batches
+from quizgen.server.classroom import Classroom
 from quizgen.sets.record import Record
 
 DOWNLOADS = ("grades.csv", "marks.csv", "review.csv")
@@ -27,15 +26,11 @@ class LiveResults:
         self._files: dict[str, bytes] = {}
 
     @file_errors()
-    def file(self, record: Record, name: str) -> bytes:
+    def file(self, classroom: Classroom, name: str) -> bytes:
         with self._turn:
-            if self._made_from != (sources := (record, _batches(record))):
-                self._files, self._made_from = _grade_elsewhere(record.folder.root), sources
+            if self._made_from != (sources := (classroom, classroom.store.all_attempts())):
+                self._files, self._made_from = _grade_elsewhere(classroom.record.folder.root), sources
             return self._files[name]
-
-
-def _batches(record: Record) -> list[Batch]:
-    return with_served(load_batches(record.folder.submissions), record)
 
 
 def _grade_elsewhere(directory: Path) -> dict[str, bytes]:
@@ -50,8 +45,7 @@ def _grade_elsewhere(directory: Path) -> dict[str, bytes]:
 
 @file_errors()
 def _grade_here(directory: Path, out: Path) -> None:
-    record = Record(directory)
-    write_results(record, Scheme.of(record), _batches(record), Output(out, None, None, workers=1, progress=None))
+    write_results(open_ledger(Record(directory)).outcome, Output(out, workers=1))
 
 
 if __name__ == "__main__":

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from quizgen.classfiles.students import Student
 from quizgen.grading.scheme import ProblemMarker, Scheme
-from quizgen.marking.marks import Mark
+from quizgen.marking.marks import Mark, MarkedSheet
 from quizgen.problem.model import Part, Problem
 from quizgen.sets.schedule import Schedule, has_passed
 from quizgen.sets.server_store import Attempt, Attempts
@@ -37,6 +36,7 @@ class PartView(NamedTuple):
     read_as: str
     used: int
     left: int  # tries; 0 once the part is final
+    is_from_file: bool
     verdict: str  # empty while it is withheld
     explanation: str  # Markdown
     is_remarked: bool  # they were told that it was right, and the marking has changed since
@@ -49,18 +49,19 @@ class Standing:
     def __init__(
         self,
         rules: Rules,
-        student: Student,
+        marked: MarkedSheet,
         number: int,
         problem: Problem,
         attempts: Attempts,
         has_seen_solution: bool,
         now: datetime,
     ) -> None:
-        self.rules, self.student, self.number, self.problem, self.now = rules, student, number, problem, now
+        self.rules, self.marked, self.number, self.problem, self.now = rules, marked, number, problem, now
+        self.student = student = marked.student
         self.parts = {f"{number}{part.letter}": part for part in problem.parts}
         self.attempts = {label: attempts.get(label, []) for label in self.parts}
-        self.answers = {label: made[-1].typed for label, made in self.attempts.items() if made}
-        self.marks = self._marks(self.answers)
+        self.marks = {mark.part: mark for mark in marked.marks if mark.part in self.parts}
+        self.answers = {label: mark.typed for label, mark in self.marks.items() if mark.typed}
 
         options = rules.options
         self.is_closed = has_passed(rules.schedule.closes_for(student.id), now)
@@ -76,6 +77,8 @@ class Standing:
             "never": False,
         }[options.solutions]
         self.shows_solution = has_seen_solution and self.may_see_solution
+        # Part of the points for several choices would say how many of them are right.
+        self.shows_points = self.is_closed_for_all or self.shows_solution
 
     def _marks(self, answers: dict[str, str]) -> dict[str, Mark]:
         marker = ProblemMarker(self.rules.scheme, self.student, self.number, self.problem)
@@ -91,11 +94,15 @@ class Standing:
             made = self.attempts[label]
             allowed = self.rules.options.choice_attempts if part.options else self.rules.options.attempts
             is_right = self._was_told_right(label) or (
-                self.shows_verdicts and self.marks[label].judgement.verdict in _EARNS_POINTS
+                self.shows_verdicts and self._was_sent(label) and self.marks[label].judgement.verdict in _EARNS_POINTS
             )
             left[label] = 0 if is_passed or is_right else max(0, allowed - len(made))
             is_passed = is_passed or bool(made)
         return left
+
+    def _was_sent(self, label: str) -> bool:
+        """Whether the answer that counts was sent here, and did not come in a file."""
+        return any(attempt.typed == self.marks[label].typed for attempt in self.attempts[label][-1:])
 
     def _was_told_right(self, label: str) -> bool:
         return any(attempt.told in _EARNS_POINTS for attempt in self.attempts[label])
@@ -130,25 +137,27 @@ class Standing:
     def view(self, label: str) -> PartView:
         mark = self.marks[label]
         judgement = mark.judgement
-        # Part of the points for several choices would say how many of them are right.
-        shows_points = self.is_closed_for_all or self.shows_solution
-        shows_verdict = self.shows_verdicts or self.shows_solution
+        # A verdict on an answer from a file would be a free try.
+        shows_verdict = self.shows_points or (self.shows_verdicts and self._was_sent(label))
         return PartView(
             label=label,
             typed=mark.typed,
             read_as=judgement.read_as,
             used=len(self.attempts[label]),
             left=0 if self.is_closed else self.left[label],
-            verdict=judgement.verdict if shows_verdict else "",
+            is_from_file=bool(mark.typed) and not self._was_sent(label),
+            verdict=mark.result if self.shows_points else judgement.verdict if shows_verdict else "",
             explanation=self._explanation(self.parts[label], mark) if shows_verdict else "",
             is_remarked=shows_verdict and self._was_told_right(label) and judgement.verdict not in _EARNS_POINTS,
-            scored=mark if shows_points else None,
+            scored=mark if self.shows_points else None,
         )
 
     def _explanation(self, part: Part, mark: Mark) -> str:
         judgement = mark.judgement
         if judgement.verdict == "unreadable":
             return ""  # the reason can quote typed text, which is not Markdown
+        if self.shows_points and mark.by_hand and mark.points == mark.out_of:
+            return ""
         if self.shows_solution:
             return judgement.explanation
         if judgement.verdict != "incorrect":

@@ -7,7 +7,9 @@ from typing import Any
 
 from markupsafe import Markup
 
+from quizgen.grading.scheme import mark_sheet
 from quizgen.pages.environment import layout, script
+from quizgen.pages.feedback import as_marked
 from quizgen.server.classroom import Classroom
 from quizgen.server.live_results import DOWNLOADS
 from quizgen.server.rules import Reply, Standing
@@ -21,8 +23,11 @@ def sheet_page(classroom: Classroom, position: int) -> str:
     standings, rules = classroom.standings(position), classroom.rules
     student = classroom.record.students[position]
     closes = rules.schedule.closes_for(student.id)
+    problems = tuple(standing.problem for standing in standings)
+    # How points are rounded can depend on which answers are right.
+    worth = standings[0].marked if standings[0].is_closed_for_all else mark_sheet(student, problems, {}, rules.scheme)
     return layout("server.html.j2").render(
-        sheet=sheet_of(classroom.record.header, student, tuple(standing.problem for standing in standings)),
+        sheet=sheet_of(classroom.record.header, student, as_marked(problems, worth)),
         standings=standings,
         options=rules.options,
         closes=time_text(closes) if closes else "",

@@ -20,6 +20,8 @@ class SetFolder:
         self.mailmerge = self.instructor / "mailmerge.csv"
         self.submissions = self.instructor / "submissions.jsonl"
         self.overrides = self.instructor / "overrides.toml"
+        self.pins = self.instructor / "overrides-pinned.json"
+        self.gradebook_exports = self.instructor / "gradebook-exports"
         self.totals = self.instructor / "last-totals.json"
         self.earlier_keys = self.instructor / "earlier-keys"
         self.exports = self.instructor / "exports"

@@ -1,0 +1,128 @@
+"""Whose each submission is, and whether it may count."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from quizgen.classfiles.students import Directory
+from quizgen.classfiles.uploaders import Uploader, Uploaders, could_be_checked
+from quizgen.grading.history import Entry
+from quizgen.grading.log import Settings
+from quizgen.grading.overrides import Overrides
+
+
+class Fate(NamedTuple):
+    student: int | None  # the position of the student whom it concerns, if there is just one
+    reason: str = ""  # why it is left out, as review.csv heads it; empty if it may count
+    why: str = ""
+
+
+class Admission:
+    def __init__(
+        self, entries: Sequence[Entry], directory: Directory, overrides: Overrides, settings: Settings
+    ) -> None:
+        self.students, self.overrides, self.day_first = directory.students, overrides, bool(settings.day_first)
+        self.due = datetime.fromisoformat(settings.due) if settings.due else None
+        self.uploaders = Uploaders(directory, settings.participants)
+        self._uploads_of_sheet: defaultdict[frozenset[int], list[Entry]] = defaultdict(list)
+        self._sheets_uploaded: defaultdict[tuple[str, str], set[frozenset[int]]] = defaultdict(set)
+        for entry in entries:
+            if entry.uploader and entry.answers and not self._is_ignored(entry):
+                self._uploads_of_sheet[entry.named].append(entry)
+                self._sheets_uploaded[entry.uploader[:2]].add(entry.named)
+
+    def fate(self, entry: Entry, day_first: bool = False) -> Fate:
+        """The first rule that fits decides. `day_first` tries that order of dates, whatever the settings say."""
+        submission, assigned = entry.submission, self._assigned(entry)
+        student = self._concerned(entry) if assigned is None else assigned
+        if self._is_ignored(entry):
+            return Fate(student, "ignored", "overrides.toml says to ignore it")
+        if not entry.answers:
+            return Fate(student, "file not graded", submission.withheld or "every answer in it is blank")
+        if assigned is None:
+            if moved_to := entry.moved_to:
+                return Fate(student, "moved", f"its answers moved to submission {moved_to.code}")
+            if submission.withheld:
+                return Fate(student, "file not graded", submission.withheld)
+            if student is None and entry.named:
+                both = " and ".join(self.students[position].id for position in sorted(entry.named))
+                return Fate(None, "conflicting ids", f"{both} are both named")
+            if student is None:
+                return Fate(None, "unknown id", "it matches nobody")
+            if entry.uploader and (doubt := self._doubt(entry, entry.uploader, student)):
+                return Fate(student, "upload in doubt", doubt)
+        if lateness := self._lateness(entry, day_first):
+            return Fate(student, "late", lateness)
+        return Fate(student)
+
+    def certain_time(self, entry: Entry, day_first: bool = False) -> datetime | None:
+        """When it came in, by a clock other than the student's own."""
+        if entry.submission.is_handed_in:
+            return datetime.fromisoformat(entry.uploaded) if entry.uploaded else None
+        return datetime.fromisoformat(entry.times[-1 if day_first or self.day_first else 0]) if entry.times else None
+
+    def can_be_late(self, entry: Entry) -> bool:
+        return bool(self.certain_time(entry) or (entry.uploader and entry.uploader.system == "Canvas"))
+
+    def uploader_of(self, entry: Entry) -> int | None:
+        if not entry.uploader:
+            return None
+        if (certain := self.uploaders.by_id(entry.uploader)) is not None:
+            return certain
+        return min(named) if len(named := self.uploaders.by_name(entry.uploader)) == 1 else None
+
+    def _concerned(self, entry: Entry) -> int | None:
+        if not entry.answers and (uploader := self.uploader_of(entry)) is not None:
+            return uploader
+        if (aliased := self.overrides.alias(entry.submission.identifiers)) is not None:
+            return aliased
+        return min(entry.named) if len(entry.named) == 1 else None
+
+    def _is_ignored(self, entry: Entry) -> bool:
+        return not self.overrides.ignored.isdisjoint(entry.codes)
+
+    def _assigned(self, entry: Entry) -> int | None:
+        assigned = self.overrides.assigned
+        return next((assigned[code] for code in _codes_through_edits(entry) if code in assigned), None)
+
+    def _doubt(self, entry: Entry, uploader: Uploader, owner: int) -> str:
+        """Why the upload may not be from the student whose sheet it was saved from."""
+        sheet = f"it is from the sheet of {self.students[owner].id}"
+        if (certain := self.uploaders.by_id(uploader)) is not None:
+            return "" if certain == owner else f"{sheet}, but {self.students[certain].id} uploaded it"
+        others = [
+            other
+            for other in self._uploads_of_sheet[entry.named]
+            if other.uploader and other.uploader[:2] != uploader[:2]
+        ]
+        named = self.uploaders.by_name(uploader)
+        if named == {owner}:
+            # Someone of the same name may be in the LMS and not on the roster.
+            if any(other.version is entry.version and self.uploader_of(other) == owner for other in others):
+                return f"{sheet}, and two people called {uploader.name} uploaded that sheet"
+            return ""
+        if named:
+            whom = " or ".join(self.students[position].id for position in sorted(named))
+            return f"{sheet}, but its uploader, {uploader}, is {whom}"
+        if could_be_checked(uploader, self.students[owner]):
+            return f"{sheet}, but nothing on the roster fits its uploader, {uploader}"
+        if others or len(self._sheets_uploaded[uploader[:2]]) > 1:
+            return f"{sheet}, and the uploads do not pair each sheet with one uploader"
+        return ""
+
+    def _lateness(self, entry: Entry, day_first: bool) -> str:
+        if not self.due or not self.overrides.excused.isdisjoint(_codes_through_edits(entry)):
+            return ""
+        if time := self.certain_time(entry, day_first):
+            return f"it came at {time:%Y-%m-%d %H:%M:%S}" if is_after(time, self.due) else ""
+        return "the LMS marks it late" if entry.uploader and entry.uploader.is_late else ""
+
+
+def _codes_through_edits(entry: Entry) -> list[str]:
+    return [code for form in entry.lineage for code in form.codes]
+
+
+def is_after(time: datetime, due: datetime) -> bool:
+    """Unless both have a time zone, they are compared as the clock showed them."""
+    return time > due if time.tzinfo and due.tzinfo else time.replace(tzinfo=None) > due.replace(tzinfo=None)

@@ -1,0 +1,119 @@
+"""All that a class has handed in, and what of it counts.
+
+The log is played (history.py), each submission is admitted or left out (admission.py), the latest answers are chosen
+(selection.py) and they are marked (standing.py). Nothing in between is stored, so every command gives the same grades.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from quizgen.classfiles.students import Directory
+from quizgen.classfiles.submission import Submission
+from quizgen.errors import QuizgenError
+from quizgen.grading.admission import Admission, Fate
+from quizgen.grading.history import Arrival, Entry, History, Version, entry_of
+from quizgen.grading.log import Grading, now, settings_of
+from quizgen.grading.overrides import Overrides, Pins
+from quizgen.grading.pins import pin_submissions
+from quizgen.grading.scheme import Scheme, mark_sheet
+from quizgen.grading.selection import select
+from quizgen.grading.standing import Counted, Standings
+from quizgen.problem.numbers import Number
+from quizgen.sets.record import Record
+from quizgen.sets.schedule import Schedule
+
+
+class Ledger:
+    def __init__(self, record: Record, log: Sequence[Grading], written: Overrides, pins: Pins) -> None:
+        self.record, self.log, self.written, self.pins = record, list(log), written, dict(pins)
+        self.directory = Directory(record.students)
+        self.history = History(self.directory, log)
+        self.zone = Schedule(record.header.spec.server, record.students).zone
+
+    @cached_property
+    def outcome(self) -> "Outcome":
+        return Outcome(self)
+
+    def add(self, grading: Grading) -> list[Version]:
+        self.log.append(grading)
+        self._forget_outcome()
+        return self.history.add(grading)
+
+    def pin(self, *, blanks_too: bool) -> None:
+        """Tie each new override to what it means now. With `blanks_too`, a mark for no answer is tied to that."""
+        if not self.written.pinned(self.pins).loose:
+            return
+        self.pins |= pin_submissions(self.written.pinned(self.pins), self.history, self.record.folder.overrides)
+        self._forget_outcome()
+        for override in self.written.pinned(self.pins).answers:
+            if override.answer is None:
+                counted = self.outcome.counted(min(self.directory.matches([override.student or ""])))
+                typed = counted.answers.get(override.part, "") if counted else ""
+                if typed or (blanks_too and override.points is not None):
+                    self.pins[override.key] = (typed,)
+        self._forget_outcome()
+
+    def _forget_outcome(self) -> None:
+        self.__dict__.pop("outcome", None)
+
+
+class Outcome:
+    """What counts, as the ledger stands."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.record, self.zone, self.settings = ledger.record, ledger.zone, settings_of(ledger.log)
+        self.scheme = Scheme(self.record.header.spec.marking, ledger.written.pinned(ledger.pins))
+        self.standings = Standings(self.record, self.scheme)
+        self.admission = Admission(ledger.history.entries, ledger.directory, self.scheme.overrides, self.settings)
+        self.fates: dict[Entry, Fate] = {entry: self.admission.fate(entry) for entry in ledger.history.entries}
+        self._next_line = len(ledger.log) + 1
+        by_student = defaultdict(list)
+        for entry, fate in self.fates.items():
+            by_student[fate.student].append(entry)
+        self.by_student: dict[int | None, list[Entry]] = dict(by_student)
+
+    def sources(self, position: int) -> dict[str, Entry]:
+        """The submission whose answer counts, by part."""
+        return self._select(position, self._admitted(position), bool(self.settings.day_first))
+
+    def counted(self, position: int, served: Submission | None = None) -> Counted | None:
+        """`served` is the student's work on the server, if that may have grown since the log was read."""
+        own, admitted = self.by_student.get(position, []), self._admitted(position)
+        if served:
+            live = entry_of(served, [position], Arrival(0, self._next_line, now()))
+            own, admitted = [*own, live], [entry for entry in admitted if entry.code != live.code]
+            if self.admission.fate(live) == Fate(position):
+                admitted.append(live)
+        if not admitted:
+            return None
+        sources = self._select(position, admitted, bool(self.settings.day_first))
+        return Counted(_answers(sources), min(entry.arrival.grading for entry in own))
+
+    def check_day_order(self) -> None:
+        """The order of day and month is asked for only where it decides what counts."""
+        unclear = [entry for entry in self.fates if len(entry.times) > 1] if self.settings.day_first is None else []
+        for entry in unclear:
+            if (position := self.fates[entry].student) is None:
+                continue
+            own = self.by_student[position]
+            admitted = [other for other in own if not self.admission.fate(other, day_first=True).reason]
+            if _answers(self._select(position, admitted, True)) != _answers(self.sources(position)):
+                raise QuizgenError(
+                    f"{entry.latest.where}: the date can be read day first or month first, and that decides what "
+                    "counts. Add --day-first or --month-first."
+                )
+
+    def _admitted(self, position: int) -> list[Entry]:
+        return [entry for entry in self.by_student.get(position, ()) if not self.fates[entry].reason]
+
+    def _select(self, position: int, entries: Sequence[Entry], day_first: bool) -> dict[str, Entry]:
+        def worth(answers: Mapping[str, str]) -> Number:
+            student, problems = self.record.students[position], self.record.problems(position)
+            return mark_sheet(student, problems, answers, Scheme(self.scheme.options)).points
+
+        return select(entries, day_first, self.zone, worth)
+
+
+def _answers(sources: Mapping[str, Entry]) -> dict[str, str]:
+    return {label: entry.answers[label] for label, entry in sources.items()}

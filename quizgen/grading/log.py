@@ -1,0 +1,94 @@
+"""Everything that was ever graded, kept with the set as versioned JSON Lines. No line is ever taken out."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from quizgen.classfiles.submission import Submission
+from quizgen.classfiles.worksheet import Participant
+from quizgen.errors import QuizgenError
+from quizgen.files import write_whole
+from quizgen.problem.model import Data
+
+FORMAT_VERSION = 2
+T = TypeVar("T")
+
+
+class Gradebook(Data, frozen=True):
+    copy: str  # of the LMS's export, from the set's gradebook-exports folder
+    column: str | None = None
+    maximum: str | None = None
+
+
+class Settings(Data, frozen=True):
+    """The options of `grade` that are remembered until they are changed."""
+
+    due: str | None = None  # ISO 8601
+    day_first: bool | None = None
+    gradebook: Gradebook | None = None
+    participants: tuple[Participant, ...] = ()  # from the latest of Moodle's grading worksheets
+
+
+class AnswerFile(Data, frozen=True):
+    """A spreadsheet, a handed-in file, or a folder or zip of them, as it was when it was graded."""
+
+    path: str
+    submissions: tuple[Submission, ...]
+
+
+class Grading(Data, frozen=True):
+    """One run of `grade`, or else the server's answers of each student who had added to them."""
+
+    format: int
+    time: str  # ISO 8601
+    files: tuple[AnswerFile, ...] = ()
+    settings: Settings | None = None  # None for the server's answers
+    served: tuple[Submission, ...] = ()
+    undone: bool = False
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat()
+
+
+def last_run(log: Sequence[Grading]) -> int | None:
+    """The position of the last run of `grade` that has not been undone."""
+    return next((i for i in reversed(range(len(log))) if log[i].settings is not None and not log[i].undone), None)
+
+
+def settings_of(log: Sequence[Grading]) -> Settings:
+    position = last_run(log)
+    return (None if position is None else log[position].settings) or Settings()
+
+
+def format_of(path: Path) -> int:
+    if not (path.exists() and path.stat().st_size):
+        return FORMAT_VERSION
+    with path.open("rb") as file:
+        version = _decode(path, 1, file.readline(), _Version).format
+    if version > FORMAT_VERSION:
+        raise QuizgenError(f"{path}: a newer quizgen stored these submissions. Upgrade quizgen.")
+    return version
+
+
+def read_lines(path: Path, shape: type[T]) -> list[T]:
+    lines = path.read_bytes().splitlines() if path.exists() else []
+    return [_decode(path, number, line, shape) for number, line in enumerate(lines, 1)]
+
+
+def store_log(path: Path, log: Sequence[Grading]) -> None:
+    write_whole(path, msgspec.json.Encoder().encode_lines(log))
+
+
+def _decode(path: Path, number: int, line: bytes, shape: type[T]) -> T:
+    try:
+        return msgspec.json.decode(line, type=shape)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        raise QuizgenError(f"{path}, line {number}: it is damaged. Restore it from a backup.") from None

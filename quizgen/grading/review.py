@@ -1,0 +1,157 @@
+"""What the instructor should know of the submissions and overrides. Nothing is left out of a grade without an item."""
+
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+
+from quizgen.classfiles.students import identity
+from quizgen.grading.admission import Fate
+from quizgen.grading.history import Entry
+from quizgen.grading.ledger import Outcome
+from quizgen.grading.scheme import ProblemMarker
+from quizgen.marking.marks import MarkedSheet
+from quizgen.problem.model import labelled_parts
+from quizgen.problem.numbers import short_decimal
+from quizgen.report.review import ReviewItem
+from quizgen.words import counted, some_listed
+
+_MOST_COMPARISONS = 200_000  # of unknown ids with absent students, to suggest who was meant
+
+
+def review_submissions(outcome: Outcome, sheets: Mapping[str, MarkedSheet]) -> Iterator[ReviewItem]:
+    absent = []
+    for position, student in enumerate(outcome.record.students):
+        entries = outcome.by_student.get(position, [])
+        sources = outcome.sources(position) if entries else {}
+        for entry in entries:
+            yield from _entry_items(outcome, student.id, entry, sources)
+        if student.id not in sheets and all(outcome.fates[entry].reason in ("ignored", "moved") for entry in entries):
+            absent.append(position)
+    yield from _strays(outcome, absent)
+    yield from _untimed(outcome)
+
+    # Whoever uploaded a classmate's sheet has handed something in, and is told of here in place of being missing.
+    held = {
+        outcome.admission.uploader_of(e): e for e, fate in outcome.fates.items() if fate.reason == "upload in doubt"
+    }
+    for position in absent:
+        student = outcome.record.students[position]
+        if upload := held.get(position):
+            detail = f"Their only upload, {upload.latest.where}, was saved from another student's sheet."
+            yield ReviewItem(student.id, "file not graded", detail=detail)
+        else:
+            yield ReviewItem(student.id, "no submission")
+
+    listed = {label for entry, fate in outcome.fates.items() if not fate.reason for label in entry.submission.answers}
+    is_served = any(entry.submission.answer_times for entry in outcome.fates)
+    if listed and not is_served and (lacking := [label for label in outcome.record.labels if label not in listed]):
+        yield ReviewItem("", "parts in no file", " ".join(lacking), "They count as blank for everyone.")
+
+
+def _entry_items(outcome: Outcome, student: str, entry: Entry, sources: Mapping[str, Entry]) -> Iterator[ReviewItem]:
+    fate, where = outcome.fates[entry], entry.latest.where
+    if fate.reason:
+        if not _is_settled(entry, sources):
+            yield ReviewItem(student, fate.reason, detail=_left_out(entry, fate))
+        return
+    counting = [label for label in entry.answers if sources[label] is entry]
+    if counting and entry.submission.blanks_count:
+        detail = f"Today's rules would give less, so the answers that counted before the upgrade stand. {_how_to_withdraw(entry)}"
+        yield ReviewItem(student, "total kept", detail=detail)
+    elif counting and entry.is_gone:
+        detail = f"What was in {where} is no longer in that file, and still counts. {_how_to_withdraw(entry)}"
+        yield ReviewItem(student, "gone from its file", " ".join(counting), detail)
+    if counting and entry.uploader and entry.uploader.is_late and not outcome.settings.due:
+        yield ReviewItem(student, "check the upload", detail=f"{where} is graded, but the LMS marks it late.")
+    replaced = [label for label, typed in entry.answers.items() if sources[label].answers[label] != typed]
+    if replaced and not entry.successor:
+        later = some_listed(list(dict.fromkeys(sources[label].latest.where for label in replaced)))
+        yield ReviewItem(student, "repeated submission", " ".join(replaced), f"{where} is replaced by {later}.")
+
+
+def _is_settled(entry: Entry, sources: Mapping[str, Entry]) -> bool:
+    """Whether a submission that is left out has been put right, or is only working that came beside the answers."""
+    if entry.answers and not entry.submission.withheld:
+        return entry.successor is not None
+    is_beside = entry.uploader is not None and any(
+        entry.uploader[:2] == (s.uploader or ())[:2] for s in sources.values()
+    )
+    return entry.successor is not None or is_beside or (entry.is_gone and bool(sources))
+
+
+def _how_to_withdraw(entry: Entry) -> str:
+    codes = ", ".join(f'"{code}"' for code in dict.fromkeys(form.code for form in entry.lineage))
+    return f"To withdraw it, add [[ignore]] with submission = {f'[{codes}]' if ',' in codes else codes}."
+
+
+def _left_out(entry: Entry, fate: Fate) -> str:
+    name = f" ({entry.submission.name})" if fate.student is None and entry.submission.name else ""
+    text = f"{entry.latest.where}{name} is not graded: {fate.why}."
+    if fate.reason == "upload in doubt" and entry.uploader and entry.uploader.system == "Moodle":
+        text += " Moodle's grading worksheet, given with --gradebook, names each uploader for certain."
+    if fate.reason == "late":
+        return f'{text} To count it, add [[excuse]] with submission = "{entry.code}".'
+    if entry.answers and fate.reason != "ignored":
+        return f'{text} To count it, add [[assign]] with submission = "{entry.code}" and the student.'
+    return text
+
+
+def _strays(outcome: Outcome, absent: list[int]) -> Iterator[ReviewItem]:
+    students = outcome.record.students
+    strays = [entry for entry in outcome.by_student.get(None, ()) if not entry.successor]
+    ids = {identity(known): students[p].id for p in absent for known in students[p].known_as}
+    for entry in strays:
+        fate, typed = outcome.fates[entry], entry.submission.identifiers
+        can_search = fate.reason == "unknown id" and typed and len(strays) * len(ids) <= _MOST_COMPARISONS
+        if can_search and (near := get_close_matches(identity(typed[0]), ids, n=1)):
+            fate = fate._replace(why=f"it may be {ids[near[0]]}")
+        yield ReviewItem(" ".join(typed) or str(entry.uploader or ""), fate.reason, detail=_left_out(entry, fate))
+
+
+def _untimed(outcome: Outcome) -> Iterator[ReviewItem]:
+    """Canvas says which uploads are late, and the server has its own closing time."""
+    untimed = [
+        entry.latest.where
+        for entry, fate in (outcome.fates.items() if outcome.settings.due else ())
+        if not (fate.reason or entry.successor or entry.submission.answer_times or entry.submission.blanks_count)
+        and not outcome.admission.can_be_late(entry)
+    ]
+    if untimed:
+        detail = (
+            f"--due cannot apply to {counted(len(untimed), 'submission')} with no time, or timed only by the student's "
+            f"own clock: {some_listed(untimed, 5)}. They are graded."
+        )
+        yield ReviewItem("", "no time", detail=detail)
+
+
+def review_overrides(outcome: Outcome, sheets: Mapping[str, MarkedSheet]) -> Iterator[ReviewItem]:
+    record, scheme = outcome.record, outcome.scheme
+    codes = {code for entry in outcome.fates for code in entry.codes} if scheme.overrides.submissions else set()
+    for about in scheme.overrides.submissions:
+        if codes.isdisjoint(about.codes):
+            detail = (
+                f"In overrides.toml, {about.where} names no stored submission, or only ones that another file has too."
+            )
+            yield ReviewItem("", "unused override", detail=detail)
+    positions = {student.id: position for position, student in enumerate(record.students)}
+    for override in scheme.overrides.answers:
+        if not (sheet := sheets.get(override.student or "")):
+            continue
+        index = record.labels.index(override.part)
+        _, problem, part = labelled_parts(record.problems(positions[sheet.student.id]))[index]
+        mark = sheet.marks[index]
+        if not ProblemMarker(scheme, sheet.student, 0, problem).is_about(override, part, mark.typed, mark.judgement):
+            detail = (
+                f'In overrides.toml, {override.where} is about the answer "{override.answer}". The answer is now '
+                f'"{mark.typed}", and is marked afresh. Delete the entry, or give it the new answer.'
+            )
+            yield ReviewItem(sheet.student.id, "override lapsed", override.part, detail)
+
+
+def review_marks(sheet: MarkedSheet) -> Iterator[ReviewItem]:
+    for mark in sheet.marks:
+        if mark.judgement.verdict == "unreadable" and mark.out_of and not mark.by_hand:
+            detail = f'Typed "{mark.typed}". {mark.judgement.feedback}'
+            yield ReviewItem(sheet.student.id, "unreadable", mark.part, detail)
+    if sheet.kept:
+        detail = f"The new key gives {short_decimal(sheet.points - sheet.kept)}; `regrade --allow-lower` applies that."
+        yield ReviewItem(sheet.student.id, "total kept", detail=detail)

@@ -1,0 +1,38 @@
+"""A student's standing: the one set of marks and the one total that every page and file prints."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from quizgen.grading.scheme import Scheme, mark_sheet
+from quizgen.marking.marks import MarkedSheet
+from quizgen.problem.model import Problem
+from quizgen.sets.record import Record
+
+
+class Counted(NamedTuple):
+    answers: Mapping[str, str]
+    began: int  # the line of the log that has the student's first work
+
+
+class Standings:
+    def __init__(self, record: Record, scheme: Scheme) -> None:
+        self.record, self.scheme, folder = record, scheme, record.folder
+        self._marked_by_hand = {o.student for o in scheme.overrides.answers if o.points is not None}
+        self._earlier = [
+            (Record(folder.root, folder.earlier_keys / key.file), key.batches) for key in record.header.earlier
+        ]
+
+    def of(self, position: int, problems: tuple[Problem, ...], counted: Counted | None) -> MarkedSheet | None:
+        """None is no grade. Whoever began under an earlier key has the higher total, with today's overrides."""
+        student = self.record.students[position]
+        if counted is None:
+            return mark_sheet(student, problems, {}, self.scheme) if student.id in self._marked_by_hand else None
+        sheet = mark_sheet(student, problems, counted.answers, self.scheme)
+        earlier_totals = [
+            mark_sheet(student, record.problems(position), counted.answers, self.scheme).points
+            for record, lines in self._earlier
+            if counted.began <= lines and position < len(record.students)  # not if they were enrolled since
+        ]
+        return replace(sheet, kept=max([sheet.points, *earlier_totals]) - sheet.points) if earlier_totals else sheet
