@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from quizgen.grading.spreadsheets import mark_rows
 from quizgen.grading.standing import Counted, Standings
 from quizgen.marking.marks import MarkedSheet
 from quizgen.pages.feedback import feedback_html
@@ -19,10 +20,11 @@ class StudentGrader:
     counted: Sequence[Counted | None]
     feedback: Path
 
-    def __call__(self, position: int) -> tuple[MarkedSheet | None, SheetSummary]:
+    def __call__(self, position: int) -> tuple[MarkedSheet | None, SheetSummary, bytes]:
+        """Their standing, what the report needs of it, and their rows of marks.csv."""
         record = self.standings.record
         student, problems = record.students[position], record.problems(position)
         if sheet := self.standings.of(position, problems, self.counted[position]):
             page = feedback_html(sheet_of(record.header, student, problems), sheet)
             (self.feedback / f"{student.file_stem}.html").write_bytes(page.encode())
-        return sheet, summarise(student, problems, sheet)
+        return sheet, summarise(student, problems, sheet), mark_rows(sheet) if sheet else b""

@@ -76,8 +76,8 @@ def write_results(
         (area / "feedback").mkdir()
         grader = StudentGrader(outcome.standings, counted, area / "feedback")
         results = list(for_each(grader, len(students), output.workers, output.progress))
-        sheets = {sheet.student.id: sheet for sheet, _ in results if sheet}
-        summaries = [summary for _, summary in results]
+        sheets = {sheet.student.id: sheet for sheet, _, _ in results if sheet}
+        summaries = [summary for _, summary, _ in results]
         resemblances = find_copying(summaries)
         review = [*review_submissions(outcome, sheets), *review_overrides(outcome, sheets), *noted]
         review += [item for sheet in sheets.values() for item in review_marks(sheet)]
@@ -88,7 +88,7 @@ def write_results(
             if filled.data:
                 (area / filled.file_name).write_bytes(filled.data)
         (area / "grades.csv").write_bytes(grades_file(students, sheets, out_of))
-        (area / "marks.csv").write_bytes(marks_file(sheets.values()))
+        (area / "marks.csv").write_bytes(marks_file(rows for _, _, rows in results))
         (area / "review.csv").write_bytes(review_file(review))
         (area / "report.html").write_bytes(report_html(title, summaries, resemblances, review).encode())
 

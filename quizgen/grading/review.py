@@ -55,8 +55,8 @@ def _entry_items(outcome: Outcome, student: str, entry: Entry, sources: Mapping[
         return
     counting = [label for label in entry.answers if sources[label] is entry]
     if counting and entry.submission.blanks_count:
-        detail = f"Today's rules would give less, so the answers that counted before the upgrade stand. {_how_to_withdraw(entry)}"
-        yield ReviewItem(student, "total kept", detail=detail)
+        detail = "Today's rules would give less, so the submission that counted before the upgrade stands."
+        yield ReviewItem(student, "total kept", detail=f"{detail} {_how_to_withdraw(entry)}")
     elif counting and entry.is_gone:
         detail = f"What was in {where} is no longer in that file, and still counts. {_how_to_withdraw(entry)}"
         yield ReviewItem(student, "gone from its file", " ".join(counting), detail)

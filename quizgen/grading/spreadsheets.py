@@ -1,9 +1,9 @@
 """grades.csv, marks.csv and review.csv."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from quizgen.classfiles.students import Student
-from quizgen.classfiles.writing import csv_file
+from quizgen.classfiles.writing import csv_file, csv_rows
 from quizgen.marking.marks import MarkedSheet
 from quizgen.problem.numbers import Number, short_decimal
 from quizgen.report.review import ReviewItem
@@ -19,15 +19,22 @@ def grades_file(students: Sequence[Student], sheets: Mapping[str, MarkedSheet], 
     return csv_file(("student", "name", "points", "out_of", "percent"), map(row, students))
 
 
-def marks_file(sheets: Iterable[MarkedSheet]) -> bytes:
-    def rows() -> Iterator[tuple[str, ...]]:
-        for sheet in sheets:
-            for mark in sheet.marks:
-                judgement = mark.judgement
-                mistake = " | ".join(judgement.diagnoses)
-                yield sheet.student.id, mark.part, mark.typed, judgement.verdict, mistake, short_decimal(mark.points, 4)
+def mark_rows(sheet: MarkedSheet) -> bytes:
+    return csv_rows(
+        (
+            sheet.student.id,
+            m.part,
+            m.typed,
+            m.judgement.verdict,
+            " | ".join(m.judgement.diagnoses),
+            short_decimal(m.points),
+        )
+        for m in sheet.marks
+    )
 
-    return csv_file(("student", "part", "typed", "verdict", "mistake", "points"), rows())
+
+def marks_file(rows: Iterable[bytes]) -> bytes:
+    return csv_file(("student", "part", "typed", "verdict", "mistake", "points")) + b"".join(rows)
 
 
 def review_file(review: Iterable[ReviewItem]) -> bytes:

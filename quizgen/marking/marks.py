@@ -40,7 +40,8 @@ class MarkedSheet(Struct, frozen=True, gc=False):
         return sum([mark.out_of for mark in self.marks], Number(0))
 
     def of_problem(self, number: int) -> "MarkedSheet":
-        return MarkedSheet(self.student, tuple([mark for mark in self.marks if mark.part[:-1] == str(number)]))
+        wanted = str(number)
+        return MarkedSheet(self.student, tuple([mark for mark in self.marks if mark.part[:-1] == wanted]))
 
     @property
     def percent(self) -> str:

@@ -72,6 +72,8 @@ def exact_decimal(value: Number, most_places: int) -> str | None:
 
 def short_decimal(value: Number, places: int = 2) -> str:
     """A rounded decimal with no trailing zeros, as points are written."""
+    if value.denominator == 1:
+        return str(value)
     text = decimal_text(value, places)
     return text.rstrip("0").rstrip(".") if places else text
 
