@@ -11,6 +11,8 @@ from quizgen.grading.history import Entry
 from quizgen.grading.log import Settings
 from quizgen.grading.overrides import Overrides
 
+_WORKSHEET = ". Moodle's grading worksheet, given with --gradebook, would name the uploader for certain"
+
 
 class Fate(NamedTuple):
     student: int | None  # the position of the student whom it concerns, if there is just one
@@ -97,16 +99,17 @@ class Admission:
             if other.uploader and other.uploader[:2] != uploader[:2]
         ]
         named = self.uploaders.by_name(uploader)
+        hint = _WORKSHEET if uploader.system == "Moodle" and not self.uploaders.participant(uploader) else ""
         if named == {owner}:
             # Someone of the same name may be in the LMS and not on the roster.
             if any(other.version is entry.version and self.uploader_of(other) == owner for other in others):
-                return f"{sheet}, and two people called {uploader.name} uploaded that sheet"
+                return f"{sheet}, and two people called {uploader.name} uploaded that sheet{hint}"
             return ""
         if named:
             whom = " or ".join(self.students[position].id for position in sorted(named))
-            return f"{sheet}, but its uploader, {uploader}, is {whom}"
+            return f"{sheet}, but its uploader, {uploader}, is {whom}{hint}"
         if could_be_checked(uploader, self.students[owner]):
-            return f"{sheet}, but nothing on the roster fits its uploader, {uploader}"
+            return f"{sheet}, but nothing on the roster fits its uploader, {uploader}{hint}"
         if others or len(self._sheets_uploaded[uploader[:2]]) > 1:
             return f"{sheet}, and the uploads do not pair each sheet with one uploader"
         return ""

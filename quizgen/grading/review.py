@@ -86,8 +86,6 @@ def _how_to_withdraw(entry: Entry) -> str:
 def _left_out(entry: Entry, fate: Fate) -> str:
     name = f" ({entry.submission.name})" if fate.student is None and entry.submission.name else ""
     text = f"{entry.latest.where}{name} is not graded: {fate.why}."
-    if fate.reason == "upload in doubt" and entry.uploader and entry.uploader.system == "Moodle":
-        text += " Moodle's grading worksheet, given with --gradebook, names each uploader for certain."
     if fate.reason == "late":
         return f'{text} To count it, add [[excuse]] with submission = "{entry.code}".'
     if entry.answers and fate.reason != "ignored":
