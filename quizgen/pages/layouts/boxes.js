@@ -1,0 +1,107 @@
+// What the pages share about a box: the element that holds one part's text field, radio buttons or checkboxes.
+"use strict";
+
+const Boxes = (() => {
+  const WORDS = { unsent: "Not sent yet", sending: "Sending…", saved: "Saved", failed: "Not saved", "": "" };
+  const fieldsOf = (box) => [...box.querySelectorAll("input, textarea")];
+  const isChoice = (field) => field.type === "radio" || field.type === "checkbox";
+  const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+  // One live region for the page, so that a change to many boxes is not read out many times.
+  const announcer = element("p", { className: "box-announcer" });
+  announcer.setAttribute("aria-live", "polite");
+  document.body.append(announcer);
+
+  // Chosen letters read as "a, c".
+  function read(box) {
+    return fieldsOf(box).filter((field) => !isChoice(field) || field.checked).map((field) => field.value).join(", ");
+  }
+
+  function write(box, value) {
+    for (const field of fieldsOf(box)) {
+      if (isChoice(field)) field.checked = value.split(", ").includes(field.value);
+      else if (field.value !== value) field.value = value;
+    }
+  }
+
+  // A radio button cannot be unticked, so it gets a button that clears it and fires "input" as typing does.
+  function offerClearing(box) {
+    const first = box.querySelector("[type=radio]");
+    if (!first) return;
+    const button = element("button", { type: "button", className: "box-clear", textContent: "Clear my choice" });
+    button.onclick = () => {
+      write(box, "");
+      first.focus();
+      first.dispatchEvent(new Event("input", { bubbles: true }));
+    };
+    first.closest("fieldset").append(button);
+  }
+
+  // `state` is a key of WORDS. It goes in the box's `.box-state`, which is added at the end if there is none.
+  function show(box, state, { words = WORDS[state], announce = true } = {}) {
+    const label = box.querySelector(".box-state") ?? box.appendChild(element("p", { className: "box-state" }));
+    box.dataset.state = label.dataset.state = state;
+    if (label.textContent === words) return;
+    label.textContent = words;
+    if (announce && words) announcer.textContent = `${fieldsOf(box)[0].name}: ${words}`;
+  }
+
+  // Drafts are { value, time }, each under a key of its own, so that tabs cannot overwrite each other's boxes.
+  // What the browser refuses to store lasts as long as the page, and `isBlocked()` is true meanwhile.
+  // `onChange(part)` is called when another tab changes a draft.
+  function openDrafts(name, { storage = "localStorage", onChange = () => {} } = {}) {
+    const prefix = `${name} box `;
+    const unstored = new Map();
+
+    function attempt(action) {
+      try {
+        return action(window[storage]);
+      } catch {
+        return null;
+      }
+    }
+
+    function store(part, draft) {
+      unstored.set(part, draft);
+      attempt((area) => {
+        area.setItem(prefix + part, JSON.stringify(draft));
+        unstored.delete(part);
+      });
+    }
+
+    function get(part) {
+      const stored = attempt((area) => JSON.parse(area.getItem(prefix + part)));
+      const held = unstored.get(part);
+      return held && !(stored?.time > held.time) ? held : stored;
+    }
+
+    // Without `time` this is an edit, which is newest even if the clock has gone back. Gives the draft that stands.
+    function set(part, value, time) {
+      const latest = get(part)?.time ?? -1;
+      time ??= Math.max(Date.now(), latest + 1);
+      if (time > latest) store(part, { value, time });
+      return get(part);
+    }
+
+    function remove(part) {
+      unstored.delete(part);
+      attempt((area) => area.removeItem(prefix + part));
+    }
+
+    function isBlocked() {
+      const takesWrites = attempt((area) => {
+        area.setItem("quizgen probe", "");
+        area.removeItem("quizgen probe");
+        return true;
+      });
+      return !takesWrites || unstored.size > 0;
+    }
+
+    addEventListener("storage", ({ key }) => {
+      if (key?.startsWith(prefix)) onChange(key.slice(prefix.length));
+    });
+    return { get, set, remove, isBlocked };
+  }
+
+  return { read, write, offerClearing, show, openDrafts };
+})();
