@@ -207,7 +207,24 @@ def ask_about_other_program(
     )
     p.remark(
         "So on one sample the term cannot change a choice. "
-        "But a value from one program must never be set against a value from another."
+        "But values from two programs can be compared only if both add the same term."
+    )
+
+
+def explain_limits_of_refit(p: Draft, small: Model, large: Model) -> None:
+    """BIC charges the most for size here, so if the larger model can win on BIC it can win on every criterion."""
+    ceiling, basis = min(small.rss.number, large.sample.sst.number), Basis(large.sample.n)
+    lead = BIC.value(ceiling, small.rank, basis) - BIC.value(large.rss, large.rank, basis)
+    p.require(lead > BIC.clear_gap, "a bound on RSS settles the choice")
+    # A replay rejects nothing, so the bound may still settle it.
+    outcome = (
+        f"{small.name} would win on all three criteria at the low end, and lose on all three at the high end."
+        if lead > 0
+        else f"Even at the high end, {small.name} would win on BIC."
+    )
+    p.meaning(
+        f"The refit's RSS is at least {large.rss}, because {large.name} contains {small.name}. It is at most "
+        f"{ceiling}, because dropping cases cannot raise RSS, and RSS cannot exceed SST. {outcome}"
     )
 
 
@@ -217,9 +234,10 @@ def interpret(p: Draft, story: Story, small: Scored, large: Scored) -> None:
         gap = decimal_text(small.aic.number - large.aic.number, 1)
         p.require(small.aic.number > large.aic.number + 2, "the smaller sample does not look better")
         p.meaning(
-            f"Each value is right for its own sample, but none of them ranks the models. Refit {s} to the "
+            f"Each value is right for its own sample, but cannot be set against the other model's. Refit {s} to the "
             f"{large.model.sample.n} {story.cases} that {big} uses, and compare the two fits there."
         )
+        explain_limits_of_refit(p, small.model, large.model)
         p.trap(
             f"{big} seems to win on AIC by about {gap}. But it is scored on "
             f"{(n - large.model.sample.n).number} fewer cases, and each case adds about "
