@@ -346,8 +346,11 @@ def interpret(
     else:
         values = listed([f"about {decimal_text(adjusted(c.first), 3)} for {c.name}" for c in pair])
         if first_winner == winner:
-            p.meaning("The refit keeps the order of the first fits, but that could not be known before refitting.")
-            outcome = "That is the right model, but by luck: the gap mixes the models' difference with the samples'."
+            p.meaning("The refit keeps the order of the first fits here. With other data, it can reverse the order.")
+            outcome = (
+                "That is the right model, but for a poor reason: "
+                "the gap mixes the models' difference with the samples'."
+            )
         else:
             p.meaning(
                 f"The refit reverses the order. {pair[first_winner].name}'s lead came from the cases it was fitted to."

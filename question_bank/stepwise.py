@@ -138,7 +138,7 @@ def stepwise(p: Draft) -> None:
     p.meaning(
         "A stepwise search looks only one step ahead and never undoes a step, so it can miss the best subset. "
         + (
-            "Here both searches find it, but only the full table shows that."
+            "Here both searches find it, but with other data either can miss it."
             if both
             else f"Here it is missed by {listed([s.name for s in (forward, backward) if s.final != best])}."
         )
