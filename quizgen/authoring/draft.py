@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from quizgen.authoring.draws import Draws
+from quizgen.authoring.exactness import check_step
 from quizgen.authoring.expression import Expression, Operand, as_expression
 from quizgen.authoring.quantity import Quantity, used_names
 from quizgen.authoring.questions import ChoiceQuestion, Option, Question, Redraw
@@ -55,6 +56,8 @@ class Draft(Draws):
         approximate: bool = False,
     ) -> Quantity:
         """A number that the sheet shows, or that is read from its data."""
+        if isinstance(value, Expression):
+            raise TemplateError(f"{name} is worked out from other quantities, so make it a p.step.")
         quantity = Quantity(self._proxy, name, exact(value), kind, symbol)
         if approximate:
             quantity.value, quantity.irrational = to_thirty_digits(quantity.number)
@@ -75,6 +78,7 @@ class Draft(Draws):
     ) -> Quantity:
         """A line of the working. `undefined` is the reason to give if it has no value."""
         expression = as_expression(formula)
+        check_step(name, formula, expression.tree, is_shown=show)
         quantity = Quantity(self._proxy, name, expression.value, kind or self._kind(expression.tree), symbol)
         quantity.define(expression.tree)
         inputs = [self.quantities[used] for used in quantity.uses]

@@ -13,6 +13,12 @@ from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, exact, usua
 
 Operand: TypeAlias = "Expression | int | float | Decimal | Fraction"
 
+OUTSIDE_CODE = (
+    "Roundings and earlier answers cannot be followed through outside code. Write the formula with + - * / ** and "
+    "sqrt, ln and exp from quizgen.authoring. If students look a value up, round it, show it and make it a p.given. "
+    "For text, a figure or an `if`, use the quantity's `.number`."
+)
+
 
 class Expression:
     __slots__ = ("tree", "value")
@@ -28,7 +34,7 @@ class Expression:
         return self.value
 
     def __float__(self) -> float:
-        return float(self.number)
+        raise TemplateError(f"A quantity was passed to code that turns it into a float. {OUTSIDE_CODE}")
 
     def __str__(self) -> str:
         return f"{self}"
@@ -38,7 +44,7 @@ class Expression:
         if self.value is None:
             return UNDEFINED
         if spec and not re.fullmatch(r"\.\d+f", spec):
-            raise TemplateError(f"A quantity takes only formats like .2f, not {spec!r}. For others use float(q).")
+            raise TemplateError(f"A quantity takes only formats like .2f, not {spec!r}. Others need float(q.number).")
         if spec:
             return decimal_text(self.value, int(spec[1:-1]))
         relation, decimal = self.decimal_piece().split()

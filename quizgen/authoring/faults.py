@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from traceback import extract_tb
 
+from quizgen.authoring.expression import OUTSIDE_CODE
 from quizgen.errors import QuizgenError, TemplateError
 
 
@@ -45,5 +46,5 @@ def _advice(error: Exception) -> str:
     if isinstance(error, TypeError) and "not supported between" in message and "Quantity" in message:
         return " To compare quantities use `.number`; in a formula use smallest, largest or less."
     if isinstance(error, TypeError) and ("Quantity" in message or "Expression" in message):
-        return " For a quantity's plain value use `.number`; in a formula use sqrt, ln and exp from quizgen.authoring."
+        return f" {OUTSIDE_CODE}"
     return ""

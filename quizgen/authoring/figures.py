@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import SupportsFloat, get_args
 
+from quizgen.authoring.expression import Expression
 from quizgen.errors import TemplateError, suggestion
 from quizgen.problem.model import Figure, Series, Style
 
@@ -27,4 +28,5 @@ def figure(alt: str, x_label: str, y_label: str, *drawn: Series) -> Figure:
 
 
 def _short(value: SupportsFloat) -> float:
-    return float(f"{float(value):.6g}")
+    number = value.number if isinstance(value, Expression) else value
+    return float(f"{float(number):.6g}")
