@@ -1,4 +1,4 @@
-"""Practice at the terminal, hints, and the files that practice writes."""
+"""Practice at the terminal, and the files that practice writes."""
 
 import re
 import zipfile
@@ -86,31 +86,21 @@ def test_a_slip_is_carried_only_until_its_solution_is_shown():
 def test_no_practice_seed_gives_a_sets_problems():
     words, drawer = ["practice", "same-sample", "1", "s001"], Drawer(spec_from_words(["same-sample"] * 2), Bank())
     issued = {problem.draws for seed in words for student in words for problem in drawer.draw(seed, student)}
-    practised = {find_drills("same-sample", None, seed)[0].draw(n).draws for seed in words for n in range(4)}
+    practised = {find_drills("same-sample", None, seed)[0].draw(n).problem.draws for seed in words for n in range(4)}
     assert (len(issued), len(practised), issued & practised) == (32, 16, set())
 
 
 def test_cases_can_be_pinned_and_problems_are_fresh():
     (drill,) = find_drills(["same-sample:tie", "same-sample:reversal"], None, None)
-    assert {drill.draw(number).case for number in range(30)} <= {"tie", "reversal"}
-    assert find_drills("same-sample", None, None)[0].draw(0) != find_drills("same-sample", None, None)[0].draw(0)
+    assert {drill.draw(number).problem.case for number in range(30)} <= {"tie", "reversal"}
+    first, second = (find_drills("same-sample", None, None)[0].draw(0).problem for _ in range(2))
+    assert first != second
 
 
 @pytest.mark.parametrize("template", Bank().ids)
-def test_hints_keep_the_answer_back_and_text_fits_a_terminal(template):
+def test_text_fits_a_terminal(template):
     (drill,) = find_drills(template, None, 1)
-    for problem in map(drill.draw, range(8)):
-        for part in problem.parts:
-            hint = " ".join(blocks_text(drill.hints.of(problem, part)).split())
-            assert hint
-            for option in (option for option in part.options if option.right):
-                assert f"rule out ({option.letter})" not in hint
-                assert plain_text(option.text) not in hint
-            # A one-digit key may also be a constant in a formula, so there it must not stand as a result.
-            key = re.escape(part.answer.rstrip("0").rstrip(".") if "." in part.answer else part.answer)
-            stated = rf"(?<![\w.]){key}0*(?!\.?\d)" if len(key) > 1 else rf"[=≈] {key}(?!\.?\d| [-+(\w])"
-            assert part.options or not re.search(stated, hint), (part.letter, hint)
-
+    for problem in (drill.draw(number).problem for number in range(8)):
         # Software output keeps its own layout.
         blocks = [b for b in shown_blocks(problem, solution=True) if not (isinstance(b, Text) and "```" in b.markdown)]
         text = "\n".join([blocks_text(blocks), *[question_text(part.letter, part) for part in problem.parts]])

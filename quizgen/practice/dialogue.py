@@ -76,7 +76,7 @@ def _ask(attempt: Attempt, part: Part) -> bool:
             case "skip":
                 attempt.skip(part)
             case "hint":
-                _say(attempt.hint(part))
+                _say(attempt.hint(part) or [Text("This part has no hint that would not give its answer away.")])
                 click.echo()
             case "solution":
                 attempt.give_up(part)

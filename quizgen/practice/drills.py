@@ -8,10 +8,9 @@ from typing import TypeAlias
 
 from quizgen.authoring.bank import Bank
 from quizgen.authoring.draws import random_stream
-from quizgen.authoring.template import Template
+from quizgen.authoring.template import Drawn, Template
 from quizgen.files import PathLike
 from quizgen.practice.hints import Hints
-from quizgen.problem.model import Problem
 from quizgen.sets.spec import spec_from_words
 
 Folders: TypeAlias = PathLike | Iterable[PathLike] | None
@@ -27,10 +26,10 @@ class Drill:
     cases: tuple[str, ...]
     seed: str
 
-    def draw(self, number: int, case: str = "") -> Problem:
+    def draw(self, number: int, case: str = "") -> Drawn:
         # A set's streams are named with a number last, so no seed given here can lead to one of them.
         stream = random_stream(self.seed, self.template.id, number, "practice")
-        return self.template.draw(stream, (case,) if case else self.cases)
+        return self.template.attempt(stream, (case,) if case else self.cases)
 
     @cached_property
     def hints(self) -> Hints:

@@ -1,18 +1,21 @@
-"""Hints taken from a part's own working, leaving out whatever would give its answer away."""
+"""Hints made from a part's own working and formula, leaving out whatever would give its answer away."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import accumulate
 
-from quizgen.problem.formula import names_in
-from quizgen.problem.model import Block, Equation, Part, Problem, Text
-from quizgen.problem.numbers import Number, decimal_text
+from quizgen.authoring.quantity import Quantity
+from quizgen.authoring.template import Drawn
+from quizgen.authoring.typeset import formula_tex, symbol_for
+from quizgen.practice.notation import USUAL, Notation, introduced_by, symbols_in
+from quizgen.problem.formula import COMPARISONS, Tree, branches
+from quizgen.problem.model import Block, Equation, Part, Problem, Table, Text
+from quizgen.problem.numbers import Number, decimal_text, exact
+from quizgen.problem.windows import find_band
 from quizgen.words import listed
 
 _SENTENCE_BREAK = re.compile(r"(?<=[.?] )(?=[A-Z$])")
-_SUBSCRIPT = re.compile(r"_(?:\w|\{(?:[^{}]|\{[^{}]*\})*\})")
-_RELATION = re.compile(r"[=<>]|\\(?:approx|lt|gt|leq?|geq?|neq?)(?![a-z])")
-_LAST_RESORT = "Work out which of the facts given bear on this question, and which do not."
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
 
 class Hints:
@@ -21,26 +24,117 @@ class Hints:
     def __init__(self, samples: Sequence[Problem]) -> None:
         self._general: dict[str, set[str]] = {}
         for parts in zip(*[sample.parts for sample in samples], strict=False):
-            said = [{opening for block in part.working for opening in _openings(block)} for part in parts]
             if len({_meaning(part) for part in parts}) > 1:
+                said = [{opening for block in part.working for opening in _openings(block)} for part in parts]
                 self._general[parts[0].letter] = set.intersection(*said)
 
-    def of(self, problem: Problem, part: Part) -> list[Block]:
-        general = self._general.get(part.letter, set())
-        hint: list[Block] = []
+    def of(self, drawn: Drawn) -> dict[str, list[Block]]:
+        """Each part's hint, by its letter. It is empty if nothing can safely be said."""
+        hints, notation = {}, Notation()
+        for position, part in enumerate(drawn.problem.parts):
+            shown = _wording([*(part.lead if position else drawn.problem.statement), Text(part.prompt)])
+            notation = notation.having_read(shown).knowing(symbols_in(shown))
+            hints[part.letter] = _Hint(drawn, part, notation).written(self._general.get(part.letter, set()))
+        return hints
+
+
+class _Hint:
+    """Takes only lines whose symbols the problem or the hint itself explains."""
+
+    def __init__(self, drawn: Drawn, part: Part, notation: Notation) -> None:
+        self.problem, self.part, self.notation = drawn.problem, part, notation
+        self.quantities = drawn.draft.quantities
+        self.printed = {
+            item.name for question in drawn.draft.questions for item in question.working if isinstance(item, Quantity)
+        }
+        self.answered = {p.step: p.letter for p in self.problem.parts if p.letter < part.letter and p.step}
+        self.blocks: list[Block] = []
+        self.legend: dict[str, str] = {}  # the meaning of each symbol that needs one
+
+    def written(self, general: set[str]) -> list[Block]:
+        working = self.part.working
         # What follows the last equation is comment on the answer.
-        last = max(
-            (i for i, block in enumerate(part.working) if isinstance(block, Equation)), default=len(part.working)
-        )
-        for block in part.working[: last + 1]:
-            safe = [opening for opening in _openings(block) if opening in general]
-            if isinstance(block, Text) and safe:
-                hint.append(Text(safe[-1]))
-            elif isinstance(block, Equation) and _is_in_symbols(block) and (safe or _is_calculation(part, block)):
-                hint.append(Equation(block.pieces[:1]))
-        if earlier := _parts_used(problem, part):
-            hint.append(Text(f"Use your {'answers' if len(earlier) > 1 else 'answer'} to {listed(earlier)}."))
-        return hint or [Text(_narrowed(problem, part))]
+        end = max((i for i, block in enumerate(working) if isinstance(block, Equation)), default=len(working))
+        for block in working[:end]:
+            self._say_first([opening for opening in reversed(_openings(block)) if opening in general])
+        self._give_method()
+        if not self.blocks:
+            self._say_first(self._option_clues() if self.part.options else self._number_clues())
+            self._give_method()  # the clue may have introduced its symbols
+        if self.legend:
+            meanings = [f"${symbol}$ is {meaning}" for symbol, meaning in self.legend.items()]
+            self.blocks.append(Text(f"Here {listed(meanings)}."))
+        return self.blocks
+
+    def _say_first(self, texts: list[str]) -> None:
+        for text in texts:
+            if self._take([Text(text)], self.notation.having_read(text).knowing(introduced_by(text))):
+                return
+
+    def _give_method(self) -> None:
+        """The formulas that lead to a number, or the values on which a choice turns."""
+        if not self.part.step:
+            return
+        asked = self.quantities[self.part.step]
+        if not self.part.options:
+            steps = self._steps_to(asked)
+            lines = [Equation((f"{step.symbol} = {self._in_symbols(step.formulas[0])}",)) for step in steps]
+            defined = symbols_in(" ".join(f"${step.symbol}$" for step in steps))
+            self._take(lines, self.notation.knowing(defined), [name for step in steps for name in step.uses])
+        elif not _holds_data(asked.formulas[0]) and (compared := _compared(asked.formulas[0])):
+            groups = {frozenset(values): listed([f"${self._in_symbols(v)}$" for v in values]) for values in compared}
+            self._take([Text(f"Compare {', then '.join(groups.values())}.")], self.notation, asked.uses)
+
+    def _steps_to(self, quantity: Quantity) -> list[Quantity]:
+        """The lines of the solution that lead to it from the givens and the earlier answers, in order."""
+        if quantity.name in self.answered or quantity.name not in self.printed:
+            return []
+        # To copy a value, or to list the ones that matter, would be to give the answer.
+        if not branches(quantity.formulas[0]) or _holds_data(quantity.formulas[0]):
+            return []
+        needed = {step.name for name in quantity.uses for step in self._steps_to(self.quantities[name])}
+        return [*[step for name, step in self.quantities.items() if name in needed], quantity]
+
+    def _in_symbols(self, tree: Tree) -> str:
+        return formula_tex(tree, lambda name: self.quantities[name].symbol)
+
+    def _option_clues(self) -> list[str]:
+        wrong = [option.letter for option in self.part.options if not option.right]
+        if self.part.kind == "multi":
+            right = len(self.part.options) - len(wrong)
+            return [
+                f"Exactly {right} of these {'is' if right == 1 else 'are'} right. Look for a counterexample to each."
+            ]
+        # Not the first wrong one, which would often point to the right one above it.
+        return [f"You can rule out option {wrong[sum(self.problem.draws) % len(wrong)]}."] if len(wrong) > 1 else []
+
+    def _number_clues(self) -> list[str]:
+        """The working's first sentence, and slips to avoid. For a count that sentence may settle it, so it is last."""
+        part, slips = self.part, []
+        own_mistakes = {name for name, _ in self.quantities[str(part.step)].mistakes}
+        for band in part.table:
+            if band.low and band.high and (named := [note for note in band.notes if note in own_mistakes]):
+                slip = decimal_text((Number(band.low) + Number(band.high)) / 2, part.places)
+                slips.append(f"A tempting wrong answer is ${slip}$. {self.problem.notes[named[0]]}")
+        first = [text for block in part.working[:1] for text in _openings(block)[:1] if not _states_key(text, part)]
+        return slips + first if part.kind == "integer" else first + slips
+
+    def _take(self, blocks: Sequence[Block], notation: Notation, uses: Collection[str] = ()) -> bool:
+        """Add the blocks, and their symbols to the legend, unless a symbol would be left unexplained."""
+        answers = {
+            self.quantities[name].symbol: f"your answer to part {letter}"
+            for name, letter in self.answered.items()
+            if name in uses
+        }
+        notation = notation.knowing(symbols_in(" ".join(f"${symbol}$" for symbol in answers)))
+        symbols = symbols_in(_wording(blocks))
+        if not all(map(notation.follows, symbols)):
+            return False
+        new = [letters for letters, _ in symbols if not notation.has_met(letters)]
+        self.legend |= answers | {symbol_for(letters): USUAL[letters] for letters in new}
+        self.blocks += blocks
+        self.notation = notation
+        return True
 
 
 def _meaning(part: Part) -> str:
@@ -48,53 +142,42 @@ def _meaning(part: Part) -> str:
 
 
 def _openings(block: Block) -> list[str]:
-    """The ways to stop early: after each sentence, or before the numbers go into a formula."""
-    if isinstance(block, Equation):
-        return [_shape(block)]
+    """A paragraph as far as each of its full stops, shortest first."""
     if not isinstance(block, Text) or "```" in block.markdown:
         return []
     openings = [opening.strip() for opening in accumulate(_SENTENCE_BREAK.split(block.markdown))]
     return [opening for opening in openings if opening.endswith((".", "?"))]
 
 
-def _shape(equation: Equation) -> str:
-    """Its first piece, without the subscripts that say which model it is about."""
-    return _SUBSCRIPT.sub("", equation.pieces[0])
+def _states_key(text: str, part: Part) -> bool:
+    bands = [find_band(part.table, sign * exact(number)) for number in _NUMBER.findall(text) for sign in (1, -1)]
+    return part.answer in text or any(band and band.verdict == "correct" for band in bands)
 
 
-def _is_in_symbols(equation: Equation) -> bool:
-    """One equality that leaves work to do, with no number on the right but a one-digit constant."""
-    shape = _shape(equation)
-    if _RELATION.findall(shape) != ["="]:
-        return False
-    right = shape.partition("=")[2].strip()
-    is_copy = re.fullmatch(r"(?:\\(?:mathrm|text|bar|hat))?\{?[A-Za-z ]+\}?(?:\^2)?", right)
-    return not is_copy and bool(re.search(r"(?<![\\A-Za-z])[A-Za-z]", right)) and not re.search(r"\d[\d.]", right)
+def _wording(blocks: Sequence[Block]) -> str:
+    """As Markdown. A table gives its headings and the names of its rows, such as "Model 2"."""
+    texts = []
+    for block in blocks:
+        match block:
+            case Text(markdown):
+                texts.append(markdown)
+            case Equation(pieces):
+                texts.append(f"${' '.join(pieces)}$")
+            case Table(header, rows):
+                texts += [*header, *[f"{header[0]} {row[0]}" for row in rows]]
+    return "\n".join(texts)
 
 
-def _is_calculation(part: Part, equation: Equation) -> bool:
-    """For a choice or a plain count, finding the formula that fits this variant is the whole question."""
-    return not part.options and (part.kind != "integer" or r"\frac" in equation.pieces[0])
+def _compared(tree: Tree) -> list[list[Tree]]:
+    """The values in each comparison, with any plain number last."""
+    operands = branches(tree)
+    if operands and tree[0] in COMPARISONS:
+        return [sorted(operands, key=lambda operand: isinstance(operand, int))]
+    return [values for operand in operands for values in _compared(operand)]
 
 
-def _parts_used(problem: Problem, part: Part) -> list[str]:
-    """The earlier parts whose answers go straight into this one."""
-    formulas = problem.steps[part.step].formulas if part.step else ()
-    inputs = names_in(formulas[0]) if formulas else set()
-    return [f"({other.letter})" for other in problem.parts if other.letter < part.letter and other.step in inputs]
-
-
-def _narrowed(problem: Problem, part: Part) -> str:
-    """For a part whose working is all answer: something that the answer is not."""
-    wrong = [option.letter for option in part.options if not option.right]
-    if part.kind == "multi":
-        right = len(part.options) - len(wrong)
-        return f"Exactly {right} of these {'is' if right == 1 else 'are'} right. Look for a counterexample to each."
-    if len(wrong) > 1:
-        # Not the first wrong one, which would often point to the right one above it.
-        return f"You can rule out ({wrong[sum(problem.draws) % len(wrong)]})."
-    for band in part.table:
-        if band.verdict == "incorrect" and band.low and band.high:
-            slip = decimal_text((Number(band.low) + Number(band.high)) / 2, part.places)
-            return f"A tempting wrong answer is ${slip}$. {problem.notes[band.notes[0]]}"
-    return _LAST_RESORT
+def _holds_data(tree: Tree) -> bool:
+    """Whether it has a number of this variant's own. A general formula has none but single digits."""
+    if isinstance(tree, str | int):
+        return isinstance(tree, int) and abs(tree) > 9
+    return tree[0] == "constant" or any(map(_holds_data, branches(tree)))

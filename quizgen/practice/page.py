@@ -9,13 +9,14 @@ from zlib import crc32
 
 from msgspec.json import encode
 
+from quizgen.authoring.template import Drawn
 from quizgen.errors import QuizgenError
 from quizgen.files import PathLike, file_errors, write_whole
 from quizgen.pages.blocks import blocks_html
 from quizgen.pages.environment import layout
 from quizgen.practice.drills import Drill, Folders, find_drills
 from quizgen.practice.lookup import lookup_tables
-from quizgen.problem.model import Problem, total_points
+from quizgen.problem.model import total_points
 from quizgen.problem.numbers import Number
 
 MOST_VARIANTS = 200
@@ -77,7 +78,8 @@ def page_html(drills: Sequence[Drill], variants: int, *, scorm: bool) -> str:
     )
 
 
-def _variant(drill: Drill, problem: Problem) -> dict[str, Any]:
+def _variant(drill: Drill, drawn: Drawn) -> dict[str, Any]:
+    problem, hints = drawn.problem, drill.hints.of(drawn)
     pieces: Any = layout("practice-pieces.html.j2").module
     total = total_points(problem.parts)
     return {
@@ -91,7 +93,7 @@ def _variant(drill: Drill, problem: Problem) -> dict[str, Any]:
                 "answer": part.answer,
                 "lead": blocks_html(part.lead, problem.template),
                 "fields": str(pieces.fields(part)),
-                "hint": blocks_html(drill.hints.of(problem, part)),
+                "hint": blocks_html(hints[part.letter]),
                 "steps": [blocks_html([block]) for block in part.working],
                 "key": str(pieces.key(part)),
                 **tables,

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import count, cycle
 from typing import Literal, TypeAlias
 
+from quizgen.authoring.template import Drawn
 from quizgen.marking.judge import Judgement, Marker
 from quizgen.marking.near_misses import HINTS
 from quizgen.practice.drills import Drill, Folders, find_drills
-from quizgen.problem.model import Block, Part, Problem
+from quizgen.problem.model import Block, Part
 
 Result: TypeAlias = Literal["first-try", "later", "shown", "skipped"]
 
@@ -16,13 +17,14 @@ Result: TypeAlias = Literal["first-try", "later", "shown", "skipped"]
 class Attempt:
     """A student's work on one problem."""
 
-    def __init__(self, drill: Drill, problem: Problem, is_return: bool) -> None:
-        self.drill, self.problem = drill, problem
+    def __init__(self, drill: Drill, drawn: Drawn, is_return: bool) -> None:
+        self.drill, self.problem = drill, drawn.problem
         self.is_return = is_return  # it is like one that went wrong earlier
         self.results: dict[str, Result] = {}  # by part letter
         self.missed: set[str] = set()  # the parts with a wrong answer or a solution shown
         self.mistakes: dict[str, str] = {}  # what each one made is, as Markdown
-        self._marker = Marker(problem)
+        self._marker = Marker(self.problem)
+        self._hints = drill.hints.of(drawn)
 
     def answer(self, part: Part, typed: str) -> Judgement:
         """A blank or unreadable answer costs nothing."""
@@ -37,7 +39,7 @@ class Attempt:
         return judgement
 
     def hint(self, part: Part) -> list[Block]:
-        return self.drill.hints.of(self.problem, part)
+        return self._hints[part.letter]
 
     def give_up(self, part: Part) -> None:
         """The student is shown the solution, so later parts go on from the right value."""

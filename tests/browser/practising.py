@@ -13,7 +13,7 @@ def open_topic(page, template):
 def shown_problem(page, template, seed):
     """The problem on the page, drawn again in Python."""
     page.wait_for_selector("#problem")
-    return find_drills(template, None, seed)[0].draw(page.evaluate("work.variant"))
+    return find_drills(template, None, seed)[0].draw(page.evaluate("work.variant")).problem
 
 
 def chain_of_answers(problem, shorten):

@@ -32,7 +32,7 @@ def parts(browser):
     return [
         ([progress_key(drill), number, index], problem, part)
         for drill in find_drills([], None, 1)
-        for number, problem in enumerate(map(drill.draw, range(VARIANTS)))
+        for number, problem in enumerate(drill.draw(n).problem for n in range(VARIANTS))
         for index, part in enumerate(problem.parts)
     ]
 
@@ -131,7 +131,7 @@ def test_going_on_from_an_accepted_answer_is_never_wrong(tab, tmp_path):
     page = quizgen.practice_page(tmp_path / "one.html", "read-output", seed=5).as_uri()
     right, needs_following = [], 0
     for number, shorten in product(range(20), (rounded, cut_off)):
-        marker = Marker(problem := drill.draw(number))
+        marker = Marker(problem := drill.draw(number).problem)
         for part, typed in chain_of_answers(problem, shorten):
             if marker.judge(part, typed).verdict == "correct":
                 right.append([progress_key(drill), number, problem.parts.index(part), typed])
