@@ -12,6 +12,7 @@ from quizgen.problem.windows import find_band, units_within
 
 _CALCULATOR_DIGITS = 10
 _MOST_LETTERS_PERMUTED = 3
+_MOST_VALUES = 1000
 _TYPABLE_FRACTION = re.compile(r"-?\d{1,12}/\d{1,12}")
 _TYPABLE_OPTION = re.compile(r"[A-Za-z0-9 .,]{2,24}")
 _THOUSANDS = re.compile(r"(?<=\d)(?=(?:\d{3})+$)")
@@ -31,11 +32,14 @@ def spellings(problem: Problem, part: Part, decimal_mark: str | None) -> list[st
 
 
 def values_in(band: Band, places: int) -> list[Number]:
-    """The numbers with this many decimal places that a band holds."""
+    """The numbers with this many decimal places that a band holds. A very wide band gives only its rounder ones."""
     if band.low is None or band.high is None:
         return []
     first, last = units_within(Number(band.low), Number(band.high), places)
-    return [units / power_of_ten(places) for units in range(first, last + 1)]
+    step = 1
+    while last - first > _MOST_VALUES * step:
+        step *= 10
+    return [units / power_of_ten(places) for units in range(first + -first % step, last + 1, step)]
 
 
 def _number_spellings(part: Part, key: Number, decimal_mark: str | None) -> Iterator[str]:
@@ -49,6 +53,10 @@ def _number_spellings(part: Part, key: Number, decimal_mark: str | None) -> Iter
             # The problem prints its numbers with points, so those count too where they can mean nothing else.
             if decimal_mark != "," or not ("," in text or _COULD_BE_THOUSANDS.fullmatch(text)):
                 yield text
+    if part.kind == "number" and not part.places:  # as software prints a large number
+        for text in [f"{float(key):.{decimals}e}" for decimals in range(_CALCULATOR_DIGITS)]:
+            if (band := find_band(part.table, Number(text))) and band.verdict == "correct":
+                yield text.replace(".", decimal_mark or ".")
     if _TYPABLE_FRACTION.fullmatch(part.exact):
         yield from (part.exact, part.exact.replace("/", " / "))
     if part.kind == "proportion" and part.places >= 2:
