@@ -12,6 +12,8 @@ from quizgen.problem.model import Band, Step
 from quizgen.problem.numbers import Number, cut_off, power_of_ten, rounded
 from quizgen.problem.windows import EARLY_ROUNDING, Window, merged, units_within, window
 
+SOFTWARE_FIGURES = 5  # what a table of results shows of a large number
+_TWICE_ROUNDED = Number(55, 100)  # units of the last place
 _LARGEST_DENOMINATOR = 10**30
 _CLEARANCE = 3  # units of the last place between a wrong method and any accepted decimal
 
@@ -56,7 +58,8 @@ def marking_table(
     if quantity.value is None:
         bands = [Band(None, None, "correct")]
     else:
-        key = _window(quantity, quantity.value)
+        key = _typed_window(quantity, quantity.value)
+        accepted = merged([key, *accepted])
         bands = [Band(str(key[0]), str(key[1]), "correct")]
         bands += [Band(str(w[0]), str(w[1]), "correct", (EARLY_ROUNDING,)) for w in accepted if w != key]
 
@@ -79,7 +82,7 @@ def marking_table(
     # Wrong methods whose windows touch share a band, so that feedback claims neither as certain.
     clusters: list[tuple[Number, Number, list[str]]] = []
     for value, mistake in sorted(wrong):
-        low, high = _window(quantity, value)
+        low, high = _typed_window(quantity, value)
         if clusters and low <= clusters[-1][1]:
             clusters[-1] = clusters[-1][0], high, [*clusters[-1][2], mistake]
         else:
@@ -94,6 +97,17 @@ def _window(quantity: Quantity, value: Number) -> Window:
     if value.denominator > _LARGEST_DENOMINATOR:
         value = rounded(value, 20)  # a logarithm's 50 digits would only swell the record
     return window(value, quantity.kind, quantity.places)
+
+
+def _typed_window(quantity: Quantity, value: Number) -> Window:
+    """A printout may show 0.75246 as 0.7525, which rounds to 0.753, and 2261069123456 as 2.2611e+12."""
+    low, high = _window(quantity, value)
+    if not quantity.from_software:
+        return low, high
+    unprinted_digits = max(0, len(str(abs(int(value)))) - SOFTWARE_FIGURES)
+    reach = _TWICE_ROUNDED * power_of_ten(unprinted_digits) / power_of_ten(quantity.places)
+    centre = rounded(value, quantity.places + 3)
+    return min(low, centre - reach), max(high, centre + reach)
 
 
 def _danger_zones(quantity: Quantity, accepted: list[Window]) -> list[Window]:

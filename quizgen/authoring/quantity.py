@@ -27,6 +27,7 @@ class Quantity(Expression):
         self.draft, self.name, self.kind = draft, name, kind
         self.symbol = symbol or symbol_for(name)
         self.places = usual_places(kind, value)
+        self.from_software = False  # whether students copy it from a printout, which has rounded it once already
         self.formulas: list[Tree] = []
         self.uses: set[str] = set()  # the names in its first formula
         self.rests_on = {name}  # and those in theirs, and so on, with its own
