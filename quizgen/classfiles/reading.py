@@ -21,6 +21,8 @@ from quizgen.files import decode_text, file_errors
 
 # How surely a cell is one of the headings that the caller expects: 0 or False if it is not.
 HeadingWeight: TypeAlias = Callable[[str], int]
+# Turns text in a layout that only the caller knows into CSV or one of its relatives.
+Rewrite: TypeAlias = Callable[[str], str]
 
 _HEADER_WITHIN = 30  # rows that are not empty
 _WORKBOOKS = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
@@ -53,9 +55,9 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def read_grid(path: Path, weigh: HeadingWeight | None = None) -> Grid:
+def read_grid(path: Path, weigh: HeadingWeight | None = None, rewrite: Rewrite = str) -> Grid:
     """The one table in a file. Without `weigh`, any headings will do."""
-    return only_grid(read_grids(path, weigh), lambda grid: grid.header and grid.rows)
+    return only_grid(read_grids(path, weigh, rewrite=rewrite), lambda grid: grid.header and grid.rows)
 
 
 def only_grid(grids: Sequence[Grid], is_wanted: Callable[[Grid], object]) -> Grid:
@@ -69,16 +71,20 @@ def only_grid(grids: Sequence[Grid], is_wanted: Callable[[Grid], object]) -> Gri
     return wanted[0] if wanted else max(grids, key=lambda grid: (bool(grid.header), len(grid.rows)))
 
 
-def read_grids(path: Path, weigh: HeadingWeight | None = None, most_rows: int = limits.MOST_ROWS) -> list[Grid]:
+def read_grids(
+    path: Path, weigh: HeadingWeight | None = None, most_rows: int = limits.MOST_ROWS, rewrite: Rewrite = str
+) -> list[Grid]:
     """A grid for each sheet, and at least one. A file whose cells may be under the wrong headings is refused."""
-    grids = read_unchecked_grids(path, weigh, most_rows)
+    grids = read_unchecked_grids(path, weigh, most_rows, rewrite)
     if doubt := next(misaligned(grids[0]), None):
         raise grids[0].error(f"{doubt[1]}.", doubt[0])
     return grids
 
 
 @file_errors()
-def read_unchecked_grids(path: Path, weigh: HeadingWeight | None, most_rows: int = limits.MOST_ROWS) -> list[Grid]:
+def read_unchecked_grids(
+    path: Path, weigh: HeadingWeight | None, most_rows: int = limits.MOST_ROWS, rewrite: Rewrite = str
+) -> list[Grid]:
     """Each grid's header is the early row whose cells weigh most."""
     limits.check_bytes(path, path.stat().st_size)
     with path.open("rb") as file:
@@ -91,7 +97,7 @@ def read_unchecked_grids(path: Path, weigh: HeadingWeight | None, most_rows: int
     text = _text(path, data)
     if _MARKUP.match(text):
         return _web_grids(path, text, weigh, most_rows)
-    delimited = DelimitedText(path, text)
+    delimited = DelimitedText(path, rewrite(text))
     if addresses := address_rows(text):
         return [_filled(Grid(path, ["name", "email"], []), addresses, None, most_rows)]
     return [_text_grid(delimited, weigh, most_rows)]
