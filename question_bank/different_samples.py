@@ -1,6 +1,7 @@
 """Two fits whose cases may differ: each adjusted R² is valid, but can they be ranked?"""
 
-from quizgen.authoring import Draft, Option, Quantity, greatest, template
+from quizgen.authoring import Draft, Option, Quantity, greatest, smallest, template
+from quizgen.problem.numbers import Number
 from quizgen.topic.data import share_of, total_sum_of_squares
 from quizgen.topic.statistics import (
     ADJUSTED_R2_IDEA,
@@ -14,6 +15,8 @@ from quizgen.topic.statistics import (
 from quizgen.topic.stories import STORIES, Story
 from quizgen.words import listed
 
+RANKING = "Which model do these summaries show to be the better fit, once the number of coefficients is allowed for?"
+NEITHER = "Neither: these summaries cannot rank the models"
 EQUAL_N = {
     "equal-n-as-same-cases": "Equal sample sizes do not make two samples the same. The cases themselves must match."
 }
@@ -53,6 +56,12 @@ def different_samples(p: Draft) -> None:
         predictors.append(own)
     p.require(models[0].rss.value != models[1].rss.value, "the two RSS values are equal")
     large, small = (models[order.index(i)] for i in (0, 1))
+    if p.case == "subset":
+        # Dropping cases cannot raise RSS, which can settle the order on the shared cases or on all of them.
+        for n in (n_small, n_large):
+            p.require(20 * mean_square(large, n) > 21 * mean_square(small, n), "a bound on RSS settles the order")
+    # A replay rejects nothing, so the bound may still settle it.
+    settled = p.case == "subset" and mean_square(large, n_small) < mean_square(small, n_small)
 
     p.say(f"{story.who} fits two regression models for {story.described}. {describe_cases(p, story, large, small)}")
     p.table(
@@ -70,9 +79,22 @@ def different_samples(p: Draft) -> None:
     p.require(abs(adjs[0].number - adjs[1].number) * 50 > 1, "the two values are nearly equal")
     by_adj = models[adjs[1].number > adjs[0].number]
     by_rss = min(models, key=lambda m: m.rss.number)
-    ask_for_ranking(p, models, adjs, by_adj, by_rss)
+    if settled:
+        ask_for_ranking_by_bound(p, models, large, small)
+    else:
+        ask_for_ranking(p, models, adjs, by_adj, by_rss)
+        if p.case == "subset":
+            p.remark(f"{bound_on_shared_cases(p, large, small)} It could be that high, or as low as 0.")
     ask_for_remedy(p)
-    interpret(p, story, models, adjs, by_adj, by_rss)
+    if settled:
+        interpret_bound(p, story, large, small)
+    else:
+        interpret(p, story, models, adjs, by_adj, by_rss)
+
+
+def mean_square(model: Model, n: int) -> Number:
+    """What the model's MSE would be if it had this same RSS on `n` cases."""
+    return model.rss.number / (n - model.rank.number)
 
 
 def describe_cases(p: Draft, story: Story, large: Model, small: Model) -> str:
@@ -129,8 +151,6 @@ def ask_adjusted(p: Draft, model: Model, other: Model) -> Quantity:
 
 
 def ask_for_ranking(p: Draft, models: list[Model], adjs: list[Quantity], by_adj: Model, by_rss: Model) -> None:
-    prompt = "Which model do these summaries show to be the better fit, once the number of coefficients is allowed for?"
-    neither = "Neither: these summaries cannot rank the models"
     if p.case == "identical":
         p.explain(
             "Both fits use exactly the same cases, so they share $n$ and SST, and their adjusted $R^2$ values can be "
@@ -139,7 +159,7 @@ def ask_for_ranking(p: Draft, models: list[Model], adjs: list[Quantity], by_adj:
         ignores_size = {"rss-ignores-size": "This model has the lower RSS, but RSS ignores the number of coefficients."}
         options = [Option(m.name, mistakes=ignores_size if m is by_rss else {}) for m in models]
         too_wary = {"same-cases-missed": "The two fits use exactly the same cases, so they can be ranked."}
-        p.choose(prompt, [*options, Option(neither, mistakes=too_wary)], by=greatest(*adjs), shuffle=False)
+        p.choose(RANKING, [*options, Option(NEITHER, mistakes=too_wary)], by=greatest(*adjs), shuffle=False)
         return
     how = {
         "subset": "One fit uses only some of the other's cases.",
@@ -157,7 +177,25 @@ def ask_for_ranking(p: Draft, models: list[Model], adjs: list[Quantity], by_adj:
     ]
     if p.case == "equal-n":
         options = [Option(o.text, mistakes=EQUAL_N | dict(o.mistakes)) for o in options]
-    p.choose(prompt, [*options, Option(neither, right=True)], shuffle=False)
+    p.choose(RANKING, [*options, Option(NEITHER, right=True)], shuffle=False)
+
+
+def bound_on_shared_cases(p: Draft, large: Model, small: Model) -> str:
+    m = small.sample.n
+    known = p.step("MSE_shared", small.rss / (m - small.rank), show=False)
+    ceiling = p.step("RSS_most", smallest(large.rss, small.sample.sst), show=False)
+    most = p.step("MSE_most", ceiling / (m - large.rank), show=False)
+    return (
+        f"On the {m} shared cases, the MSE of {small.name} is {known}. Dropping cases cannot raise RSS, and RSS cannot "
+        f"exceed SST, so there {large.name} has an RSS of at most {ceiling}, and an MSE of at most {most}."
+    )
+
+
+def ask_for_ranking_by_bound(p: Draft, models: list[Model], large: Model, small: Model) -> None:
+    p.explain(f"{bound_on_shared_cases(p, large, small)} So on those cases, {large.name} is sure to be ahead.")
+    options = [Option(m.name, right=m is large) for m in models]
+    missed = "The adjusted $R^2$ values cannot rank them, but the RSS values can: dropping cases cannot raise RSS."
+    p.choose(RANKING, [*options, Option(NEITHER, missed)], shuffle=False)
 
 
 def ask_for_remedy(p: Draft) -> None:
@@ -201,6 +239,17 @@ def ask_for_remedy(p: Draft) -> None:
                 },
             ),
         ],
+    )
+
+
+def interpret_bound(p: Draft, story: Story, large: Model, small: Model) -> None:
+    p.meaning(
+        f"{large.name} is the better fit to the {small.sample.n} {story.cases} that both fits use. "
+        "The bound shows which model is ahead there, but it takes a refit to show by how much."
+    )
+    p.trap(
+        "Setting one adjusted $R^2$ against the other is unsound, because each describes its own sample. "
+        "The bound on RSS is sound, because one sample lies inside the other."
     )
 
 
