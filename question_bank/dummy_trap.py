@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from quizgen.authoring import Draft, Expression, Option, Quantity, least, template
+from quizgen.authoring import Draft, Expression, Option, Quantity, least, sqrt, template
+from quizgen.problem.numbers import Number, decimal_text
+from quizgen.regression import fit
 from quizgen.topic.data import share_of, total_sum_of_squares
 from quizgen.topic.factors import FACTORS, PLACES, Factor, Factors
 from quizgen.topic.statistics import ADJUSTED_R2_IDEA, Model, Sample, adjusted_r_squared, residual_df
@@ -29,7 +31,12 @@ class Recoding:
     text: str  # completes "The model is fitted again, ..."
     rank: Expression  # without the numerical predictors, as are the counts in Design
     why: str
-    nested: bool = True  # one design's columns can be built from the other's
+    correlation: Number | None = None  # its size, between the old codes and new ones that they cannot make
+
+    @property
+    def nested(self) -> bool:
+        """One design's columns can be built from the other's."""
+        return self.correlation is None
 
 
 @dataclass
@@ -100,7 +107,8 @@ def dummy_trap(p: Draft) -> None:
     p.explain(ADJUSTED_R2_IDEA)
     adj = adjusted_r_squared(p, model, df).ask("Find adjusted $R^2$.")
     recoding = p.pick(design.recodings)
-    ask_about_recoding(p, recoding, rank, plus_extra(recoding.rank))
+    bound = "" if extra else bound_on_exchange(p, recoding, 1 - rss.number / sst)
+    ask_about_recoding(p, recoding, rank, plus_extra(recoding.rank), bound)
 
     spare = columns.number - rank.number
     p.meaning(
@@ -160,7 +168,7 @@ def one_factor(p: Draft, factors: Factors) -> Design:
                     1 + one,
                     "There is still one column of codes, but it is not a linear function of the old one. The equal "
                     "steps now run through the levels in another order, which is a different model.",
-                    nested=False,
+                    correlation=correlation_after_exchange(counts),
                 ),
                 Recoding("with 1 subtracted from every code", 1 + one, f"The intercept absorbs the shift. {SAME_FIT}"),
             ],
@@ -242,6 +250,12 @@ def one_factor(p: Draft, factors: Factors) -> Design:
             ),
         ],
     )
+
+
+def correlation_after_exchange(counts: list[int]) -> Number:
+    old = [code for code, count in enumerate(counts, 1) for _ in range(count)]
+    line = fit({"old": old, "new": [{1: 2, 2: 1}.get(code, code) for code in old]}, "new", ["old"])
+    return sqrt(1 - line.rss / line.sst).number
 
 
 def cross_table(p: Draft, rows: Factor, across: Factor, empty: int) -> int:
@@ -357,14 +371,32 @@ def nested(p: Draft, factors: Factors) -> Design:
     )
 
 
-def ask_about_recoding(p: Draft, recoding: Recoding, rank: Quantity, formula: Expression | int) -> None:
+def bound_on_exchange(p: Draft, recoding: Recoding, r2: Number) -> str:
+    """Why new codes, as the only predictor, cannot fit more closely. It is empty if they can."""
+    if recoding.correlation is None:
+        return ""
+    bar = 2 * r2 - 1
+    p.require(recoding.correlation > bar + Number(1, 50), "the figures settle which codes fit more closely")
+    # A replay rejects nothing, so they may still settle it.
+    if recoding.correlation > bar:
+        return ""
+    return (
+        "Even so, the figures settle it. A correlation is the cosine of an angle, and the new codes can be closer to "
+        "the response only if their angle with the old codes is under twice that of the response. That needs a "
+        f"correlation between the codes of more than $2R^2 - 1$, about {decimal_text(bar, 3)}, in size. "
+        f"The counts give only about {decimal_text(recoding.correlation, 3)}."
+    )
+
+
+def ask_about_recoding(p: Draft, recoding: Recoding, rank: Quantity, formula: Expression | int, bound: str) -> None:
     p.say(f"The model is fitted again to the same cases, {recoding.text}. Nothing else changes.")
     p.explain(recoding.why)
     new = p.step("r_new", formula).ask("Find the rank of the new design matrix.")
     change = int(new.number - rank.number)
     new.also(rank + change)
     p.explain(
-        "Neither design can make all the fitted values of the other, so only a refit can tell which is closer."
+        "Neither design can make all the fitted values of the other. "
+        + (bound or "Only a refit can tell which is closer.")
         if not recoding.nested
         else "Least squares picks the closest fitted values that the design can make. "
         + (
@@ -383,12 +415,12 @@ def ask_about_recoding(p: Draft, recoding: Recoding, rank: Quantity, formula: Ex
         "How does the new RSS compare with the old?",
         [
             Option("It may be lower, but not higher.", mistakes=moves),
-            Option("It may be higher, but not lower.", mistakes=moves),
+            Option("It may be higher, but not lower.", right=bool(bound), mistakes=moves),
             Option(
                 "It must be exactly the same.",
                 mistakes={"not-a-relabelling": "This change alters which fitted values the design can make."},
             ),
-            Option("It may be either higher or lower.", right=not recoding.nested, mistakes=moves),
+            Option("It may be either higher or lower.", right=not (recoding.nested or bound), mistakes=moves),
         ],
         by=least(rank, new) if recoding.nested else None,
     )
