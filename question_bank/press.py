@@ -19,7 +19,7 @@ from quizgen.topic.stories import STORIES, Story
 
 N = 6
 TRUE = (
-    fact("PRESS is never less than RSS.", "Each residual is divided by $1 - h$, which is less than 1."),
+    fact("PRESS is never less than RSS.", "Each residual is divided by $1 - h$, which is at most 1."),
     fact("Adding a predictor can raise PRESS.", "It cannot lower any leverage, and may do little for the residuals."),
     fact(
         "A case can have a small residual and yet a large deleted residual.",
@@ -293,11 +293,20 @@ def interpret(
     p: Draft, fits: list[Shown], favourite: Shown, focus: Shown, row: int, own: Quantity, r2: Quantity
 ) -> None:
     if p.case == "leverage-one":
+        (other,) = (one for one in fits if one is not focus)
+        p.require(focus.press < 0.95 * other.press, "the other cases settle the order")
+        # A replay rejects nothing, so they may still settle it.
+        outcome = (
+            "so the order would depend on the missing prediction"
+            if focus.press < other.press
+            else f"so no prediction for case {row + 1} could put {focus.name} ahead"
+        )
         p.meaning(
             f"Case {row + 1} is the only one that the indicator picks out, so {focus.name} fits it exactly, "
             "whatever its response. Without that case the indicator's coefficient cannot be estimated, so even a refit "
             "gives no unique prediction for it. "
-            "This does not show that the other model is better, only that PRESS cannot tell."
+            f"The other {N - 1} squared deleted residuals add up to about {decimal_text(focus.press, 0)}, against a "
+            f"PRESS of about {decimal_text(other.press, 0)} for {other.name}, {outcome}."
         )
         p.trap(
             f"Counting case {row + 1} as predicted perfectly gives {focus.name} a PRESS of "
