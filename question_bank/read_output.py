@@ -317,9 +317,10 @@ def interpret(
             "other-response": "Each summary is right for its own response. To compare the models, "
             "put both sets of predictions on one scale and compare their errors there.",
             "uncentred": "The fits can still be compared by RSS, as they share the response and the cases. "
-            f"{other.name}'s, which cannot be found from the entries shown, is about "
-            f"{decimal_text(other.summary.fit.rss, 0)}, against about {decimal_text(rss.number, 0)} for {main.name}. "
-            "Removing the intercept made the fit worse.",
+            f"Removing the intercept multiplies RSS by $1 + t^2/{other.summary.df}$, where $t$ is the intercept's "
+            f"$t$ value in {other.name} and {other.summary.df} is that model's residual degrees of freedom. So "
+            f"{other.name}'s RSS is about {decimal_text(rss.number * other.summary.fit.rss / summary.fit.rss, 0)}, "
+            f"against about {decimal_text(rss.number, 0)} for {main.name}. Removing the intercept made the fit worse.",
         }.get(
             situation,
             "The ranking describes the fit to these cases. It is not a significance test, "
