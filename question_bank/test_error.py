@@ -218,7 +218,8 @@ def ask_test_mse(p: Draft, model: Model, m: Quantity, y: list[int], predicted: l
     errors = [a - b for a, b in zip(y, predicted, strict=True)]
     p.explain(f"{model.name}'s errors are {', '.join(map(signed_text, errors))}.")
     sse = sum_of_squares(p, model.label, errors)
-    mse = p.step(f"MSE_{model.label}", sse / m).ask(f"Find the test MSE of {model.name}.")
+    mse = p.step(f"MSE_{model.label}", sse / m, symbol=rf"\mathrm{{MSE}}_{{\mathrm{{test}},{model.label}}}")
+    mse.ask(f"Find the test MSE of {model.name}.")
     mse.mistake(
         "test-minus-rank",
         sse / (m - model.rank),

@@ -166,12 +166,16 @@ def transformed_response(p: Draft) -> None:
     ask_what_compares(p, kind, form)
     missing = ask_prediction(p, kind, contest, row, other)
     n = p.count("n", N)
+    p.explain(
+        "Write ASE for this average squared error, which divides by $n$. "
+        "It is not the residual mean square, which divides by the residual degrees of freedom."
+    )
     mse = {}
     for label in "12":
         if label == plain:
             p.explain(f"Model {label} is fitted to $y$ itself, so its RSS is already the sum of squared errors in $y$.")
             squares: Expression = rss[label]
-            mse[label] = p.step(f"MSE_{label}", squares / n)
+            mse[label] = p.step(f"ASE_{label}", squares / n)
         else:
             mse[label] = rival_error(p, kind, contest.y, predictions, row, missing, rss[label], n)
             squares = mse[label] * n
@@ -364,7 +368,7 @@ def rival_error(
     errors = [a - b for a, b in zip(y, predictions, strict=True)]
     p.explain(f"For Model {label}, subtract each prediction from $y$, square the differences, and average them.")
     terms = [(y[i] - missing) ** 2 if i == row else as_expression(errors[i]) ** 2 for i in range(N)]
-    mse = p.step(f"MSE_{label}", total(*terms) / n, show=False)
+    mse = p.step(f"ASE_{label}", total(*terms) / n, show=False)
     relation = "=" if kind == "difference" else r"\approx"
     squares = " + ".join(f"({number_tex(e)})^2" if e < 0 else f"{number_tex(e)}^2" for e in errors)
     for places in (2, 4):

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import numpy as np
 from printed import Printed, assert_keys, higher, named_mistakes
-from support import drawn, judged
+from support import drawn, judged, page
 
 TRUE = (
     "To compare the AIC",
@@ -74,6 +74,11 @@ def test_the_summaries_are_those_of_least_squares_fits():
             assert np.isclose(rss, s.rss[model], rtol=0.001, atol=0)
             assert abs(np.corrcoef(column, response)[0, 1] ** 2 - s.r2[model]) < 0.00051
         assert np.allclose(np.polyval(line, column), s.fitted(x), rtol=0.005)
+
+
+def test_the_solution_keeps_the_name_mse_for_the_residual_mean_square():
+    for problem in drawn("transformed-response", 200)[:20]:
+        assert "MSE" not in page(problem, solution=True)
 
 
 def test_the_wrong_methods_are_named():
