@@ -348,7 +348,7 @@ def sequential_table(p: Draft, story: Story) -> Completed:
     p.say(f"The remaining numbers are for the model with all {k} predictors.")
 
     if p.case == "orthogonal":
-        p.meaning("Only because the predictors are uncorrelated does each have one sum of squares, whatever the order.")
+        p.meaning("Because the predictors are uncorrelated, each has one sum of squares, whatever the order.")
         p.trap(
             f"The row for {xs[0]} is a fall in RSS, so it is added back when {xs[0]} leaves. Subtracting it gives "
             f"{without.teach('dropping-lowers-rss')} instead of {without}, "

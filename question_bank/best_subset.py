@@ -55,7 +55,7 @@ TRUE = (
 FALSE = (
     Option(
         "Any model has a smaller RSS than every model with fewer predictors.",
-        "A larger model is sure to fit at least as well only if it contains the smaller, or is the best of its size.",
+        "A larger model can fit worse, unless it contains the smaller or is the best of its size.",
     ),
     Option("BIC can prefer a model that another of its size beats on RSS.", "At one size, BIC follows RSS."),
     Option(

@@ -355,5 +355,6 @@ def interpret(p: Draft, model: Model, df: Quantity, adj: Quantity, derived: list
     )
     p.trap(
         f"Counting terms gives $n - k - 1 = {df.teach('terms')}$ degrees of freedom instead of {df}, and an adjusted "
-        f"$R^2$ of {adj.teach('terms')} instead of {adj}. With a redundant column, that shortcut is always too low."
+        f"$R^2$ of {adj.teach('terms')} instead of {adj}. "
+        "A redundant column makes the rank less than $k + 1$, so $n - k - 1$ is then always too few."
     )

@@ -251,8 +251,8 @@ def interpret(p: Draft, old: Model, new: Model, rival: Model, r2: Quantity) -> N
         "scaled. They do not depend on where its zero lies, or on the units of a predictor."
     )
     p.meaning(
-        "This holds for linear changes only. After a logarithm or a square root of the response, $R^2$ changes too, "
-        "and no factor converts one RSS into the other."
+        "This holds for linear changes. After a logarithm or a square root of the response, $R^2$ usually changes "
+        "too, and no fixed factor converts one RSS into the other."
     )
     if p.case == "predictor":
         p.trap(

@@ -190,8 +190,8 @@ def ask_for_winners(p: Draft, first: Worked, second: Worked) -> None:
     models = first.model, second.model
     closer, other = sorted(models, key=lambda m: m.rss.number)
     more_predictors = {
-        "more-predictors-less-rss": "More predictors are sure to lower RSS only when they are added to the other "
-        "model's own predictors. Read the RSS values themselves."
+        "more-predictors-less-rss": "A model with more predictors can have the greater RSS, unless it contains the "
+        "other model. Read the RSS values themselves."
     }
     p.explain(
         f"Both sums run over the same cases, so they can be compared directly: {closer.rss.stated} "
@@ -285,8 +285,8 @@ def interpret(p: Draft, small: Worked, large: Worked) -> None:
             f"That is possible because {big} does not contain {s}'s {'predictor' + 's' * (small.model.columns > 1)}."
         )
         p.trap(
-            f"It is tempting to assume that {big}, with more predictors, must fit more closely. "
-            f"That is guaranteed only when one model contains the other. Here its RSS is greater by {excess}."
+            f"It is tempting to assume that {big}, with more predictors, must fit at least as closely. "
+            f"That is guaranteed if it contains the other model. Here it does not, and its RSS is greater by {excess}."
         )
     else:
         p.meaning(

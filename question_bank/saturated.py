@@ -16,6 +16,7 @@ MEASUREMENTS = {
     "sapling height": "soil measurements",
     "half-marathon time": "fitness measures",
 }
+HAS_A_VALUE = "There are residual degrees of freedom here, and nothing is divided by zero, so this has a value."
 TRUE = (
     fact(
         "Even useless predictors fit every case once the rank reaches $n$.",
@@ -182,7 +183,7 @@ def ask_mean_squares(p: Draft, name: str, model: Model, df: Quantity, r2: Quanti
     if df.number:
         adj = adjusted_r_squared(p, model, df, mse=mse, r2=r2)
         for defined in (mse, adj):
-            defined.mistake("called-undefined", None, "This exists whenever there are residual degrees of freedom.")
+            defined.mistake("called-undefined", None, HAS_A_VALUE)
     else:
         mse.mistake("zero-over-zero", 0, "An RSS of zero does not settle it. Look at what RSS is divided by.")
         adj = p.step(
@@ -223,7 +224,7 @@ def ask_about_selection(p: Draft, model: Model, df: Quantity, mse: Quantity, can
     if p.case == "large-pool":
         cp.mistake("chosen-mse", rss / mse - n + 2 * rank, "This takes $s^2$ from the chosen model, not the full one.")
     elif cp.value is not None:
-        cp.mistake("called-undefined", None, "This exists whenever there are residual degrees of freedom.")
+        cp.mistake("called-undefined", None, HAS_A_VALUE)
 
     p.explain(
         "Forward selection begins with one-predictor models, which have degrees of freedom to spare. The first tests "
