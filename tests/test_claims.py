@@ -1,0 +1,214 @@
+"""Where a sheet says that its figures do not settle something, real data with those figures go both ways."""
+
+import re
+from math import log
+
+import numpy as np
+import pytest
+from printed import Printed
+from real_data import fitted, further_predictors, predictors, residuals, responses, unit_across
+from support import page
+
+from quizgen.authoring.bank import Bank
+from quizgen.authoring.draft import Replay
+from quizgen.authoring.draws import random_stream
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(1)
+
+
+def problems(template_id, case, count=40):
+    template = Bank().find(template_id)
+    return [template.draw(random_stream("claims", case, i), [case]) for i in range(count)]
+
+
+def unrejected(template_id, case, seeds):
+    """Problems as `regrade` builds them from stored draws, which may be ones that today's template would put back."""
+    template = Bank().find(template_id)
+    return [template.build(Replay(case, random_stream("claims", case, i))) for i in seeds]
+
+
+def figures(row):
+    """The n, rank, SST and RSS in a row of a sheet's table."""
+    return [int(row.get("n") or row["Cases, $n"]), int(row["Rank"]), float(row["SST"]), float(row["RSS"])]
+
+
+def rows_of(problem):
+    return [figures(row) for row in Printed.of(problem).tables[0]]
+
+
+def assert_gives(fit, row):
+    assert [fit.n, fit.rank, fit.sst, fit.rss] == pytest.approx(row, rel=1e-5)
+
+
+def refit_to_fewer(rng, y, own, row, shared, share):
+    """A model with this row's figures on `own`, refitted to `shared`, where it keeps `share` of the most RSS it can."""
+    ceiling = min(row[3], fitted(y, [], shared).sst)
+    columns = predictors(rng, y, row[1] - 1, shared, share * ceiling, own, row[3])
+    assert_gives(fitted(y, columns, own), row)
+    return fitted(y, columns, shared)
+
+
+def refit_to_more(rng, y, own, row, share):
+    """The same, refitted to every case, where its RSS goes `share` of the way up to SST."""
+    everyone = range(len(y))
+    rss = row[3] + share * (fitted(y, [], everyone).sst - row[3])
+    columns = predictors(rng, y, row[1] - 1, own, row[3], everyone, rss)
+    assert_gives(fitted(y, columns, own), row)
+    return fitted(y, columns, everyone)
+
+
+def one_sample_inside_another(rng, problem):
+    """The figures of the smaller sample and of the larger, and responses that start with the smaller."""
+    few, many = sorted(rows_of(problem))
+    return few, many, responses(rng, (few[0], few[2]), (many[0] - few[0], many[2] - few[2]))
+
+
+def subset_outcomes(rng, problem):
+    """Whether the model with more cases wins on the shared ones, when it does worst there and when it does best."""
+    few, many, y = one_sample_inside_another(rng, problem)
+    refits = [refit_to_fewer(rng, y, range(many[0]), many, range(few[0]), share) for share in (0.9999, 0.01)]
+    return [refit.rss / (refit.n - refit.rank) < few[3] / (few[0] - few[1]) for refit in refits]
+
+
+def test_a_fit_to_a_subset_can_win_or_lose_on_either_sample(rng):
+    for problem in problems("different-samples", "subset", 100):
+        assert subset_outcomes(rng, problem) == [False, True]
+        few, many, y = one_sample_inside_another(rng, problem)
+        best, worst = (refit_to_more(rng, y, range(few[0]), few, share) for share in (0.001, 0.99))
+        assert best.rss / (many[0] - few[1]) < many[3] / (many[0] - many[1]) < worst.rss / (many[0] - few[1])
+
+
+def test_a_replayed_subset_sheet_names_the_winner_where_the_bound_settles_the_order(rng):
+    keys = set()
+    for problem in unrejected("different-samples", "subset", range(60)):
+        few, many = sorted(rows_of(problem))
+        if few[2] < many[2]:
+            with_more_cases = "ab"[rows_of(problem).index(many)]
+            assert problem.parts[2].answer == (with_more_cases if all(subset_outcomes(rng, problem)) else "c")
+            keys.add(problem.parts[2].answer)
+    assert keys == set("abc")
+
+
+def shared_count(sheet, n):
+    if found := re.search(r"(\d+) appear in both", sheet.text):
+        return int(found[1])
+    if found := re.search(r"all but the first (\d+)", sheet.text):
+        return n - int(found[1])
+    return n - len(re.findall(r"\d+", sheet.find(r"(?:missing in rows|leaves out those numbered) ([\d, and]+)")))
+
+
+@pytest.mark.parametrize(
+    ("template_id", "case"),
+    [("different-samples", "overlap"), ("different-samples", "equal-n"), ("spot-the-error", "same-name")],
+)
+def test_overlapping_fits_can_go_either_way_on_the_cases_they_share(rng, template_id, case):
+    for problem in problems(template_id, case):
+        rows = first, second = rows_of(problem)
+        count, sst = shared_count(Printed.of(problem), first[0]), 0.8 * min(first[2], second[2])
+        y = responses(rng, (count, sst), *[(row[0] - count, row[2] - sst) for row in rows])
+        owns = range(first[0]), [*range(count), *range(first[0], len(y))]
+        for winner in (0, 1):
+            refits = [
+                refit_to_fewer(rng, y, owns[i], rows[i], range(count), 0.01 if i == winner else 0.9) for i in (0, 1)
+            ]
+            assert refits[winner].adj > refits[1 - winner].adj and refits[winner].rss < refits[1 - winner].rss
+
+
+@pytest.mark.parametrize(
+    ("template_id", "case"),
+    [("different-samples", "disjoint"), ("spot-the-error", "unequal-samples"), ("spot-the-error", "adj-as-cure")],
+)
+def test_fits_to_separate_samples_can_go_either_way_on_both_together(rng, template_id, case):
+    for problem in problems(template_id, case):
+        rows = rows_of(problem)
+        y = responses(rng, *[(n, sst) for n, _, sst, _ in rows])
+        owns = range(rows[0][0]), range(rows[0][0], len(y))
+        for winner in (0, 1):
+            refits = [refit_to_more(rng, y, owns[i], rows[i], 0.01 if i == winner else 0.99) for i in (0, 1)]
+            assert refits[winner].adj > refits[1 - winner].adj and refits[winner].rss < refits[1 - winner].rss
+
+
+def test_a_larger_model_on_fewer_cases_can_win_or_lose_on_every_criterion(rng):
+    def costs(fit):
+        return np.array([*[fit.n * log(fit.rss) + fit.rank * charge for charge in (2, log(fit.n))], -fit.adj])
+
+    for problem in problems("aic-bic", "different-cases", 60):
+        large, small, y = one_sample_inside_another(rng, problem)
+        shared, everyone = [*range(large[0])], range(small[0])
+        for rss, small_wins in ((1.001 * large[3], True), (0.999 * min(small[3], large[2]), False)):
+            columns = predictors(rng, y, small[1] - 1, shared, rss, everyone, small[3])
+            added = further_predictors(rng, y, columns, large[1] - small[1], shared, large[3])
+            assert_gives(fitted(y, columns, everyone), small)
+            assert_gives(larger := fitted(y, columns + added, shared), large)
+            assert [*(costs(fitted(y, columns, shared)) < costs(larger))] == [small_wins] * 3
+
+
+def test_a_report_on_a_subset_that_is_keyed_possible_has_data(rng):
+    for problem in problems("possible-or-not", "subset-higher-r2"):
+        few, many, y = one_sample_inside_another(rng, problem)
+        assert_gives(refit_to_fewer(rng, y, range(many[0]), many, range(few[0]), few[3] / many[3]), few)
+
+
+def outcomes_of_exchange(rng, sheet):
+    """Whether RSS falls, for the responses that suit the new codes best and for those that suit them worst."""
+    counts = [int(row["Cases"]) for row in sheet.tables[0]]
+    old = np.repeat(np.arange(1.0, len(counts) + 1), counts)
+    new, rows, ones = np.where(old < 3, 3 - old, old), range(len(old)), np.ones(len(old))
+    rss, sst = (sheet.number(rf"mathrm{{{name}}} = #") for name in ("RSS", "SST"))
+    others = len(re.findall(r"one (?:numerical column )?for ", sheet.find(r"(The design matrix has.*)")))
+    extra = [unit_across(rng, ones, old, new) for _ in range(others)]
+    along, across = old - old.mean(), residuals(new, [old], rows)
+    # Another predictor can do the explaining, and leave the old codes with a small part.
+    explained = along / np.linalg.norm(along) + (10 * extra[0] if extra else 0)
+    outcomes = set()
+    for sign in (1, -1):
+        for left in (sign * across, unit_across(rng, ones, old, new, *extra)):
+            y = (sst - rss) ** 0.5 * explained / np.linalg.norm(explained) + rss**0.5 * left / np.linalg.norm(left)
+            assert_gives(fitted(y, [old, *extra], rows), [len(y), 2 + others, sst, rss])
+            outcomes.add(bool(fitted(y, [new, *extra], rows).rss < rss))
+    return outcomes
+
+
+def test_exchanging_two_codes_can_raise_or_lower_rss(rng):
+    sheets = [sheet for sheet in map(Printed.of, problems("dummy-trap", "numbered", 150)) if "exchanged" in sheet.text]
+    assert len(sheets) > 30
+    for sheet in sheets:
+        assert outcomes_of_exchange(rng, sheet) == {True, False}
+
+
+def test_a_replayed_exchange_is_keyed_higher_where_the_figures_settle_it(rng):
+    keys = set()
+    # About one draw in 400 is settled, so three such seeds are named.
+    for problem in unrejected("dummy-trap", "numbered", [*range(30), 398, 648, 1018]):
+        if "with the codes of" in str(problem.parts[-2].lead):
+            sheet, part = Printed.of(problem), problem.parts[-1]
+            keys.add(key := sheet.options[part.letter][part.answer])
+            assert key.startswith(
+                "It may be either" if True in outcomes_of_exchange(rng, sheet) else "It may be higher"
+            )
+    assert len(keys) == 2
+
+
+def test_an_undefined_press_would_win_or_lose_by_its_missing_term():
+    for problem in problems("press", "leverage-one"):
+        sheet = Printed.of(problem)
+        sums = {}
+        for model in ("Model 1", "Model 2"):
+            pairs = [(row[f"{model}: $e"].replace("−", "-"), row[f"{model}: $h"]) for row in sheet.tables[1]]
+            terms = [(float(e) / (1 - float(h))) ** 2 for e, h in pairs if h != "?"]
+            sums[len(terms)] = sum(terms)
+        assert sums[5] < sums[6]
+
+
+@pytest.mark.parametrize("case", ["r-uncentred", "statsmodels-uncentred"])
+def test_the_intercepts_t_gives_the_hidden_rss(case):
+    for problem in problems("read-output", case, 15):
+        solution = page(problem, solution=True)
+        t = float(re.search(r"Intercept\)? +\S+ +\S+ +(\S+)", solution)[1])
+        df, hidden, shown = map(
+            int, re.search(r"t\^2/(\d+).*RSS is about (\d+), against about (\d+)", solution).groups()
+        )
+        assert hidden == pytest.approx(shown / (1 + t**2 / df), rel=0.002, abs=1)
