@@ -8,7 +8,7 @@ from support import SEED, THREE, key_of, read_csv, snapshot, totals, write_csv
 
 import quizgen
 from quizgen import QuizgenError
-from quizgen.pages.class_page import lookup_key
+from quizgen.pages.sheets import lookup_key
 from quizgen.sets import drawing
 from quizgen.sets.record import Record
 
@@ -41,10 +41,12 @@ def test_a_corrected_name_and_address_take_effect(issued, generate):
     )
     assert (column(issued, "name")[0], column(issued, "email")[0]) == ("Ana Example", "ana.e@example.edu")
     after = snapshot(issued)
+    set_id, page = Record(issued).header.set_id, after["class.html"].decode()
+    new_key = f'"{lookup_key(set_id, "ana.e@example.edu")}", '.encode()
+    assert new_key in after["students/007.html"]
     for name, data in before.items():
         if name.startswith(("students/", "instructor/solutions/")) or name.endswith(("key.csv", "answers.csv")):
-            assert after[name] == data.replace(b"Ana Ejemplo", b"Ana Example"), name
-    set_id, page = Record(issued).header.set_id, after["class.html"].decode()
+            assert after[name].replace(new_key, b"") == data.replace(b"Ana Ejemplo", b"Ana Example"), name
     assert [lookup_key(set_id, f"{login}@example.edu") in page for login in ("ana", "ana.e")] == [False, True]
     assert generate("id,name,email\n007,Ana Example,ana.e@example.edu\n").notes == ()
 

@@ -1,27 +1,17 @@
 """class.html: everyone's problems in one file, found by a digest of the id. It has no names, ids or keys."""
 
 import json
-import re
-import unicodedata
 import zlib
 from base64 import b64encode
 from collections.abc import Iterable
 from dataclasses import replace
-from hashlib import sha256
 
 from markupsafe import Markup
 
 from quizgen.pages.environment import layout
-from quizgen.pages.sheets import Sheet
+from quizgen.pages.sheets import Sheet, lookup_key
 
 _SHEETS_IN_A_PACK = 32  # they compress well together, and a browser unpacks only one pack
-
-
-def lookup_key(set_id: str, identifier: str) -> str:
-    """The same steps as `lookupKey` in class.js."""
-    plain = unicodedata.normalize("NFKC", identifier).strip().lower().removeprefix("#")
-    plain = re.sub(r"^0+(?=[0-9]+$)", "", plain)
-    return sha256(f"{set_id} {plain}".encode()).hexdigest()[:16]
 
 
 class ClassPage:
@@ -32,9 +22,10 @@ class ClassPage:
         self.waiting: list[bytes] = []
 
     def add(self, identifiers: Iterable[str], problems_html: bytes) -> None:
-        for identifier in identifiers:
-            self.places[lookup_key(self.set_id, identifier)] = len(self.packs), len(self.waiting)
-        self.waiting.append(problems_html.replace(b"\0", b""))
+        """The id comes first. A packed sheet is a line of its student's lookup keys, then its problems."""
+        keys = [lookup_key(self.set_id, identifier) for identifier in identifiers]
+        self.places |= dict.fromkeys(keys, (len(self.packs), len(self.waiting)))
+        self.waiting.append(f"{' '.join(keys)}\n".encode() + problems_html.replace(b"\0", b""))
         if len(self.waiting) == _SHEETS_IN_A_PACK:
             self._pack()
 

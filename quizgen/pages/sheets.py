@@ -1,7 +1,10 @@
 """One student's sheet and worked solution."""
 
+import re
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import sha256
 
 from markupsafe import Markup
 
@@ -11,6 +14,13 @@ from quizgen.pages.wording import answer_rule
 from quizgen.problem.model import Part, Problem, shown_blocks
 
 FORMATS = ("html", "md")
+
+
+def lookup_key(set_id: str, identifier: str) -> str:
+    """The same steps as `lookupKey` in hand-in.js."""
+    plain = unicodedata.normalize("NFKC", identifier).strip().lower().removeprefix("#")
+    plain = re.sub(r"^0+(?=[0-9]+$)", "", plain)
+    return sha256(f"{set_id} {plain}".encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -23,6 +33,11 @@ class Sheet:
     problems: tuple[Problem, ...]
     decimal_mark: str | None = None
     set_id: str = ""  # goes into the answers file that the sheet saves
+    aliases: tuple[str, ...] = ()  # a file saved from class.html names the student as they typed it
+
+    @property
+    def lookup_keys(self) -> list[str]:
+        return [lookup_key(self.set_id, name) for name in dict.fromkeys((self.student, *self.aliases))]
 
     @property
     def paragraphs(self) -> list[str]:

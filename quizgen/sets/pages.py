@@ -17,4 +17,5 @@ def sheet_of(header: Header, student: Student, problems: tuple[Problem, ...]) ->
         problems,
         spec.marking.decimal_mark,
         header.set_id,
+        (*student.known_as, *student.former_emails),
     )

@@ -4,6 +4,7 @@ import re
 import zlib
 
 import pytest
+from answering import begin, save
 from support import key_of
 
 import quizgen
@@ -26,15 +27,9 @@ def answer_by_keyboard(tab, key):
     pytest.fail("Tab never reached the button")
 
 
-def save(tab, path):
-    with tab.expect_download() as download:
-        tab.locator("#save").press("Enter")
-    download.value.save_as(path)
-    return path
-
-
 def test_a_sheet_is_filled_in_kept_saved_and_graded(tab, assert_accessible, issued, tmp_path):
     tab.goto((issued / "students/007.html").as_uri())
+    begin(tab)
     answer_by_keyboard(tab, key_of(issued)["007"])
     tab.reload()
     assert_accessible(tab)
@@ -45,6 +40,7 @@ def test_a_sheet_is_filled_in_kept_saved_and_graded(tab, assert_accessible, issu
     tab.goto((issued / "students/007.html").as_uri())
     assert tab.input_value("#answer-1a") == ""
     tab.set_input_files("#saved-file", path)
+    tab.get_by_text("This is my own device").click()
     tab.get_by_text("Loaded the answers").wait_for()
     assert tab.input_value("#answer-1a") == key_of(issued)["007"]["1a"]
     for page in ("solutions/007.html", "grades/feedback/007.html", "grades/report.html"):
@@ -62,6 +58,7 @@ def test_the_class_page_opens_a_students_own_sheet(tab, assert_accessible, issue
     tab.fill("#identifier", identifier)
     tab.keyboard.press("Enter")
     tab.locator("#answer-1a").wait_for()
+    begin(tab)
     answer_by_keyboard(tab, key_of(issued)["008"])
     assert quizgen.grade(issued, save(tab, tmp_path / "upload.txt")).sheets["008"].points == 24
 
@@ -71,7 +68,7 @@ def test_the_class_page_holds_no_name_id_or_key(tmp_path):
     out = quizgen.generate(["missing-cases"], roster=tmp_path / "r.csv", out=tmp_path / "set").directory
     html = (out / "class.html").read_text(encoding="utf-8")
     (pack,) = json.loads(re.search(r'application/json">(.*?)</script>', html)[1])["packs"]
-    problems = zlib.decompress(base64.b64decode(pack)).decode()
+    keys, problems = zlib.decompress(base64.b64decode(pack)).decode().split("\n", 1)
     assert problems in (out / "students/zq7431.html").read_text(encoding="utf-8")
-    assert not re.search(r"zq7431|Quillon|qejemplo|Answer:", html + problems)
+    assert not re.search(r"zq7431|Quillon|qejemplo|Answer:", html + keys + problems)
     assert key_of(out)["zq7431"]["1f"] not in problems

@@ -48,7 +48,7 @@ const Boxes = (() => {
 
   // Drafts are { value, time }, each under a key of its own, so that tabs cannot overwrite each other's boxes.
   // What the browser refuses to store lasts as long as the page, and `isBlocked()` is true meanwhile.
-  // `onChange(part)` is called when another tab changes a draft.
+  // With `storage: null`, nothing is stored. `onChange(part)` is called when another tab changes a draft.
   function openDrafts(name, { storage = "localStorage", onChange = () => {} } = {}) {
     const prefix = `${name} box `;
     const unstored = new Map();

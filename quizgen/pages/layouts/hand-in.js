@@ -1,51 +1,39 @@
+// The answers file: saving one, and reading one back.
+/* global bytesOf, hexOf */
 "use strict";
-function openSheet(student) {
-  const form = document.getElementById("answers"), set = form.dataset.set;
-  const fields = [...form.querySelectorAll("#problems input")];
-  const draft = `quizgen ${set} ${form.dataset.sheet || student}`;
-  const say = text => { document.getElementById("status").textContent = text; };
 
-  function answers() {
-    const typed = {};
-    for (const field of fields) {
-      const value = field.type === "text" || field.checked ? field.value : "";
-      typed[field.name] = [typed[field.name], value].filter(Boolean).join(", ");
-    }
-    return typed;
-  }
-  function fill(typed) {
-    for (const field of fields) {
-      const value = String(typed[field.name] ?? "");
-      if (field.type === "text") field.value = value;
-      else field.checked = value.split(", ").includes(field.value);
-    }
-  }
-  function keepDraft() {
-    try { localStorage.setItem(draft, JSON.stringify(answers())); }
-    catch { say("This browser will not keep a draft. Save your answers before you leave."); }
-  }
+const LARGEST_FILE = 1_000_000;
 
-  try { fill(JSON.parse(localStorage.getItem(draft)) ?? {}); } catch { keepDraft(); }
-  form.oninput = keepDraft;
-  form.onsubmit = event => event.preventDefault();
-  document.getElementById("save").onclick = () => {
-    const file = { quizgen_answers: 1, set, student, saved: new Date().toISOString(), answers: answers() };
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(new Blob([JSON.stringify(file, null, 1)], { type: "text/plain" }));
-    link.download = `answers-${student.replace(/[^\w.@-]/g, "_")}.txt`;
-    link.click();
-    const blank = Object.keys(file.answers).filter(part => !file.answers[part].trim());
-    say(`Saved as ${link.download}. It is not handed in until you upload it.` + (blank.length ? ` Still blank: ${blank.join(", ")}.` : ""));
-  };
-  const picker = document.getElementById("saved-file");
-  document.getElementById("load").onclick = () => picker.click();
-  picker.onchange = async () => {
-    let file;
-    try { file = JSON.parse(await picker.files[0].text()); } catch { /* reported below */ }
-    picker.value = "";
-    if (file?.set !== set || !file.answers) return say("That is not an answers file for this sheet.");
-    fill(file.answers);
-    keepDraft();
-    say(`Loaded the answers saved by ${file.student}.`);
-  };
+// The same steps as `lookup_key` in sheets.py.
+async function lookupKey(set, identifier) {
+  const plain = identifier.normalize("NFKC").trim().toLowerCase().replace(/^#/, "").replace(/^0+(?=\d+$)/, "");
+  return hexOf(new Uint8Array(await crypto.subtle.digest("SHA-256", bytesOf(`${set} ${plain}`)), 0, 8));
+}
+
+// This and `readAnswers` give { name, time, answers }.
+function saveAnswers({ set, student }, answers) {
+  const now = new Date();
+  const file = { quizgen_answers: 1, set, student, saved: now.toISOString(), answers };
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([JSON.stringify(file, null, 1)], { type: "text/plain" }));
+  link.download = `answers-${student.replace(/[^\w.@-]/g, "_")}.txt`;
+  link.click();
+  return { name: link.download, time: now.getTime(), answers };
+}
+
+// Throws an error whose message is for the student.
+async function readAnswers({ set, student, knownAs }, picked) {
+  // Not `picked.text()`: an editor may have saved the file as UTF-16, which only FileReader reads.
+  const reader = new FileReader();
+  reader.readAsText(picked.slice(0, LARGEST_FILE));
+  const file = await new Promise((resolve) => { reader.onloadend = resolve; }).then(() => JSON.parse(reader.result)).catch(() => null);
+  if (file?.quizgen_answers !== 1 || typeof file.student !== "string" || typeof file.answers !== "object" || !file.answers) {
+    throw new Error("That is not an answers file saved from a sheet.");
+  }
+  if (file.set !== set) throw new Error("That file is from another assignment.");
+  if (file.student !== student && !(crypto.subtle && knownAs.includes(await lookupKey(set, file.student)))) {
+    throw new Error(`That file was saved from another student’s sheet, and this one is for ${student}.`);
+  }
+  const answers = Object.entries(file.answers).map(([part, value]) => [part, String(value ?? "")]);
+  return { name: picked.name, time: Date.parse(file.saved) || 0, answers: Object.fromEntries(answers) };
 }
