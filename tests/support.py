@@ -51,9 +51,7 @@ def write_csv(path, rows):
 
 
 def snapshot(folder):
-    files = (
-        path for path in folder.rglob("*") if path.is_file() and path.name not in (".quizgen.lock", ".quizgen-files")
-    )
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != ".quizgen.lock")
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 

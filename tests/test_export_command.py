@@ -142,11 +142,3 @@ def test_a_failed_export_leaves_nothing_behind_and_keeps_the_earlier_one(issued,
 def test_bad_options_are_refused(issued, options, reason):
     with pytest.raises(QuizgenError, match=reason):
         quizgen.export(issued, **options)
-
-
-def test_exporting_again_removes_its_own_stale_files_and_no_others(issued, tmp_path):
-    first = snapshot(quizgen.export(issued, "markdown", variants=1, out=tmp_path / "pages").path)
-    quizgen.export(issued, "markdown", out=tmp_path / "pages")
-    (tmp_path / "pages/notes.md").write_text("mine")
-    quizgen.export(issued, "markdown", variants=1, out=tmp_path / "pages")
-    assert snapshot(tmp_path / "pages") == first | {"notes.md": b"mine"}

@@ -1,21 +1,20 @@
 """`export`: choose the problems to export, run an exporter, and put its output in place."""
 
-import shutil
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Literal
+from zlib import crc32
 
 from quizgen.errors import QuizgenError, suggestion
 from quizgen.exports.formats import FORMATS
 from quizgen.exports.job import Job
+from quizgen.exports.placing import ExportLog, Output, Placement
 from quizgen.files import PathLike, file_errors
 from quizgen.parallel import Progress
 from quizgen.sets.folder import SetFolder
 from quizgen.sets.record import Record, locked_record
-from quizgen.sets.staging import move_into, staging_area
-
-_LISTING = ".quizgen-files"
+from quizgen.sets.staging import staging_area
 
 
 @dataclass(frozen=True)
@@ -58,8 +57,10 @@ def export(
                 "Leave out --same-problems."
             )
         count = variants if variants and (is_fresh or variants < len(record.students)) else len(record.students)
-        quiz_set = record.folder.exports / "quiz-set"
-        with staging_area(next(folder for folder in path.resolve().parents if folder.exists())) as area:
+        log = ExportLog(record.folder.export_log, to)
+        # Another set may be exporting to the same folder, so each has a staging area of its own.
+        nearest_folder = next(folder for folder in path.resolve().parents if folder.is_dir())
+        with staging_area(nearest_folder, f"-{crc32(bytes(record.folder.root.resolve())):08x}") as area:
             chosen = record
             if is_fresh:
                 from quizgen.sets.fresh_variants import fresh_variants  # no other export loads the templates
@@ -67,28 +68,19 @@ def export(
                 chosen = fresh_variants(record, count, area / "set", workers, progress)
             job = Job(chosen, count, area / format.usual_name, paper, per_student, workers, progress)
             notes = import_module(f"quizgen.exports.{to}").write(job)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            if is_file:
-                job.target.replace(path)
-            else:
-                _replace_files(job.target, path)
+            placements = [log.plan(Output(job.target, path, "export"))]
             if is_fresh:
-                shutil.copytree(chosen.folder.root, quiz_set, dirs_exist_ok=True, copy_function=shutil.move)
+                placements.append(_quiz_set_placement(log, chosen.folder.root, record.folder.exports, to))
+            log.carry_out(placements)
     if format.is_quiz and same_problems:
         notes.insert(0, "The quiz shows the solutions to this set's own sheets, so do not hand those sheets out.")
-    return Exported(path, count, notes, quiz_set if is_fresh else None)
+    return Exported(path, count, notes, placements[-1].target if is_fresh else None)
 
 
-def _replace_files(new: Path, folder: Path) -> None:
-    """What an earlier export wrote here, and this one does not, may show an old key. Other files are the user's."""
-    written = sorted(file.relative_to(new).as_posix() for file in new.rglob("*") if file.is_file())
-    listing = folder / _LISTING
-    earlier = listing.read_text(encoding="utf-8").splitlines() if listing.exists() else []
-    (new / _LISTING).write_text("\n".join(written), encoding="utf-8")
-    for name in set(earlier).difference(written):
-        if (stale := (folder / name).resolve()).is_relative_to(folder.resolve()) and stale.is_file():
-            stale.unlink()
-    move_into(new, folder)
+def _quiz_set_placement(log: ExportLog, staged: Path, exports: Path, format: str) -> Placement:
+    """Quizzes of the same variants share a key. One that differs leaves the other format's key as it is."""
+    shared, apart = (log.plan(Output(staged, exports / name, name)) for name in ("quiz-set", f"quiz-set-{format}"))
+    return apart if shared.in_the_way or apart.target.exists() else shared
 
 
 def _refuse_unsafe(path: Path, record: Record, is_file: bool) -> None:

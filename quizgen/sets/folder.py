@@ -25,6 +25,7 @@ class SetFolder:
         self.totals = self.instructor / "last-totals.json"
         self.earlier_keys = self.instructor / "earlier-keys"
         self.exports = self.instructor / "exports"
+        self.export_log = self.instructor / "exported-files.json"
         self.grades = self.instructor / "grades"
         self.database = self.instructor / "server.sqlite"
         self.links = self.instructor / "links.csv"

@@ -10,9 +10,9 @@ from quizgen.sets.folder import SetFolder
 
 
 @contextmanager
-def staging_area(parent: Path) -> Iterator[Path]:
+def staging_area(parent: Path, suffix: str = "") -> Iterator[Path]:
     """An empty hidden folder. The caller holds the set's lock, so what is there is from a killed run."""
-    area = parent / ".quizgen-incomplete"
+    area = parent / f".quizgen-incomplete{suffix}"
     shutil.rmtree(area, ignore_errors=True)
     try:
         area.mkdir()
