@@ -7,11 +7,18 @@ from collections.abc import Iterable, Sequence
 
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
 _NEGATIVE_NUMBER = re.compile(r"-[\d.]+")
+_MONTH = r"(?:0?[1-9]|1[0-2])"
+_LIKE_A_DATE = re.compile(rf"(?:{_MONTH} ?[-/] ?\d{{1,4}}|\d{{1,4}} ?[-/] ?{_MONTH})(?: ?[-/] ?\d{{1,4}})?")
 BYTE_ORDER_MARK = "\ufeff".encode()  # without it Excel garbles accents
 
 
 def as_text(cell: str) -> str:
     return f"'{cell}" if cell.startswith(_FORMULA_START) and not _NEGATIVE_NUMBER.fullmatch(cell) else cell
+
+
+def not_a_date(cell: str) -> str:
+    """Excel makes a date of 5/8, but not with a space before it, which programs that read numbers pass over."""
+    return f" {cell}" if _LIKE_A_DATE.fullmatch(cell) else cell
 
 
 def from_text(cell: str) -> str:

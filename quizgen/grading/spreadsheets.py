@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from quizgen.classfiles.students import Student
-from quizgen.classfiles.writing import csv_file, csv_rows
+from quizgen.classfiles.writing import csv_file, csv_rows, not_a_date
 from quizgen.marking.marks import MarkedSheet
 from quizgen.problem.numbers import Number, short_decimal
 from quizgen.report.review import ReviewItem
@@ -24,7 +24,7 @@ def mark_rows(sheet: MarkedSheet) -> bytes:
         (
             sheet.student.id,
             m.part,
-            m.typed,
+            not_a_date(m.typed),
             m.judgement.verdict,
             " | ".join(m.judgement.diagnoses),
             short_decimal(m.points),

@@ -11,7 +11,7 @@ from typing import BinaryIO
 import msgspec
 
 from quizgen.classfiles.students import Directory, Student
-from quizgen.classfiles.writing import csv_file, csv_rows
+from quizgen.classfiles.writing import csv_file, csv_rows, not_a_date
 from quizgen.errors import QuizgenError
 from quizgen.pages.class_page import ClassPage
 from quizgen.pages.sheets import FORMATS
@@ -48,7 +48,7 @@ def key_rows(header: Header, student: Student, problems: tuple[Problem, ...]) ->
             label,
             problem.template,
             part.kind,
-            part.exact,
+            not_a_date(part.exact),
             part.answer.replace(".", mark),
             short_decimal(Number(part.points), 4),
         )
