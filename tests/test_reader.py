@@ -1,6 +1,7 @@
 """Answers as students type them, and what each must be read as. The labels in data/ are model-labelled."""
 
 import json
+import math
 import re
 import subprocess
 import sys
@@ -11,7 +12,6 @@ from support import ROOT
 
 import quizgen
 from quizgen.marking.reader import Unreadable, is_blank, read_number
-from quizgen.topic.stories import STORIES
 
 LABELLED = [json.loads(line) for line in (ROOT / "tests/data/typed-answers.jsonl").read_text("utf-8").splitlines()]
 
@@ -21,7 +21,7 @@ READABLE = {
         | 1 / 2 | ½ | 1⁄2 | 1÷2 | 1∕2 | 2^-1 | 2**-1 | 2^(-1) | 2⁻¹ | 5×10^-1 | 5 x 10^-1 | 5X10^(-1) | 5*10**-1
         | 5·10⁻¹ | 5 × 10⁻¹ | 5.0·10^-1 | 50% | 50 % | 50％ | 50 Percent | 50 per cent | 100% - 50%
         | (1-0.5)*100% | 1 - 50% | ０．５ | ０，５ | ٠٫٥ | ०.५ | 𝟎.𝟓 | ０。５ | sqrt(0.25) | SQRT(1/4) | √0.25 | √(1/4)
-        | 0.25^0.5 | 4^(-1/2) | [1-(1/2)] | {1/2} | (0.5) | \frac12 | \dfrac{1}{2} | \tfrac {1} {2} | $$0.5$$
+        | 0.25^0.5 | 4^(-1/2) | [1-(1/2)] | {1/2} | \frac12 | \dfrac{1}{2} | \tfrac {1} {2} | $$0.5$$
         | \(\frac{1}{2}\) | \[0.5\] | $0.5$. | \boxed{\frac{1}{2}} | $\sqrt{\frac{1}{4}}$ | $5\times10^{-1}$
         | $50\%$ | $0{,}5$ | \left(1 - \frac{1}{2}\right) | 0.25\frac{4}{2} | \boxed{0.5} | "0.5" | “0.5” | '0.5
         | `0.5` | **0.5** | 0.5. | 0.5 . | 0.500... | 0.500… | 0.500 (3 dp) | 0.500 to 3 d.p. | 0.500(3sf)
@@ -51,6 +51,11 @@ READABLE = {
     "1234567.5": "1,234,567.5 | 1.234.567,5 | 1 234 567,5 | 1 234 567.5 | 1'234'567.5 | 1’234’567.5 | 1234567,500"
     " | 1\u00a0234\u00a0567,5 | $1\\,234\\,567.5$ | 1,234,567 + 0.5 | 1.234.567 + 0,5",
     "220300": "220\u202f300 | 220'300 | 220 300.0 | 220,300.00 | 2.203e5",
+    "-0.0717": """np.float64(-0.0717) | R2 = np.float32(-7.17e-02) | array([-0.0717]) | Decimal('-0.0717') | ⁻.0717
+        | array([[-0.0717]], dtype=float32) | Out[3]: -0.0717 | Fraction(-717, 10000) | ## [1] -0.0717 | [1] "-0.0717"
+        | -7.17ᴇ-2 | ⁻7.17ᴇ⁻2 | -7.17×₁₀-2 | -7.17×₁₀⁻² | -717⌟10000""",
+    "3": r"""exp(ln(3)) | e^ln(3) | $e^{\ln 3}$ | LN(8)/LN(2) | log10(1000) | \log_{10}(1000) | log₁₀(1000) | log2(8)
+        | 3exp(0) | 3 + 20 ln(1) | np.log(np.exp(3)) | log(20.09) = 3.00 | e^2 = 3 | n ln(RSS/n) + 2r = 3""",
     "0.717": "0,717 | \ufeff0.717 | 0.7\u200b17 | \u200e0.717\u200f | 0.717\x00 | \u3000 0.717\r\n | R2\t=\n0.717",
 }
 
@@ -61,15 +66,20 @@ UNREADABLE = {
     "mixed number": r"37 1/2 | -1 1/4 | 1 125/1000 | 37(1/2) | 1 (1/2) | 37\frac{1}{2}",
     "range": r"0.33 +/- 0.01 | 0.33 +- 0.01 | $0.33 \pm 0.01$ | <0.5 | ≥ 3",
     "date": "Mar-4 | 4 March | 1-Feb-26 | Sept 3 | 3-4-2026 | 03.04.2026 | 2026/3/4 | 2026-01-03T05:30 | 03/2026"
-    " | 3/4/2026 0:00 | 2026-01-03.",
+    " | 3/4/2026 0:00 | 2026-01-03. | 05/08/27 | 5/8/27 | 5-8-27 | 27-05-08 | 08/05 | 08.05. | 2027-05-08 00:00:00",
+    "minus sign": "(0.039) | (1,234.50) | (3.9%) | ( .5 )",
+    "power of ten": "7.171428571-01 | 7.171428571 -01 | 7.171428571⁻⁰¹",
+    "base 10": "log(100) | 20*log(15)+6",
+    "not positive": "ln(0) | log10(-1)",
     "divides by zero": r"1/0 | 0/0 | 5/(3-3) | 0^-1 | 0^0 | \frac{1}{0} | 1/(sqrt(2)^2-2) | 1/0 = 5",
-    "too large": "9^9^9 | 2^5000 | 1e1001 | 1^99999 | 0.5^-9999 | 1e999*1e999 | (1/3)^999^2 | 9⁹⁹⁹⁹⁹",
+    "too large": "9^9^9 | 2^5000 | 1e1001 | 1^99999 | 0.5^-9999 | 1e999*1e999 | (1/3)^999^2 | 9⁹⁹⁹⁹⁹"
+    " | exp(1000) | exp(exp(9))",
     "nested": f"{'(' * 21}1{')' * 21} | {'sqrt(' * 21}1{')' * 21}",
     "longer than": f"{'1' * 201} | {'1+' * 100_000}1",
     "decimals or thousands": "1,234 | -12,345 | 9,999e3 | 1,234/2 | 1{,}234 | 1,234. | 1.536/6.778,9 | 66,250%",
     "one number. Write": "1,23,4 | 1,2,3 | 1.2.3 | 12,34.5 | 1,234 567 | 0.717 143 | 0 717 | 1234 567 | 5, | 1..2",
     "do not agree": "7 = 8 | 0.717 = 0.718 | 1-300/1000 = 0.6 | 1-0.3 = 0.72 | 20-3-1 = 15 | 300/8 = 37.55 | 1-.3 = 0"
-    " | 220/7 = 31.44 | 220/7 = -31.43 | 0.6625 = 0.7 = 0.7171 | 53/80 = 66.25 | 0.6625 (70%) | 1/3 = 1/4",
+    " | 220/7 = 31.44 | 220/7 = -31.43 | 0.6625 = 0.7 = 0.7171 | 53/80 = 66.25 | 0.6625 (70%) | 1/3 = 1/4 | ln(15) = 7",
     "incomplete": "1- | (1 | 1) | (1] | 2*/3 | 1---2 | 2^ | 1+()",
     "both a number": "0.5 = undefined | 0 undefined",
     "negative": "sqrt(-1) | (-4)^0.5",
@@ -86,7 +96,8 @@ UNREADABLE = {
         | Err:502 | #N/A | not R2 = 0.7 | R2 is not 0.7 | less than: 5 | half of it is 5 | df1 = 7, df2 = 8
         | df1 = 7 df2 = 8 | df1=7,df2=8 | a = 7 or b = 8 | R2 = 0.7 adj = 0.66 | R2 = 0.7 and adj = 0.7
         | MSE 37.5 = 40 | MSE 1 234.5 | df - 1 | 1e 5 | not undefined | defined | 0 or undefined
-        | undefined or 0 | undefined (or 0) | undefined (0.5) | undefined 0.5 | <b>5</b>""",
+        | undefined or 0 | undefined (or 0) | undefined (0.5) | undefined 0.5 | <b>5</b>
+        | 6.6e^-1 | 1⌟1⌟2 | array([1, 2]) | ln | 2 thousands | 3 fifths | 3 mars | 8. Mai""",
 }
 
 
@@ -187,6 +198,26 @@ def test_an_unknown_decimal_mark_is_refused():
         quizgen.check_answer("1,234", 1234, decimal_mark="comma")
 
 
+def test_logarithms_and_exponentials_agree_with_floats():
+    assert float(read_number("20*ln(300/20)+6")) == pytest.approx(20 * math.log(15) + 6, rel=1e-14)
+    assert float(read_number("20 ln(15) + 6 = 60.2")) == pytest.approx(20 * math.log(15) + 6, rel=1e-14)
+    assert float(read_number("exp(0.2)")) == pytest.approx(math.exp(0.2), rel=1e-14)
+
+
+def test_a_programs_point_is_a_decimal_point_under_either_mark():
+    for typed in ("np.float64(1.234)", "[1] 1.234"):
+        assert read_number(typed, decimal_mark=",") == Fraction("1.234")
+
+
+@pytest.mark.parametrize(
+    ("typed", "value", "meant"),
+    [("(0.039)", "0.039", "-0.039"), ("30-3-10", "17", "10"), ("05/08", "5/8", "8/5"), ("log(100)", "4.605", "2")],
+)
+def test_a_doubtful_answer_can_earn_its_points_but_is_never_called_wrong(typed, value, meant):
+    assert quizgen.check_answer(typed, value).verdict == "correct"
+    assert quizgen.check_answer(typed, meant).verdict == "unreadable"
+
+
 def test_an_irrational_root_has_fifty_digits():
     assert abs(read_number("sqrt(2)") ** 2 - 2) < Fraction(1, 10**50)
 
@@ -201,13 +232,6 @@ UNDEFINED = r"""undefined | Undefined. | UNDEFINED | not defined | "undefined" |
 def test_undefined_in_its_honest_spellings(typed, key):
     assert quizgen.check_answer(typed, key).verdict == "correct"
     assert quizgen.check_answer(typed, 0).verdict == "incorrect"
-
-
-def test_every_story_has_its_cases_and_units_in_the_list():
-    words = {story.cases for story in STORIES} | {story.unit for story in STORIES}
-    for unit in words - {"out of 100"}:
-        for typed in (f"12 {unit}", f"12 ({unit})^2", f"12 {unit} squared"):
-            assert read_number(typed) == 12, typed
 
 
 def test_blank_is_whatever_cannot_be_seen():

@@ -260,3 +260,8 @@ def test_the_key_scores_full_marks(tmp_path):
         assert site.send(part, answer, skip=False)[1].startswith("Correct")
     graded = quizgen.grade(site.out)
     assert graded.sheets["s001"].points == graded.out_of
+
+
+def test_a_doubtful_answer_is_sent_back_alike_whether_it_is_right_or_not(site):
+    right, wrong = (site.send("1a", f"({number})") for number in (site.key["s001"]["1a"], 901))
+    assert right == wrong and right[0] == "unreadable"

@@ -90,7 +90,7 @@ def _show(mark: "Mark", err: bool = False) -> None:
     judgement = mark.judgement
     verdict = click.style(judgement.verdict, fg=VERDICT_COLOURS.get(judgement.verdict))
     line = f"{mark.part}  {verdict}  {short_decimal(mark.points)}/{short_decimal(mark.out_of)}"
-    if judgement.read_as:
+    if judgement.read_as and judgement.verdict != "unreadable":
         line += f"  read as {judgement.read_as}"
     if judgement.diagnoses:
         line += f"  [{', '.join(judgement.diagnoses)}]"

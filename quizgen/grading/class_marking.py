@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from quizgen.grading.cell_formats import Trace, traces
 from quizgen.grading.spreadsheets import mark_rows
 from quizgen.grading.standing import Counted, Standings
 from quizgen.marking.marks import MarkedSheet
@@ -20,11 +21,12 @@ class StudentGrader:
     counted: Sequence[Counted | None]
     feedback: Path
 
-    def __call__(self, position: int) -> tuple[MarkedSheet | None, SheetSummary, bytes]:
-        """Their standing, what the report needs of it, and their rows of marks.csv."""
+    def __call__(self, position: int) -> tuple[MarkedSheet | None, SheetSummary, bytes, list[Trace]]:
+        """Their standing, what the report needs of it, their rows of marks.csv, and signs of cell formats."""
         record = self.standings.record
         student, problems = record.students[position], record.problems(position)
         if sheet := self.standings.of(position, problems, self.counted[position]):
             page = feedback_html(sheet_of(record.header, student, problems), sheet)
             (self.feedback / f"{student.file_stem}.html").write_bytes(page.encode())
-        return sheet, summarise(student, problems, sheet), mark_rows(sheet) if sheet else b""
+            return sheet, summarise(student, problems, sheet), mark_rows(sheet), traces(sheet, problems)
+        return None, summarise(student, problems, None), b"", []

@@ -12,6 +12,7 @@ import msgspec
 from quizgen.classfiles.gradebook import FilledGradebook, fill_gradebook
 from quizgen.errors import QuizgenError
 from quizgen.files import write_whole
+from quizgen.grading.cell_formats import review_cell_formats
 from quizgen.grading.class_marking import StudentGrader
 from quizgen.grading.ledger import Outcome
 from quizgen.grading.review import review_marks, review_overrides, review_submissions
@@ -76,11 +77,12 @@ def write_results(
         (area / "feedback").mkdir()
         grader = StudentGrader(outcome.standings, counted, area / "feedback")
         results = list(for_each(grader, len(students), output.workers, output.progress))
-        sheets = {sheet.student.id: sheet for sheet, _, _ in results if sheet}
-        summaries = [summary for _, summary, _ in results]
+        sheets = {sheet.student.id: sheet for sheet, _, _, _ in results if sheet}
+        summaries = [summary for _, summary, _, _ in results]
         resemblances = find_copying(summaries)
         review = [*review_submissions(outcome, sheets), *review_overrides(outcome, sheets), *noted]
         review += [item for sheet in sheets.values() for item in review_marks(sheet)]
+        review += review_cell_formats(outcome, [trace for _, _, _, traces in results for trace in traces])
         review += [ReviewItem(r.student, "resembles another sheet", " ".join(r.parts), r.detail) for r in resemblances]
         filled = _filled_gradebook(outcome, output, sheets, out_of)
         if filled:
@@ -88,7 +90,7 @@ def write_results(
             if filled.data:
                 (area / filled.file_name).write_bytes(filled.data)
         (area / "grades.csv").write_bytes(grades_file(students, sheets, out_of))
-        (area / "marks.csv").write_bytes(marks_file(rows for _, _, rows in results))
+        (area / "marks.csv").write_bytes(marks_file(rows for _, _, rows, _ in results))
         (area / "review.csv").write_bytes(review_file(review))
         (area / "report.html").write_bytes(report_html(title, summaries, resemblances, review).encode())
 

@@ -38,7 +38,7 @@ class ProblemMarker:
         if override and override.points is not None:
             return Mark(label, typed, judgement, min(override.points, out_of), out_of, override.reason, by_hand=True)
         if override:
-            judgement = Judgement("correct", judgement.read_as, share=ONE, value=judgement.value)
+            judgement = Judgement("correct", judgement.read_as, share=ONE, value=judgement.value, doubt=judgement.doubt)
             note = f"Accepted by the instructor. {override.reason}".strip()
         elif judgement.verdict == "carried":
             judgement = replace(judgement, share=exact(self.scheme.options.carried_credit))

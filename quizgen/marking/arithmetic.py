@@ -11,10 +11,13 @@ from quizgen.problem.numbers import Number, rounded
 
 DEEPEST = 20
 _MOST_BITS = 4096
-_ROOT_NOISE = Number(1, 10**45)
+_NOISE = Number(1, 10**45)
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _NUMBER, _END = "number", "end"
-_TOKEN = rf"( ?)(?:({NUMERAL})|(sqrt|frac|.))"
+_BASES = {"ln": None, "log": None, "log10": 10, "log2": 2}
+# Straight after a digit, e^ may be a power of ten; and e^2 may be a squared residual.
+FUNCTION = r"(?:log10|log2|log|ln|exp)(?= ?[({])|(?<![\d.])e\^(?!2(?![\d.,])|[({]2[)}])"
+_TOKEN = rf"( ?)(?:({NUMERAL})|(sqrt|frac|{FUNCTION}|.))"
 
 _INCOMPLETE = "The calculation is incomplete, or its brackets do not match."
 _MIXED = "It could be a mixed number or two numbers. Write one decimal or one fraction."
@@ -101,7 +104,7 @@ class _Parser:
 
     def _factor_follows(self) -> bool:
         """2(3+4) and (1-0.78)(9/7) are products; with a space they could be two answers."""
-        if self.next in ("sqrt", "frac"):
+        if self.next in ("sqrt", "frac", "exp") or self.next in _BASES:
             return True
         return self.next in ("(", "[") and not self.tokens[self.position][0]
 
@@ -119,9 +122,11 @@ class _Parser:
             self.take()
             self.numerals += 1
             return self.numerals - 1
-        if self.next == "sqrt":
+        if self.next in ("sqrt", "exp") or self.next in _BASES:
+            return (self.take(), self._bracketed(depth, "({"))
+        if self.next == "e^":
             self.take()
-            return ("sqrt", self._bracketed(depth, "({"))
+            return ("exp", self._signed(depth))
         if self.next == "frac":
             self.take()
             return ("/", self._bracketed(depth, "{"), self._bracketed(depth, "{"))
@@ -144,7 +149,7 @@ class _Parser:
 
 
 def _work(tree: Tree, operands: Sequence[Number]) -> tuple[Number, bool]:
-    """The value, and whether it is exact. Only an irrational root is not: it has 50 digits, as keys do."""
+    """The value, and whether it is exact. Roots, logarithms and exponentials have 50 digits, as keys do."""
     if type(tree) is int:
         return operands[tree], True
     operation = tree[0]
@@ -153,6 +158,9 @@ def _work(tree: Tree, operands: Sequence[Number]) -> tuple[Number, bool]:
         return -left, exact
     if operation == "%":
         return left / 100, exact
+    if operation == "exp" or operation in _BASES:
+        value = _exponential(left) if operation == "exp" else _logarithm(left, _BASES[operation])
+        return _without_noise(value, abs(value)), False
     right, right_exact = (Number(1, 2), True) if operation == "sqrt" else _work(tree[2], operands)
     if operation in ("^", "sqrt"):
         value, is_rational = _power(left, right)
@@ -165,9 +173,25 @@ def _work(tree: Tree, operands: Sequence[Number]) -> tuple[Number, bool]:
         raise Unreadable(TOO_LARGE)
     if exact and right_exact:
         return value, True
-    # Roots that cancel leave noise in the last digits: sqrt(2)^2 must be the integer 2.
-    short, size = rounded(value, 20), abs(left) if operation in "+-" else abs(value)
-    return (short if abs(value - short) <= size * _ROOT_NOISE else value), False
+    return _without_noise(value, abs(left) if operation in "+-" else abs(value)), False
+
+
+def _without_noise(value: Number, size: Number) -> Number:
+    """What cancels leaves noise in the last digits: sqrt(2)^2 and exp(ln(2)) must be the integer 2."""
+    short = rounded(value, 20)
+    return short if abs(value - short) <= size * _NOISE else value
+
+
+def _exponential(exponent: Number) -> Number:
+    if (value := OPERATIONS["exp"](exponent)) is None:
+        raise Unreadable(TOO_LARGE)
+    return value
+
+
+def _logarithm(value: Number, base: int | None) -> Number:
+    if (natural := OPERATIONS["ln"](value)) is None:
+        raise Unreadable("It takes the logarithm of a number that is not positive.")
+    return natural if base is None else natural / _logarithm(Number(base), None)
 
 
 def _power(base: Number, exponent: Number) -> tuple[Number, bool]:

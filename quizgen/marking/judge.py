@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from quizgen.marking.choices import read_choice
 from quizgen.marking.feedback import ROUNDED_EARLY, band_feedback, option_feedback
 from quizgen.marking.follow_through import Earlier, Working
 from quizgen.marking.near_misses import HINTS, near_miss
-from quizgen.marking.reader import Unreadable, is_blank, read_number
+from quizgen.marking.reader import Asked, Doubtful, Unreadable, is_blank, read_number
 from quizgen.problem.model import Part, Problem
 from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, exact_decimal, rounded
 from quizgen.problem.windows import find_band, half_unit
@@ -28,6 +29,7 @@ class Judgement(Struct, frozen=True, gc=False):
     share: Number = _NONE  # how much of the answer is right, from 0 to 1
     value: Number | None = None  # the number that was read
     near_miss: str = ""  # a key of HINTS; kept apart from the feedback, since it gives the answer away
+    doubt: str = ""  # why it may mean something else. Then even `unreadable` tells that it is not the key
 
     @property
     def explanation(self) -> str:
@@ -43,7 +45,7 @@ class Marker:
     """Judges one student's answers to one problem. Parts are taken in order."""
 
     def __init__(self, problem: Problem, decimal_mark: str | None = None) -> None:
-        self.notes, self.decimal_mark = problem.notes, decimal_mark
+        self.problem, self.notes, self.decimal_mark = problem, problem.notes, decimal_mark
         asked = frozenset(part.step for part in problem.parts if part.step and part.table)
         self.working = Working(problem.steps, asked)
 
@@ -53,12 +55,11 @@ class Marker:
         try:
             if part.options:
                 return self._choice(part, read_choice(typed, part.options, several=part.kind == "multi"))
-            return self._number(
-                part,
-                read_number(
-                    typed, percent=part.kind == "proportion", decimal_mark=self.decimal_mark, places=part.places
-                ),
-            )
+            percent, asked = part.kind == "proportion", Asked(self.problem, part)
+            value = read_number(typed, percent=percent, decimal_mark=self.decimal_mark, places=part.places, asked=asked)
+            return self._number(part, value)
+        except Doubtful as doubt:
+            return _in_doubt(self._number(part, doubt.value), str(doubt))
         except Unreadable as reason:
             return Judgement("unreadable", feedback=str(reason))
 
@@ -117,6 +118,13 @@ def _followed(read_as: str, sources: Sequence[Earlier], value: Number | None = N
     parts = " and ".join(f"({letter})" for letter in wrong)
     feedback = f"This is not the right answer, but it follows correctly from what you gave in {parts}."
     return Judgement("carried", read_as, feedback, carried_from=wrong, share=_ALL, value=value)
+
+
+def _in_doubt(judgement: Judgement, doubt: str) -> Judgement:
+    """An answer that may mean something else can earn its points, but is never called wrong."""
+    if judgement.verdict == "incorrect":
+        return Judgement("unreadable", judgement.read_as, doubt, value=judgement.value, doubt=doubt)
+    return replace(judgement, doubt=doubt)
 
 
 def _spelled(value: Number | None) -> str:

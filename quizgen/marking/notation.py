@@ -9,7 +9,7 @@ _COMMANDS = {
     **dict.fromkeys(("left", "right", "big", "bigl", "bigr", "displaystyle", "boxed", "bar", "hat", "widehat"), ""),
     **dict.fromkeys(("quad", "qquad", " ", ",", ";", ":", "!", "(", ")", "[", "]"), " "),
     **dict.fromkeys(("dots", "ldots"), "..."),
-    **{name: name for name in ("sqrt", "ln", "sigma", "nu", "beta", "delta", "%", "_", "{", "}")},
+    **{name: name for name in ("sqrt", "ln", "log", "exp", "sigma", "nu", "beta", "delta", "%", "_", "{", "}")},
     "div": "/",
     "pm": "±",
     "sim": "~",
@@ -25,8 +25,11 @@ def plain_notation(text: str) -> str:
         text = re.sub(r"((?<![\d.,])\d+·(?!10\^)\d+(?![.,]?\d))|·", lambda dot: dot[1] or "*", text)
     if "√" in text:
         text = re.sub(r"√ ?([\d.,]*\d)(?![\d.,]*\d| ?[/*^e])", r"sqrt(\1)", text).replace("√", "sqrt")
+    if "l" in text:
+        text = re.sub(r"log_(?:\{(10|2)\}|(10|2)|_?(1)_(0))(?= ?[({])", r"log\1\2\3\4", text)
+        text = re.sub(r"(?<![a-z])(ln|log) ([\d.,]*\d)(?![\d.,]*\d| ?[/*^e(]| \d)", r"\1(\2)", text)
     if "x" in text:
-        text = re.sub(r"(?<=[\d)\]}%])(?<!\b0(?=x)(?<![.,]0)) ?x ?(?=[-\d.(\[]|sqrt|frac)", "*", text)
+        text = re.sub(r"(?<=[\d)\]}%])(?<!\b0(?=x)(?<![.,]0)) ?x ?(?=[-\d.(\[]|sqrt|frac|ln|log|exp)", "*", text)
     if "e" in text:
         text = re.sub(r"(?<=\d) e(?=[-+]?\d)", "e", text)
     if "p" in text:

@@ -65,8 +65,9 @@ def _settled(digits: str, decimal_mark: str | None, marks: Sequence[str]) -> str
             "Its point could mark decimals or thousands. Use a comma for decimals, and nothing for thousands."
         )
     if "," in digits and (not decimal_mark or contradicted):
+        name = "comma" if mark == "," else "point"
         raise Unreadable(
-            "Its comma could mark decimals or thousands. Use a point for decimals, and nothing for thousands."
+            f"Its comma could mark decimals or thousands. Use a {name} for decimals, and nothing for thousands."
         )
     return mark
 

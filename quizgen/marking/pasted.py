@@ -20,6 +20,7 @@ _PLAIN = {
         ".": "。٫",
         ",": "、،",
         "%": "٪",
+        "e": "ᴇ⏨",
         "'": "‘’′ʼ´٬",
         '"': "“”„",
         # Typesetters group digits with these, so they say more than an ordinary space does.
@@ -44,6 +45,7 @@ def is_blank(typed: str) -> bool:
 def cleaned(typed: str) -> str:
     """The text in lower case, with plain digits and signs, and single spaces."""
     if not typed.isascii():
+        typed = _without_calculator_signs(typed)
         typed = re.sub(f"[{_SUPERSCRIPTS}]+", lambda raised: f"^({raised[0].translate(_LOWERED)})", typed)
         typed = re.sub(r"(?:(?<![\d.,])(\d+)\s?|(?<![\d.,]))([¼-¾⅐-⅞])", _fraction, typed)
     if not (typed.isascii() and typed.isprintable()):
@@ -52,6 +54,15 @@ def cleaned(typed: str) -> str:
     if "  " in typed:
         typed = re.sub(r"(?<=\d)  +(?=\d)", "; ", typed)
     return " ".join(typed.lower().split())
+
+
+def _without_calculator_signs(typed: str) -> str:
+    """A raised minus, a small 10 before an exponent, and a corner for a fraction. Two corners make a mixed number."""
+    if not re.search("[⁻₀⌟┘]", typed):
+        return typed
+    typed = re.sub(r"(?<![\d)])⁻(?=\.?\d)", "-", typed)
+    typed = re.sub(r"(?<=\d) ?[×x]₁₀(?=[-−+]?\d)", "e", typed).replace("×₁₀", "×10")
+    return re.sub(r"^([-−]?\d+)[⌟┘](\d+)$", r"\1/\2", typed)
 
 
 def _fraction(match: re.Match[str]) -> str:

@@ -4,22 +4,24 @@ Patterns in the reader's modules are compiled on first use, so that importing it
 """
 
 import re
+from collections.abc import Callable
 
-from quizgen.marking.arithmetic import DividesByZero, parse
+from quizgen.marking.arithmetic import FUNCTION, DividesByZero, parse
 from quizgen.marking.labels import is_label, without_lead_in
 from quizgen.marking.notation import plain_notation
 from quizgen.marking.pasted import cleaned, is_blank
+from quizgen.marking.printed import DAY, IS_A_DATE, doubt_about, without_wrapping
 from quizgen.marking.shown_work import agreed_value
-from quizgen.marking.units import is_unit
-from quizgen.marking.unreadable import NOT_A_NUMBER, TWO_ANSWERS, Unreadable
+from quizgen.marking.units import Asked, is_named_unit, is_unit
+from quizgen.marking.unreadable import NOT_A_NUMBER, TWO_ANSWERS, Doubtful, Unreadable
 from quizgen.problem.numbers import Number
 
-__all__ = ["LONGEST", "Unreadable", "is_blank", "read_number"]
+__all__ = ["LONGEST", "Asked", "Doubtful", "Unreadable", "is_blank", "read_number"]
 
 LONGEST = 200
 
 _PLAIN_DECIMAL = re.compile(r"(-?[0-9]+)(?:\.([0-9]+))?")
-_UP_TO_A_WORD = r"(?:[^\w°]|[\d_]|sqrt|frac|(?<=[\d.])e(?=[-+]?\d))*"
+_UP_TO_A_WORD = rf"(?:[^\w°€£]|[\d_]|sqrt|frac(?!t)|{FUNCTION}|(?<=[\d.])e(?=[-+]?\d))*"
 _ABOUT = r"\b(?:about|approx(?:imately|\.)?|roughly|around|exactly)(?![a-z])"
 _EQUALS = r" ?(?:(?<=[\d)%]) ?(?:[-=]>|[→⇒])|~=|= ?[~≈]|[=≈~]) ?"
 _PRECISION = (
@@ -34,23 +36,28 @@ _UNDEFINED = (
 )
 # One answer in two forms, as in 0.6625 (53/80). After a whole number the bracket could hold a factor or a fraction.
 _SECOND_FORM = r"((?:^|[=≈]) ?(?=.*[/%])-?\d*(?:[.,/]\d+%?|%)) \((?:[=≈] ?)?(-?[\d.,]+(?:/\d+|%)?)\)$"
-_DAY = r"(?:0?[1-9]|[12]\d|3[01])"
 _YEAR = r"(?:1[89]|2[01])\d\d"
 _DATE = (
-    rf"(?:{_DAY}( ?[-/.] ?){_DAY}\1\d{{4}}|{_YEAR}([-/.]){_DAY}\2{_DAY}|0[1-9][-/]{_YEAR}|{_YEAR}[-/]0[1-9])"
+    rf"(?:{DAY}( ?[-/.] ?){DAY}\1\d{{4}}|{_YEAR}([-/.]){DAY}\2{DAY}|0[1-9][-/]{_YEAR}|{_YEAR}[-/]0[1-9])"
     r"(?:[ t]\d+:.*)?"
 )
 _MONTH = r"(?<![a-z])(?:jan|feb|march|mar\b|apr|may\b|jun|jul|aug|sep|oct|nov|december|dec\b)"
-_IS_A_DATE = "It looks like a date, which a spreadsheet can make of a fraction. Give a decimal."
+_WHICH_LOGARITHM = "Its log could be to base e or to base 10. Write ln or log10."
 
 
 def read_number(
-    typed: str, *, percent: bool = False, decimal_mark: str | None = None, places: int | None = None
+    typed: str,
+    *,
+    percent: bool = False,
+    decimal_mark: str | None = None,
+    places: int | None = None,
+    asked: Asked | None = None,
 ) -> Number | None:
     """The value, or None for the answer "undefined".
 
     `percent` allows a percent sign. `decimal_mark` settles forms like 1,234 and no others. `places` is what the
     part asks for, if not the usual number; it only decides which side of shown work is the answer.
+    `asked` supplies the part's own unit.
     """
     text = typed.strip()
     if len(text) > LONGEST:
@@ -60,10 +67,35 @@ def read_number(
         if decimal_mark != "," or len(decimals) != 3:
             return Number(int(whole + decimals), 10 ** len(decimals))
 
-    sides, is_undefined = _sides(plain_notation(_without_punctuation(cleaned(text))))
+    text = cleaned(text)
+    sides, is_undefined = _sides(plain_notation(without_wrapping(_without_punctuation(text))))
     if len(sides) == 1 and re.fullmatch(_DATE, sides[0]):
-        raise Unreadable(_IS_A_DATE)
-    calculations = [parse(_without_unit(side), percent=percent, decimal_mark=decimal_mark) for side in sides]
+        raise Unreadable(IS_A_DATE)
+    try:
+        value = _value(sides, is_undefined, percent, decimal_mark, places, asked)
+    except Unreadable as reason:
+        # A side such as exp(1) may name the quantity and be no working, so the result is tried alone.
+        stated = _without_labels(sides, is_undefined, lambda side: _has_word(side) or bool(re.search(FUNCTION, side)))
+        if stated == sides:
+            raise
+        raise Doubtful(str(reason), _value(stated, is_undefined, percent, decimal_mark, places, asked)) from None
+    if "log" in text and sides and all(re.search(r"log ?[({]", side) for side in sides):
+        raise Doubtful(_WHICH_LOGARITHM, value)
+    if doubt := doubt_about(text):
+        raise Doubtful(doubt, value)
+    return value
+
+
+def _value(
+    sides: list[str],
+    is_undefined: bool,
+    percent: bool,
+    decimal_mark: str | None,
+    places: int | None,
+    asked: Asked | None,
+) -> Number | None:
+    numbers = [_without_unit(side, percent, asked) for side in sides]
+    calculations = [parse(number, percent=percent, decimal_mark=decimal_mark) for number in numbers]
     if is_undefined:
         for calculation in calculations:
             try:
@@ -89,7 +121,7 @@ def _sides(text: str) -> tuple[list[str], bool]:
     """The sides that hold numbers, and whether the answer ends by saying "undefined"."""
     text = without_lead_in(text.rstrip(". "))
     is_undefined = False
-    if _first_word(text) < len(text):
+    if _has_word(text):
         if (said := re.search(rf"(?:^|(?<=[=≈ ]))(?:(?:which |so )?is |so )?{_UNDEFINED}$", text)) is not None:
             text, is_undefined = text[: said.start()].rstrip("=≈, "), True
         text = re.sub(_ABOUT, "≈", re.sub(_PRECISION, "", text))
@@ -98,9 +130,17 @@ def _sides(text: str) -> tuple[list[str], bool]:
     sides = [side.strip().removesuffix("...") for side in re.split(_EQUALS, text)]
     if not sides[0] and (len(sides) > 1 or is_undefined):
         del sides[0]
-    while len(sides) > (not is_undefined) and _first_word(sides[0]) < len(sides[0]) and is_label(sides[0]):
-        del sides[0]
-    return sides, is_undefined
+    return _without_labels(sides, is_undefined, _has_word), is_undefined
+
+
+def _without_labels(sides: list[str], is_undefined: bool, may_be_label: Callable[[str], bool]) -> list[str]:
+    while len(sides) > (not is_undefined) and may_be_label(sides[0]) and is_label(sides[0]):
+        sides = sides[1:]
+    return sides
+
+
+def _has_word(text: str) -> bool:
+    return _first_word(text) < len(text)
 
 
 def _first_word(text: str) -> int:
@@ -109,15 +149,17 @@ def _first_word(text: str) -> int:
     return arithmetic.end() if arithmetic else 0
 
 
-def _without_unit(side: str) -> str:
+def _without_unit(side: str, percent: bool, asked: Asked | None) -> str:
+    if not percent and side.endswith("%") and is_named_unit("%", asked):
+        return side[:-1].rstrip()
     start = _first_word(side)
     if start == len(side):
         return side
     number = side[:start].rstrip("( ")
     words = side[len(number) :]
     # Joined to its number, one letter may be a multiplier or algebra: 2m.
-    if len(words) > 1 and is_unit(words.strip()):
+    if is_unit(words.strip(), asked) if len(words) > 1 else is_named_unit(words, asked):
         return number
     if number and re.search(r"\b(?:or|and|to)\b.*\d", words):
         raise Unreadable(TWO_ANSWERS)
-    raise Unreadable(_IS_A_DATE if re.search(_MONTH, words) and re.search(r"\d", side) else NOT_A_NUMBER)
+    raise Unreadable(IS_A_DATE if re.search(_MONTH, words) and re.search(r"\d", side) else NOT_A_NUMBER)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from quizgen.marking.arithmetic import Calculation
 from quizgen.marking.numerals import Numeral
 from quizgen.marking.unreadable import Unreadable
+from quizgen.problem.formula import operations_in
 from quizgen.problem.numbers import Number, usual_places
 
 
@@ -68,10 +69,14 @@ def _is_scientific(tree: object, numerals: Sequence[Numeral]) -> bool:
 
 
 def _slack(calculation: Calculation, value: Number) -> Number:
-    """Honest rounding keeps three figures or three places, so whole numbers and shorter decimals are exact."""
+    """Honest rounding keeps three figures or three places, so whole numbers and shorter decimals are exact.
+
+    Beside an exponential any decimal may be rounded, as in exp(2.3) = 10.
+    """
+    fewest = 1 if "exp" in operations_in(calculation.tree) else 3
     operands, slack = [numeral.value for numeral in calculation.numerals], Number(0)
     for position, numeral in enumerate(calculation.numerals):
-        if numeral.places > 0 and max(numeral.figures, numeral.places) >= 3:
+        if numeral.places > 0 and max(numeral.figures, numeral.places) >= fewest:
             operands[position] += numeral.unit / 2
             with suppress(Unreadable):  # an exponent such as 0.500 cannot be moved, and so is exact
                 slack += abs(calculation.value(operands) - value)

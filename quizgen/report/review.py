@@ -14,6 +14,7 @@ _TO_DECIDE = (
     "conflicting ids",
     "late",
     "unreadable",
+    "cell format",
     "gone from its file",
     "override lapsed",
     "unused override",

@@ -117,8 +117,9 @@ class Standing:
         if not self.left[label]:
             return Reply("refused", "Not saved: this part is final.")
         judgement = self._marks(self.answers | {label: typed})[label].judgement
-        if judgement.verdict in ("blank", "unreadable"):
-            return Reply("unreadable", f"Not saved, and no try is used. {judgement.feedback or 'Give an answer.'}")
+        if judgement.doubt or judgement.verdict in ("blank", "unreadable"):  # right or not, or it would be a free try
+            reason = judgement.doubt or judgement.feedback or "Give an answer."
+            return Reply("unreadable", f"Not saved, and no try is used. {reason}")
         standing = self.marks[label].judgement
         if made and (judgement.read_as, judgement.value) == (standing.read_as, standing.value):
             return Reply("saved", "This is the answer you have already given, so no try is used.")
