@@ -144,6 +144,12 @@ def test_typing_goes_on_in_the_same_box_after_the_question(sheet, passcode):
     holds(sheet, {"1b": "678"})
 
 
+def test_a_double_click_does_not_answer_the_question(sheet):
+    sheet.click("#start")
+    sheet.get_by_text("This is my own device").dispatch_event("click", {"detail": 2})
+    expect(sheet.locator("#passcode")).to_be_visible()
+
+
 def test_an_own_device_asks_once_and_its_draft_can_be_locked_or_erased(sheet, homework, questions):
     sheet.locator("[type=radio]").first.click()
     choose(sheet)

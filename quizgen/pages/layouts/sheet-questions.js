@@ -6,6 +6,8 @@ const byId = (id) => document.getElementById(id);
 // Gives the `returnValue` with which the dialog closes, which is "" if it is dismissed.
 function answerTo(dialog) {
   dialog.returnValue = "";
+  // A button may appear under the second half of a double click.
+  dialog.onclick = (event) => { if (event.detail > 1) event.preventDefault(); };
   dialog.showModal();
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true }));
 }
