@@ -70,7 +70,7 @@ def test_every_hint_says_something_defines_its_symbols_and_keeps_the_answer_back
         assert hint and not re.match("Here|Use your answer|Work out which of the facts", hint), where
         assert undefined_symbols(problem, part, blocks) == set(), where
         for option in (option for option in part.options if option.right):
-            assert f"rule out option {option.letter}" not in hint, where
+            assert f"rule out option ({option.letter})" not in hint, where
             assert plain_text(option.text) not in hint, where
         # A one-digit key may also be a constant in a formula, so there it must not stand as a result.
         key = re.escape(part.answer.rstrip("0").rstrip(".") if "." in part.answer else part.answer)
@@ -81,7 +81,7 @@ def test_every_hint_says_something_defines_its_symbols_and_keeps_the_answer_back
 def test_a_hint_goes_back_to_the_givens_and_says_what_its_symbols_are():
     attempt = next(iter(quizgen.practice_session("same-sample", seed=1)))
     assert " ".join(blocks_text(attempt.hint(attempt.problem.parts[7])).split()) == (
-        "MST = SST/(n - 1) R²_adj,2 = 1 - MSE_2/MST Here MSE_2 is your answer to part f and n is the number of cases."
+        "MST = SST/(n - 1) R²_adj,2 = 1 - MSE_2/MST Here MSE_2 is your answer to part (f) and n is the number of cases."
     )
 
 

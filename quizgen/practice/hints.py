@@ -106,7 +106,7 @@ class _Hint:
                 f"Exactly {right} of these {'is' if right == 1 else 'are'} right. Look for a counterexample to each."
             ]
         # Not the first wrong one, which would often point to the right one above it.
-        return [f"You can rule out option {wrong[sum(self.problem.draws) % len(wrong)]}."] if len(wrong) > 1 else []
+        return [f"You can rule out option ({wrong[sum(self.problem.draws) % len(wrong)]})."] if len(wrong) > 1 else []
 
     def _number_clues(self) -> list[str]:
         """The working's first sentence, and slips to avoid. For a count that sentence may settle it, so it is last."""
@@ -122,7 +122,7 @@ class _Hint:
     def _take(self, blocks: Sequence[Block], notation: Notation, uses: Collection[str] = ()) -> bool:
         """Add the blocks, and their symbols to the legend, unless a symbol would be left unexplained."""
         answers = {
-            self.quantities[name].symbol: f"your answer to part {letter}"
+            self.quantities[name].symbol: f"your answer to part ({letter})"
             for name, letter in self.answered.items()
             if name in uses
         }

@@ -64,7 +64,12 @@ def progress_key(*drills: Drill) -> str:
 def page_html(drills: Sequence[Drill], variants: int, *, scorm: bool) -> str:
     if not 1 <= variants <= MOST_VARIANTS:
         raise QuizgenError(f"Ask for 1 to {MOST_VARIANTS} variants of each template.")
-    packs = [_packed([_variant(drill, drill.draw(number)) for number in range(variants)]) for drill in drills]
+    packs, edition = [], 0
+    for drill in drills:
+        draws = [drill.draw(number) for number in range(variants)]
+        packs.append(_packed([_variant(drill, drawn) for drawn in draws]))
+        # Work under way carries over to a page made again with the same numbers and keys, however it is worded.
+        edition = crc32(encode([(d.problem.draws, [part.exact for part in d.problem.parts]) for d in draws]), edition)
     return layout("practice.html.j2").render(
         title=page_title(drills),
         signature=SIGNATURE,
@@ -73,7 +78,7 @@ def page_html(drills: Sequence[Drill], variants: int, *, scorm: bool) -> str:
             for drill, pack in zip(drills, packs, strict=True)
         ],
         key=progress_key(*drills),
-        edition=f"{crc32(encode(packs)):08x}",
+        edition=f"{edition:08x}",
         scorm=scorm,
     )
 

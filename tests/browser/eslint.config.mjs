@@ -8,7 +8,7 @@ export default [
     languageOptions: {
       sourceType: "script",
       // A page's scripts share one scope. A script may also name what it takes from another in a `global` comment.
-      globals: { ...globals.browser, Boxes: "readonly", Marking: "readonly", openProgress: "readonly", openSheet: "readonly" },
+      globals: { ...globals.browser, Boxes: "readonly", Marking: "readonly", openSheet: "readonly" },
     },
     rules: {
       eqeqeq: "error",

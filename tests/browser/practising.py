@@ -48,3 +48,23 @@ def answer(page, part, typed):
 def finish(page, problem):
     for part in problem.parts:
         assert "Correct" in answer(page, part, part.answer)
+
+
+def start(page, template, parts_right):
+    """Opens a topic and answers its first parts rightly."""
+    open_topic(page, template)
+    problem = shown_problem(page, template, 1)
+    for part in problem.parts[:parts_right]:
+        answer(page, part, part.answer)
+    return problem
+
+
+def to_menu(page):
+    page.click(".toolbar a")
+    page.wait_for_selector("#menu")
+
+
+def boxes(page):
+    """What is in each text box of the problem."""
+    page.wait_for_selector("#problem")
+    return [box.input_value() for box in page.locator("input.box").all()]

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from practising import answer, chain_of_answers, finish, open_topic, shown_problem, wrong_answer
+from practising import answer, chain_of_answers, shown_problem, start
 
 import quizgen
 from quizgen.marking.judge import Marker
@@ -235,27 +235,31 @@ def test_a_long_equation_can_be_scrolled_by_keyboard(tab, address, assert_access
     assert_accessible(tab)
 
 
-def test_progress_outlasts_a_reload_and_a_second_tab(tab, address):
-    other = tab.context.new_page()
-    other.goto(address)
+def test_a_hint_gives_the_method_and_says_what_its_symbols_are(tab, address):
     tab.goto(address)
-    open_topic(tab, "different-samples")
-    finish(tab, shown_problem(tab, "different-samples", 1))
-    open_topic(other, "same-sample")
-    problem = shown_problem(other, "same-sample", 1)
-    answer(other, problem.parts[0], problem.parts[0].answer)
-    answer(other, problem.parts[1], wrong_answer(problem.parts[1]))
-
-    other.reload()
-    assert shown_problem(other, "same-sample", 1) == problem
-    assert other.inner_text("#place") == f"Part 2 of {len(problem.parts)}"
-    other.click(".toolbar a")
-    assert other.inner_text('[href="#different-samples"] .standing') == "✓ 100%"
+    start(tab, "same-sample", 7)
+    tab.locator(".ask-hint").last.click()
+    assert tab.locator(".hint").last.locator(".equation").count() == 2  # MST, and then adjusted R²
+    assert "is the number of cases" in tab.locator(".hint").last.inner_text()
 
 
-def test_it_works_when_storage_is_refused(tab, tmp_path):
-    tab.add_init_script("Object.defineProperty(window, 'localStorage', { get() { throw new Error('refused') } })")
-    tab.goto(quizgen.practice_page(tmp_path / "one.html", "different-samples", seed=1, variants=1).as_uri())
-    finish(tab, shown_problem(tab, "different-samples", 1))
-    assert tab.inner_text("#score") == "100%"
-    assert "will not save" in tab.inner_text("#notice")
+def test_a_double_tap_acts_once(tab, address):
+    def double_tap(button):
+        button.evaluate("(button) => button.scrollIntoView({ block: 'end' })")
+        place = button.bounding_box()
+        for _ in range(2):
+            tab.mouse.click(place["x"] + place["width"] / 2, place["y"] + place["height"] / 2)
+            tab.wait_for_timeout(100)
+
+    tab.goto(address)
+    problem = start(tab, "same-sample", 1)
+    double_tap(tab.locator(".ask-solution").last)  # its solution has one step
+    third = problem.parts[2]
+    assert tab.locator(".solution:visible").count() == 1
+    assert tab.inner_text("#place").startswith("Part 3 ")
+
+    tab.wait_for_timeout(600)
+    tab.fill("#answer-c", third.answer)
+    double_tap(tab.locator(".check").last)
+    assert tab.locator(".solution:visible, .hint:visible, .verdict.blank").count() == 1
+    assert tab.evaluate("[work.results, work.missed]") == ["FSF", False]

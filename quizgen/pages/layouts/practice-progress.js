@@ -1,106 +1,59 @@
-// The student's progress, kept in the LMS if the page is a SCORM package, and otherwise in the browser.
+// The student's progress, and the store that keeps it in the browser.
+//
+// A store has a record for each topic that was opened: its standing { best, finished, variant } and, unless the page's
+// problems have changed since, the work on that variant { results, typed, missed, checked, done }.
+// `set(topic, record, { isTyping })` may put off a slow save while the student types.
+// A store calls `onChange(topic)` when another tab changes a record, and `onTrouble(words)` with why it cannot save, or "".
 "use strict";
 
-function openProgress({ key, edition, scorm }, topicKeys, warn) {
-  function browserStore() {
-    const name = `quizgen-practice-${key}`;
-    return {
-      trouble: "This browser will not save your progress, so it lasts only until you close the page.",
-      read: () => localStorage.getItem(name),
-      write: (text) => localStorage.setItem(name, text),
-      floor: 0,
-    };
+const NO_STANDING = { best: 0, finished: false, variant: null };
+
+const meanOfBest = (records) => Math.round((100 * records.reduce((sum, { best }) => sum + best, 0)) / records.length) / 100;
+
+// The list that keeps a record short. Pages of the first release stored only its first three entries.
+function recordFromList([best, finished, variant, results, missed, checked, done, typed]) {
+  const standing = { best, finished: Boolean(finished), variant };
+  if (results === undefined) return standing;
+  return { ...standing, results, typed, missed: Boolean(missed), checked: Boolean(checked), done: Boolean(done) };
+}
+
+function recordAsList({ best, finished, variant, results, missed, checked, done, typed }) {
+  const standing = [best, Number(finished), variant];
+  return results === undefined ? standing : [...standing, results, Number(missed), Number(checked), Number(done), typed];
+}
+
+// From the text of { edition, topics: { topic: list } }. Spoilt or missing text gives no records.
+function recordsFromText(readText, edition, topics) {
+  try {
+    const saved = JSON.parse(readText());
+    const lists = Object.entries(saved.topics).filter(([topic, list]) => topics.includes(topic) && Number.isFinite(list[0]));
+    return new Map(lists.map(([topic, list]) => [topic, recordFromList(saved.edition === edition ? list : list.slice(0, 3))]));
+  } catch {
+    return new Map();
+  }
+}
+
+function openBrowserStore({ key, edition, topics, onChange, onTrouble }) {
+  const name = `quizgen-practice-${key}`;
+  const standings = Boxes.openDrafts(name, { onChange });
+  const works = Boxes.openDrafts(`${name}-${edition}`, { onChange });
+  const fromFirstRelease = recordsFromText(() => localStorage.getItem(name), edition, topics);
+  const get = (topic) => ({ ...(standings.get(topic)?.value ?? fromFirstRelease.get(topic) ?? NO_STANDING), ...works.get(topic)?.value });
+  const checkStorage = () => onTrouble(works.isBlocked() ? "This browser will not save your progress. Keep this page open." : "");
+
+  function set(topic, { best, finished, ...work }) {
+    works.set(topic, work);
+    standings.set(topic, { best, finished, variant: work.variant });
+    checkStorage();
   }
 
-  function findLms() {
-    for (const start of [window, window.top.opener, window.opener]) {
-      for (let frame = start; frame; frame = frame.parent === frame ? null : frame.parent) {
-        try {
-          if (frame.API?.LMSInitialize) return frame.API;
-        } catch {
-          // A frame from another site may lie between this page and the LMS.
-        }
-      }
+  function clear() {
+    for (const topic of topics) {
+      standings.set(topic, NO_STANDING);
+      works.remove(topic);
     }
   }
 
-  function lmsStore() {
-    const lms = findLms();
-    if (!lms || String(lms.LMSInitialize("")) !== "true") {
-      warn("This page is not connected to your course, so your score is not being recorded there.");
-      return browserStore();
-    }
-    const wasComplete = ["completed", "passed"].includes(lms.LMSGetValue("cmi.core.lesson_status"));
-    const isComplete = () => wasComplete || topicKeys.every((topic) => standing(topic).finished);
-    addEventListener("pagehide", () => lms.LMSFinish(""), { once: true });
-    return {
-      trouble: "Your course did not save your latest progress. Keep this page open: it tries again with each answer.",
-      read: () => lms.LMSGetValue("cmi.suspend_data"),
-      write(text) {
-        const values = {
-          "cmi.suspend_data": text,
-          "cmi.core.exit": "suspend",
-          "cmi.core.lesson_status": isComplete() ? "completed" : "incomplete",
-          "cmi.core.score.min": "0",
-          "cmi.core.score.max": "100",
-          "cmi.core.score.raw": String(score()),
-        };
-        const replies = Object.entries(values).map(([name, value]) => lms.LMSSetValue(name, value));
-        // Committed at once, as browsers may drop what is sent while a page closes.
-        if ([...replies, lms.LMSCommit("")].some((reply) => String(reply) !== "true")) throw new Error("not saved");
-      },
-      // A score that the LMS already holds is never lowered, even if the package has been replaced.
-      floor: Number(lms.LMSGetValue("cmi.core.score.raw")) || 0,
-    };
-  }
-
-  // Each topic is [best percentage, 1 once a problem is finished, latest variant].
-  // That fits 100 topics in the 4,096 characters of SCORM's suspend_data.
-  const topics = {};
-  const store = scorm === undefined ? browserStore() : lmsStore();
-  let failing = false;
-
-  function standing(topic) {
-    const [best, finished, variant] = topics[topic] ?? [0, 0, null];
-    return { best, finished, variant };
-  }
-
-  function raise(topic, best, finished, variant) {
-    const before = standing(topic);
-    topics[topic] = [Math.max(best, before.best), Math.max(finished, before.finished), variant];
-  }
-
-  function score() {
-    const total = topicKeys.reduce((sum, topic) => sum + standing(topic).best, 0);
-    return Math.max(store.floor, Math.round((100 * total) / topicKeys.length) / 100);
-  }
-
-  // Takes in what is stored, which another tab may have added to. Gives the problem that was under way.
-  function load() {
-    try {
-      const saved = JSON.parse(store.read());
-      for (const topic of topicKeys.filter((topic) => saved.topics[topic]?.every(Number.isFinite))) {
-        const [best, finished, variant] = saved.topics[topic];
-        raise(topic, best, finished, standing(topic).variant ?? variant);
-      }
-      return saved.edition === edition ? saved.work : null;
-    } catch {
-      return null; // nothing is stored yet, or storage is refused
-    }
-  }
-
-  function record(work, percent, finished) {
-    load();
-    raise(work.topic, Math.round(100 * percent) / 100, Number(finished), work.variant);
-    try {
-      store.write(JSON.stringify({ edition, topics, work }));
-      if (failing) warn("");
-      failing = false;
-    } catch {
-      failing = true;
-      warn(store.trouble);
-    }
-  }
-
-  return { resumed: load(), standing, score, record };
+  checkStorage();
+  return { get, set, clear, score: () => meanOfBest(topics.map(get)) };
 }

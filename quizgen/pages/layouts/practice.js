@@ -1,22 +1,34 @@
 // Shows the topics, and one problem at a time. Each part is settled before the next appears.
+/* global $, PartView, openBrowserStore, openLmsStore */
 "use strict";
 
-const $ = (selector, within = document) => within.querySelector(selector);
-const HEADINGS = { correct: "✓ Correct", incorrect: "✗ Not right yet", unreadable: "Could not be read", blank: "" };
 const [FIRST_TRY, LATER, SHOWN] = "FLS";
+const DOUBLE_TAP = { milliseconds: 600, pixels: 40 };
 
 const links = [...document.querySelectorAll(".topics a")];
-const progress = openProgress(document.body.dataset, links.map((link) => link.dataset.key), warn);
-// { topic, variant, results: a letter for each part settled, missed: whether the open part has had a wrong answer }
-let work = progress.resumed;
-let problem;
+let topic, variants, problem; // those on screen
+// For `problem`. `results` has a letter for each part settled, and `typed` the text in each box. Of the open part, `missed`
+// is whether it has had a wrong answer or a step of its solution, and `checked` whether its text has been marked.
+let work;
+let views = [];
+let trouble = "";
 
-function warn(message) {
-  Object.assign($("#notice"), { textContent: message, hidden: !message });
-}
+const store = ("scorm" in document.body.dataset ? openLmsStore : openBrowserStore)({
+  key: document.body.dataset.key,
+  edition: document.body.dataset.edition,
+  topics: links.map((link) => link.dataset.key),
+  onChange(changed) {
+    showScores();
+    if (changed === topic) showProblem();
+  },
+  onTrouble: warn,
+  onEnd: () => document.body.classList.add("ended"),
+});
 
-function element(tag, properties) {
-  return Object.assign(document.createElement(tag), properties);
+function warn(words) {
+  if (words !== trouble) Object.assign($("#notice"), { textContent: words, hidden: !words });
+  trouble = words;
+  showStates();
 }
 
 // A pack is two lines of JSON: every text once, then the variants with a number in place of each text.
@@ -29,165 +41,162 @@ async function variantsOf(topic) {
 }
 
 const percentText = (percent) => `${Math.floor(percent)}%`;
-const isFinished = () => work.results.length === problem.parts.length;
+const isUnderWay = ({ results, typed, missed, done }) => !done && Boolean(results || missed || typed?.some(Boolean));
 
 function showScores() {
-  $("#score").textContent = percentText(progress.score());
-  $("#overall").value = progress.score();
+  $("#overall").value = store.score();
+  $("#score").textContent = percentText($("#overall").value);
   for (const link of links) {
-    const { best, finished } = progress.standing(link.dataset.key);
+    const record = store.get(link.dataset.key);
+    const { best, finished } = record;
     $("progress", link).value = best;
     $(".standing", link).textContent = best === 100 ? "✓ 100%" : best || finished ? `Best ${percentText(best)}` : "";
+    $(".under-way", link).textContent = isUnderWay(record) ? `Under way, at part ${record.results.length + 1}` : "";
   }
 }
 
-function save() {
+// The part last worked on says if that work is not saved, as the notice may be off screen in a tall frame.
+function showStates() {
+  const latest = views.findLast((view) => view.closed || work.missed || Boxes.read(view.form));
+  for (const view of views) {
+    if (trouble && view === latest) Boxes.show(view.form, "failed", { announce: false });
+    else if (view.closed || work.checked || !Boxes.read(view.form)) Boxes.show(view.form, "");
+    else Boxes.show(view.form, "unsent", { words: "Not checked yet", announce: false });
+  }
+}
+
+function save(changes, options) {
+  work = { ...work, ...changes };
+  work.done = work.results.length === problem.parts.length;
   const earned = problem.parts.filter((_, index) => work.results[index] === FIRST_TRY);
-  progress.record(work, 100 * earned.reduce((sum, part) => sum + Number(part.share), 0), isFinished());
+  const percent = Math.round(10_000 * earned.reduce((sum, part) => sum + Number(part.share), 0)) / 100;
+  const { best, finished } = store.get(topic);
+  store.set(topic, { ...work, best: Math.max(best, percent), finished: finished || work.done }, options);
   showScores();
 }
 
-async function route({ another = false, moveFocus = true } = {}) {
+async function route({ moveFocus = true } = {}) {
   const address = location.hash;
   const link = links.length === 1 ? links[0] : links.find((link) => link.hash === address);
+  const unpacked = link && (await variantsOf(link.dataset.key));
+  if (address !== location.hash) return;
+  const linkLeft = links.find((link) => link.dataset.key === topic);
+  [topic, variants] = [link?.dataset.key, unpacked];
+  showScores();
   if (link) {
-    const topic = link.dataset.key;
-    const variants = await variantsOf(topic);
-    if (address !== location.hash) return;
-    if (another || work?.topic !== topic) {
-      // Students start at different variants, and see them all before any comes round again.
-      const latest = progress.standing(topic).variant ?? Math.floor(Math.random() * variants.length);
-      work = { topic, variant: (latest + 1) % variants.length, results: "", missed: false };
-    }
-    problem = variants[work.variant];
-    showProblem($("b", link).textContent);
+    $("#title").textContent = $("b", link).textContent;
+    showProblem();
   }
   $("#menu").hidden = Boolean(link);
   $("#problem").hidden = !link;
-  if (moveFocus) {
-    scrollTo(0, 0);
-    (link ? $("#problem h2") : (links.find((link) => link.dataset.key === work?.topic) ?? $("#menu"))).focus();
-  }
+  if (moveFocus) focusAtTop(link ? $("#problem h2") : (linkLeft ?? $("#menu")));
 }
 
-function showProblem(title) {
-  $("#title").textContent = title;
+function focusAtTop(target) {
+  scrollTo(0, 0);
+  target.focus();
+}
+
+// Students start at different variants, and see them all before any comes round again.
+function startProblem() {
+  const variant = ((store.get(topic).variant ?? Math.floor(Math.random() * variants.length)) + 1) % variants.length;
+  problem = variants[variant];
+  save({ variant, results: "", typed: [], missed: false, checked: false });
+}
+
+function showProblem() {
+  views = [];
+  work = store.get(topic);
+  if (work.results === undefined) startProblem();
+  problem = variants[work.variant];
   $("#statement").innerHTML = problem.statement;
   $("#parts").replaceChildren();
-  [...work.results].forEach((result, index) => new PartView(problem.parts[index]).close(result));
+  for (const result of work.results) addPart().close({ wasShown: result === SHOWN });
   showNext();
+}
+
+function addPart() {
+  const index = views.length;
+  const withText = (text) => Object.assign([...work.typed], { [index]: text });
+  const view = new PartView(problem.parts[index], work.typed[index] ?? "", {
+    onType(text) {
+      save({ typed: withText(text), checked: false }, { isTyping: true });
+      showStates();
+    },
+    onCheck(text, verdict) {
+      if (verdict === "correct") return goTo(settle(work.missed ? LATER : FIRST_TRY, withText(text)));
+      save({ typed: withText(text), checked: Boolean(text), missed: work.missed || verdict === "incorrect" });
+      showStates();
+    },
+    // The page stays on the solution, so that no button of the next part slides under the finger.
+    onStep: (isLast) => (isLast ? settle(SHOWN, withText("")) : save({ missed: true })),
+  });
+  views.push(view);
+  return view;
+}
+
+function settle(result, typed) {
+  views.at(-1).close({ wasShown: result === SHOWN });
+  save({ results: work.results + result, typed, missed: false, checked: false });
+  return showNext();
+}
+
+function goTo(target) {
+  (target.closest(".part") ?? target).scrollIntoView({ block: "nearest" });
+  target.focus();
 }
 
 // Adds the next part or the ending, and gives what should take the focus there.
 function showNext() {
-  save();
   const count = problem.parts.length;
-  $("#ending").hidden = !isFinished();
-  $("#place").textContent = isFinished() ? "Finished" : `Part ${work.results.length + 1} of ${count}`;
-  if (!isFinished()) return $("input", new PartView(problem.parts[work.results.length]).form);
-  const right = [...work.results].filter((result) => result === FIRST_TRY).length;
-  $("#closing").innerHTML = problem.closing;
-  $("#result").textContent =
-    right === count ? "Every part right first time. Well done!" : `${right} of ${count} parts right first time.`;
-  return $("#result");
+  $("#ending").hidden = !work.done;
+  $("#place").textContent = work.done ? "Finished" : `Part ${work.results.length + 1} of ${count}`;
+  if (work.done) {
+    const right = [...work.results].filter((result) => result === FIRST_TRY).length;
+    $("#closing").innerHTML = problem.closing;
+    $("#result").textContent = right === count ? "Every part right first time. Well done!" : `${right} of ${count} parts right first time.`;
+  } else {
+    const view = addPart();
+    if (work.checked) view.mark();
+  }
+  showStates();
+  return work.done ? $("#result") : views.at(-1).find("input");
 }
 
-class PartView {
-  constructor(part) {
-    const view = $("#part").content.cloneNode(true);
-    Object.assign(this, { part, row: $(".part", view), form: $("form", view) });
-    $(".lead", view).innerHTML = part.lead;
-    $("h3", view).textContent = part.letter;
-    $(".fields", view).innerHTML = part.fields;
-    $(".hint", view).insertAdjacentHTML("beforeend", part.hint);
-    this.form.onsubmit = (event) => {
-      event.preventDefault();
-      if (!this.closed) this.check();
-    };
-    this.find(".ask-hint").onclick = () => this.showHint();
-    this.find(".ask-solution").onclick = () => this.showSolution();
-    $("#parts").append(view);
-  }
-
-  find(selector) {
-    return $(selector, this.row);
-  }
-
-  check() {
-    const { verdict, mistakes, feedback } = Marking.mark(this.part, new FormData(this.form).getAll(this.part.letter).join(""));
-    this.showVerdict(verdict, mistakes, feedback || (verdict === "incorrect" ? "Try again, or take a hint." : ""));
-    $("#announcer").textContent = `Part ${this.part.letter}: ${this.find(".verdict").textContent}`;
-    if (verdict === "correct") {
-      this.settle(work.missed ? LATER : FIRST_TRY).focus();
-    } else if (verdict === "incorrect") {
-      work.missed = true;
-      save();
-    }
-    if (verdict !== "correct") this.find(".actions").scrollIntoView({ block: "nearest" });
-  }
-
-  showVerdict(verdict, mistakes = [], feedback = "") {
-    const heading = element("p");
-    heading.append(element("b", { textContent: HEADINGS[verdict] }), " ");
-    for (const name of new Set(mistakes)) {
-      heading.append(element("small", { className: "mistake", textContent: name.replaceAll("-", " ") }), " ");
-    }
-    const box = Object.assign(this.find(".verdict"), { className: `marked verdict ${verdict}`, hidden: false });
-    box.replaceChildren(heading, element("p", { innerHTML: feedback }));
-  }
-
-  showHint() {
-    Object.assign(this.find(".hint"), { hidden: false }).focus();
-    this.find(".ask-hint").hidden = true;
-  }
-
-  // A step at a time while the part is open, so that the student can take over. All at once afterwards.
-  showSolution() {
-    const box = Object.assign(this.find(".solution"), { hidden: false });
-    const button = this.find(".ask-solution");
-    this.steps ??= [...this.part.steps.slice(0, -1), (this.part.steps.at(-1) ?? "") + this.part.key];
-    const step = element("div", { innerHTML: this.steps.splice(0, this.closed ? Infinity : 1).join(""), tabIndex: -1 });
-    box.append(step);
-    this.find(".hint").hidden = this.find(".ask-hint").hidden = true;
-    if (this.steps.length) {
-      box.append(Object.assign(button, { textContent: "Next step" }));
-      work.missed = true;
-      save();
-    } else {
-      button.hidden = true;
-      if (!this.closed) this.settle(SHOWN);
-    }
-    step.focus();
-    (this.steps.length ? button : step).scrollIntoView({ block: "nearest" });
-  }
-
-  settle(result) {
-    this.close(result, result !== SHOWN);
-    Object.assign(work, { results: work.results + result, missed: false });
-    const next = showNext();
-    (next.closest(".part") ?? next).scrollIntoView({ block: "nearest" });
-    return next;
-  }
-
-  close(result, keepTyped = false) {
-    this.closed = true;
-    this.row.classList.add(result === SHOWN ? "blank" : "correct");
-    for (const selector of [".check", ".ask-hint", ".hint"]) this.find(selector).hidden = true;
-    this.find(".ask-solution").textContent = "Show working";
-    for (const input of this.form.querySelectorAll("input")) {
-      if (this.part.choices) {
-        Object.assign(input, { checked: this.part.answer.split(", ").includes(input.value), disabled: true });
-      } else {
-        Object.assign(input, { value: keepTyped ? input.value : this.part.answer, readOnly: true });
-      }
-    }
-    if (result === SHOWN) this.find(".verdict").hidden = true;
-    else if (!keepTyped) this.showVerdict("correct");
-  }
+function another() {
+  if (isUnderWay(work) && !confirm("Discard your work on this problem, and start another?")) return;
+  startProblem();
+  showProblem();
+  focusAtTop($("#problem h2"));
 }
 
-for (const button of document.querySelectorAll(".another")) button.onclick = () => route({ another: true });
+function clearProgress() {
+  if (!confirm("Erase your scores and all your work on this page from this browser?")) return;
+  store.clear();
+  route();
+}
+
+// A button changes the page, so the second tap of a double tap would land on something that the student never chose.
+function ignoreSecondTaps() {
+  let first;
+  const onClick = (tap) => {
+    if (!tap.detail) return; // from the keyboard
+    const isSoon = first && tap.timeStamp - first.timeStamp < DOUBLE_TAP.milliseconds;
+    if (isSoon && Math.hypot(tap.clientX - first.clientX, tap.clientY - first.clientY) < DOUBLE_TAP.pixels) {
+      tap.preventDefault();
+      tap.stopPropagation();
+    } else if (tap.target.closest("button")) {
+      first = tap;
+    }
+  };
+  addEventListener("click", onClick, { capture: true });
+}
+
+ignoreSecondTaps();
+for (const button of document.querySelectorAll(".another")) button.onclick = another;
+$("#clear")?.addEventListener("click", clearProgress);
 addEventListener("hashchange", () => route());
-showScores();
+// A page brought back by Back has missed what other tabs did meanwhile.
+addEventListener("pageshow", ({ persisted }) => persisted && route({ moveFocus: false }));
 if (window.DecompressionStream) route({ moveFocus: false });
 else warn("This browser is too old to open these problems. Please use a newer one.");

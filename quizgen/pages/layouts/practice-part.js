@@ -1,0 +1,88 @@
+// One part on the practice page: its box, verdict, hint and solution.
+"use strict";
+
+const $ = (selector, within = document) => within.querySelector(selector);
+const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const HEADINGS = { correct: "✓ Correct", incorrect: "✗ Not right yet", unreadable: "Could not be read", blank: "" };
+
+class PartView {
+  // The handlers are `onType(text)`, `onCheck(text, verdict)` and `onStep(isLast)`, for a step of the solution.
+  constructor(part, typed, handlers) {
+    const view = $("#part").content.cloneNode(true);
+    Object.assign(this, { part, handlers, row: $(".part", view), form: $("form", view) });
+    $(".lead", view).innerHTML = part.lead;
+    $("h3", view).textContent = part.letter;
+    $(".fields", view).innerHTML = part.fields;
+    $(".hint", view).insertAdjacentHTML("beforeend", part.hint);
+    Boxes.write(this.form, typed);
+    this.form.oninput = () => handlers.onType(Boxes.read(this.form));
+    this.form.onsubmit = (event) => {
+      event.preventDefault();
+      if (!this.closed) this.check();
+    };
+    Object.assign(this.find(".ask-hint"), { hidden: !part.hint, onclick: () => this.showHint() });
+    this.find(".ask-solution").onclick = () => this.showSolution();
+    $("#parts").append(view);
+  }
+
+  find(selector) {
+    return $(selector, this.row);
+  }
+
+  // Shows and gives the verdict on what is in the box.
+  mark() {
+    const typed = Boxes.read(this.form);
+    const { verdict, mistakes, feedback } = Marking.mark(this.part, this.part.choices ? typed.replaceAll(", ", "") : typed);
+    this.showVerdict(verdict, mistakes, feedback || (verdict === "incorrect" ? "Try again, or take a hint." : ""));
+    return verdict;
+  }
+
+  check() {
+    const verdict = this.mark();
+    $("#announcer").textContent = `Part ${this.part.letter}: ${this.find(".verdict").textContent}`;
+    this.handlers.onCheck(Boxes.read(this.form), verdict);
+    if (!this.closed) this.find(".actions").scrollIntoView({ block: "nearest" });
+  }
+
+  showVerdict(verdict, mistakes = [], feedback = "") {
+    const heading = element("p");
+    heading.append(element("b", { textContent: HEADINGS[verdict] }), " ");
+    for (const name of new Set(mistakes)) {
+      heading.append(element("small", { className: "mistake", textContent: name.replaceAll("-", " ") }), " ");
+    }
+    const box = Object.assign(this.find(".verdict"), { className: `marked verdict ${verdict}`, hidden: false });
+    box.replaceChildren(heading, element("p", { innerHTML: feedback }));
+  }
+
+  showHint() {
+    Object.assign(this.find(".hint"), { hidden: false }).focus();
+    this.find(".ask-hint").hidden = true;
+  }
+
+  // A step at a time while the part is open, so that the student can take over. All at once afterwards.
+  showSolution() {
+    const box = Object.assign(this.find(".solution"), { hidden: false });
+    const button = this.find(".ask-solution");
+    this.steps ??= [...this.part.steps.slice(0, -1), (this.part.steps.at(-1) ?? "") + this.part.key];
+    const step = element("div", { innerHTML: this.steps.splice(0, this.closed ? Infinity : 1).join(""), tabIndex: -1 });
+    box.append(step);
+    this.find(".hint").hidden = this.find(".ask-hint").hidden = true;
+    if (this.steps.length) box.append(Object.assign(button, { textContent: "Next step" }));
+    else button.hidden = true;
+    if (!this.closed) this.handlers.onStep(!this.steps.length);
+    step.focus({ preventScroll: true });
+    (this.steps.length ? button : step).scrollIntoView({ block: "nearest" });
+  }
+
+  // A part whose solution was shown holds the key, as does one whose answer was not kept.
+  close({ wasShown }) {
+    this.closed = true;
+    this.row.classList.add(wasShown ? "blank" : "correct");
+    for (const selector of [".check", ".ask-hint", ".hint"]) this.find(selector).hidden = true;
+    this.find(".ask-solution").textContent = "Show working";
+    if (wasShown || !Boxes.read(this.form)) Boxes.write(this.form, this.part.answer);
+    for (const input of this.form.querySelectorAll("input")) input[this.part.choices ? "disabled" : "readOnly"] = true;
+    if (wasShown) this.find(".verdict").hidden = true;
+    else this.mark();
+  }
+}
