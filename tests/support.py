@@ -4,6 +4,8 @@ import csv
 from functools import cache
 from pathlib import Path
 
+import pytest
+
 from quizgen.authoring.bank import Bank
 from quizgen.authoring.draws import random_stream
 from quizgen.marking.judge import judge_problem
@@ -11,6 +13,8 @@ from quizgen.pages.sheets import Sheet
 from quizgen.topic.statistics import residual_df
 
 ROOT = Path(__file__).parent.parent
+REFERENCE = ROOT.parent / "shared" / "reference"
+needs_reference = pytest.mark.skipif(not REFERENCE.exists(), reason="the reference data are not part of the project")
 THREE = ["same-sample", "rank-deficient", "missing-cases"]
 SEED = "a-seed-that-is-long-enough"
 

@@ -1,15 +1,16 @@
+import csv
 import json
 import random
+import re
 from fractions import Fraction
 
 import pytest
-from support import ROOT, write_csv
+from support import REFERENCE, ROOT, needs_reference, write_csv
 
 import quizgen
 from quizgen.owndata.explanation import as_json, as_text
+from quizgen.owndata.formulas import parse_formula
 
-REFERENCE = ROOT.parent / "shared" / "reference"
-needs_reference = pytest.mark.skipif(not REFERENCE.exists(), reason="the reference data are not part of the project")
 SMALL = "y,a,b,g\n1,0,NA,p\n3,1,2,q\n2,,1,p\n5,3,5,r\n4,2,2,q\n9,5,3,r\n7,4,8,p\n"
 
 
@@ -35,6 +36,54 @@ def test_every_reference_case():
         for name in ("n", "rank", "df_resid", "rss", "sst", "r2", "adj_r2"):
             tolerance = {"rel": case["rel_tol"], "abs": 0 if case[name] else case["rel_tol"]}
             assert model[name] == (None if case[name] is None else pytest.approx(case[name], **tolerance)), (name, case)
+
+
+@needs_reference
+def test_formulas_agree_with_r_or_say_why_not():
+    """tests/renew_r_results.R fills in R's results. A message is that of a refusal, or of a difference in software."""
+    with (ROOT / "tests/data/r-results.tsv").open(encoding="utf-8") as file:
+        cases = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    assert sum(not case["message"] for case in cases) >= 60
+    for case in cases:
+        data, formula = REFERENCE / f"{case['data']}.csv", case["formula"]
+        if case["message"].startswith("refused: "):
+            with pytest.raises(quizgen.QuizgenError, match=re.escape(case["message"].removeprefix("refused: "))):
+                quizgen.compare(data, formula)
+            continue
+        (model,) = as_json(quizgen.compare(data, formula))["models"]
+        causes = " ".join(found["cause"] for found in model["software"])
+        assert case["message"] in causes if case["message"] else not causes, case
+        in_r = next((found for found in model["software"] if found["program"] == "R"), model)
+        if in_r["rank"] is not None:
+            assert (model["n"], in_r["rank"]) == (int(case["n"]), int(case["rank"])), case
+            assert in_r["rss"] == pytest.approx(float(case["rss"]), rel=1e-9 if in_r is model else 1e-6, abs=0), case
+
+
+def test_compare_stays_exact_and_says_where_r_differs(compare):
+    rows = [f"{i * i % 7},{70 + i},{(70 + i) / 3:.15g}" for i in range(9)]
+    comparison = compare("\n".join(["y,feet,yards", *rows]), "y ~ feet + yards", "y ~ feet")
+    assert [model.fit.rank for model in comparison.models] == [3, 2]
+    rss = float(comparison.models[1].fit.rss)
+    assert f"Software differs (RSS {rss:.7g}): R takes yards for redundant" in "\n".join(as_text(comparison))
+    assert comparison.differences[1] == []
+
+
+@pytest.mark.parametrize(
+    ("formula", "terms"),
+    [
+        ("y ~ .", "a + b + g"),
+        ("log(y) ~ . - b + y", "a + g + y"),
+        ("y ~ a + y", "a"),
+        ("y ~ -a + b", "b"),
+        ("y ~ a + (b - 1)", "0 + a + b"),
+        ("y ~ (a + b + g)^2 - a:b", "a + b + g + a:g + b:g"),
+        ("y ~ g / a", "g + g:a"),
+        ("y ~ a * b %in% g", "a + b:g + a:b:g"),
+    ],
+)
+def test_terms_are_expanded_as_in_r(formula, terms):
+    expanded = parse_formula(formula, "yabg").for_python({name: name for name in "yabg"})
+    assert expanded.partition(" ~ ")[2] == terms
 
 
 @needs_reference
@@ -74,6 +123,7 @@ def test_json_has_numbers_and_nulls(run, tmp_path):
         ("body mass,wing,wing span", "body mass ~ wing + wing span"),
         ("y,mass (kg),a-b", "y ~ mass (kg) + `a-b`"),
         ("größe,log,v0", "größe ~ log + I(v0^1)"),
+        ("y,wing span,mass (kg)", "y ~ wing.span + mass..kg."),
         ("Y,A,B", "y ~ a + b"),
         ("y,2020,e", "y ~ `2020` + I(1e0*e)"),
     ],
@@ -88,6 +138,41 @@ def test_decimal_commas_a_title_and_a_unicode_minus(compare):
     assert compare("Trial 7\n\ny;x\n1,5;−1\n2,125;0\n1.234,5;2\n", "y ~ x").models[0].fit.rss == plain.rss
 
 
+CASES = [("1.5", "2", "p"), ("3", "{gap}", "q r"), ("2.25", "7", "p"), ("5", "3", "q r"), ("4", "6", "p")]
+
+
+def laid_out(header, row, gap="NA"):
+    lines = [row.format(*cells, case=case).format(gap=gap) for case, cells in enumerate(CASES, 1)]
+    return "\n".join([header, *lines, ""])
+
+
+PLAIN = laid_out("y,x,g", "{},{},{}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *[laid_out("y,x,g", "{},{},{}", gap) for gap in ("", "NaN", "N/A", "#N/A", "<NA>", ".", ".A", "#DIV/0!")],
+        laid_out('"y" "x" "g"', '"{case}" {} {} "{}"'),
+        laid_out('"y" "x" "g"', '{} {} "{}"'),
+        laid_out('"y" "x" "g"', '"{case}" {} {} "{}"').replace(".", ","),
+        laid_out("# A comment\n  y    x  g", '  {}   {}  "{}"').replace("\n", "\r\n"),
+        laid_out('"y","x","g"', '"{case}",{},{},"{}"'),
+        laid_out("y\tx\tg", "{case}\t{}\t{}\t{}"),
+        laid_out('"","y","x","g"', '"{case}",{},{},"{}"'),
+        laid_out(",y,x,g", "{case},{},{},{}", gap=""),
+    ],
+)
+def test_files_as_programs_write_them(compare, text):
+    expected, found = (compare(each, "y ~ .").models[0].fit for each in (PLAIN, text))
+    assert (found.cases, found.coefficients) == ((0, 2, 3, 4), expected.coefficients)
+
+
+def test_a_summarys_word_or_a_gaps_mark_can_be_a_category(compare):
+    assert compare(PLAIN.replace("p", "Total"), "y ~ g").models[0].fit.n == 5
+    assert compare(PLAIN.replace("p", "N/A"), "y ~ factor(g)").models[0].fit.n == 5
+
+
 def test_a_converted_unit_is_pointed_out_but_a_correlated_column_is_not(compare):
     chance = random.Random(1)
     kilograms = [round(chance.uniform(50, 99), 1) for _ in range(30)]
@@ -100,22 +185,29 @@ def test_a_converted_unit_is_pointed_out_but_a_correlated_column_is_not(compare)
     ("text", "formula", "message"),
     [
         ("y,Wind\n1,2\n", "y ~ wnd", "no column 'wnd'. Did you mean 'Wind'"),
-        ("y,x\n1,2\n2,n/a\n3,5\n", "y ~ x", "row 3: 'n/a' in column 'x' cannot be read as a number"),
+        ("y,x\n1,2\n2,<5\n3,5\n", "y ~ x", "row 3: '<5' in column 'x' cannot be read as a number"),
         ('y,x\n1,"1,234"\n2,5\n', "y ~ x", "row 2: .* decimals or thousands"),
         (SMALL, "y ~ log(a)", r"row 2: log\(a\) is undefined where a is 0"),
         ("y,a,b\n1,,2\n2,3,\n", "y ~ a + b", "no row has a value for every variable"),
         ("y,id\n" + "".join(f"{i},s{i}\n" for i in range(70)), "y ~ id", "limit of 60 columns"),
-        (SMALL, "y ~ " + "*".join(["(a+b+g)"] * 30), "too many terms"),
+        (SMALL, "y ~ " + "*".join(f"I(a + {i})" for i in range(30)), "too many terms"),
+        (SMALL, "y ~ " + "(" * 900 + "a" + ")" * 900, "nested more than"),
+        (SMALL, "y ~ I(" + "a+" * 990 + "a)", "too many operators"),
         (SMALL, "y ~ I((a^20)^20)", "at most 20"),
         (SMALL, "y ~ a^2", r"Write I\(x\^2\)"),
         (SMALL, "g ~ a", "must be a number"),
         (SMALL, "y ~ log(g)", "holds text"),
         (SMALL, "y = a", "needs one ~"),
-        (SMALL, "y ~ a +", "cannot be read"),
+        (SMALL, "y ~ a +", "ends too soon"),
         (SMALL, "y ~ exit(a)", "no function exit"),
-        (SMALL, "y ~ I(a[0])", "cannot be worked out"),
+        (SMALL, "y ~ I(a[0])", "is out of place"),
         (SMALL, "y ~ 0", "neither an intercept nor a predictor"),
         ("y,x\n", "y ~ x", "no data"),
+        (PLAIN.replace("7,p", "7,N/A"), "y ~ g", "row 4: 'N/A' in column 'g' could be a gap or a category"),
+        (PLAIN + "15.75,18,Total\n", "y ~ x", "row 7: 'Total' seems to label a summary"),
+        (PLAIN + "15.75,18,\n", "y ~ x", "row 7: its numbers are the totals of the rows above"),
+        ("y x\n1 2\n3 5\n4\n6 1\n", "y ~ x", "row 4: it has 1 cell between its spaces"),
+        ("y,x\n1,2,5\n2,3,5\n3,1,7\n", "y ~ x", "3 cells under 2 headings"),
         ("y,x\n1,gas\n2,Gas\n", "y ~ x", "row 3: column 'x' has both 'gas' and 'Gas'"),
     ],
 )

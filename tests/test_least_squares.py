@@ -5,12 +5,10 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from support import ROOT
+from support import REFERENCE, needs_reference
 
 from quizgen import QuizgenError, fit
 from quizgen.regression import Undefined, common_cases
-
-REFERENCE = ROOT.parent / "shared" / "reference"
 
 
 def columns(**rows):
@@ -45,7 +43,7 @@ def test_reference_examples(data, predictors, cases, expected):
     assert (result.rank, result.sst, result.rss, str(result.adj_r2)) == expected
 
 
-@pytest.mark.skipif(not REFERENCE.exists(), reason="the NIST data sets are not part of the project")
+@needs_reference
 @pytest.mark.parametrize("name", ["longley.csv", "filip.csv"])
 def test_nist_certified_rss(name):
     case = next(c for c in map(json.loads, (REFERENCE / "cases.jsonl").read_text().splitlines()) if c["data"] == name)

@@ -1,14 +1,19 @@
-import re
+import random
 import shutil
-import subprocess
+import sys
 from fractions import Fraction
+from math import log
 
 import pandas
 import pytest
+from labs import marks_lost
 from statsmodels.formula.api import ols
-from support import ROOT, SEED, key_of, snapshot
+from support import REFERENCE, ROOT, SEED, judged, key_of, needs_reference, snapshot, totals, write_csv
 
 import quizgen
+from quizgen.authoring import template
+from quizgen.authoring.draws import random_stream
+from quizgen.exports.spellings import spellings
 from quizgen.sets.record import Record
 
 FAMILIES = {
@@ -24,40 +29,97 @@ def generated(tmp_path, formulas, data=ROOT / "examples/flats.csv", **options):
     return quizgen.generate(spec, students=4, seed=SEED, out=tmp_path / "set").directory
 
 
-def run_python(code, capsys):
-    exec(code, {})
-    return capsys.readouterr().out
-
-
-def run_r(code, _):
-    if not shutil.which("Rscript"):
-        pytest.skip("R is not installed")
-    return subprocess.run(["Rscript", "-e", code], capture_output=True, text=True, check=True).stdout
-
-
-@pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("family", FAMILIES)
-@pytest.mark.parametrize(("language", "run_code"), [("python", run_python), ("r", run_r)])
-def test_the_printed_code_gives_the_keys_from_the_file_issued(
-    tmp_path, monkeypatch, capsys, family, language, run_code
-):
+def test_the_printed_code_earns_full_marks_on_the_file_issued(tmp_path, family):
     out = generated(tmp_path, FAMILIES[family])
-    monkeypatch.chdir(tmp_path)
-    for student, (problem,) in Record(out).sheets():
-        assert problem.case == family
-        shutil.copy(out / f"students/{student.id}.problem1.csv", "data.csv")
-        solution = (out / f"instructor/solutions/{student.id}.md").read_text(encoding="utf-8")
-        printed = run_code(re.search(rf"```{language}\n(.*?)```", solution, re.DOTALL)[1], capsys)
-        expected = {}
-        for i, line in enumerate(printed.splitlines(), 1):
-            names = ("r", "SST", "RSS", "df", "R2", "adj")
-            expected |= {f"{name}_{i}": float(value) for name, value in zip(names, line.split(), strict=True)}
-        expected["SST"] = expected["SST_1"]
-        asked = [part for part in problem.parts if part.step in expected]
-        assert len(asked) >= 7
-        for part in asked:
-            assert float(part.answer) == pytest.approx(expected[part.step], abs=0.51 * 10**-part.places)
+    assert {problem.case for _, (problem,) in Record(out).sheets()} == {family}
     assert len({tuple(key.values()) for key in key_of(out).values()}) == 4
+    assert marks_lost(out) == []
+
+
+@needs_reference
+@pytest.mark.parametrize(
+    ("data", "formulas"),
+    [
+        ("mtcars", ("mpg ~ poly(wt, 2):transmission", "mpg ~ (wt + log(hp, 2) + I(cyl == 4))^2 + mpg")),
+        ("mtcars", ("mpg ~ I(hp^-1)", "mpg ~ scale(1 / hp)", "mpg ~ transmission / wt", "mpg ~ wt %in% factor(vs)")),
+        ("airquality", ("scale(Ozone) ~ . - Day", "scale(Ozone) ~ scale(Wind):poly(Temp, 2)")),
+        ("longley", ("y ~ .", "1 / y ~ poly(x6, 3)")),
+    ],
+)
+def test_labs_on_the_reference_data(tmp_path, data, formulas):
+    assert marks_lost(generated(tmp_path, formulas, REFERENCE / f"{data}.csv")) == []
+
+
+def prices(tmp_path):
+    chance = random.Random(1)
+    areas = [chance.randint(50, 3000) for _ in range(40)]
+    rows = [[round(700 * area + chance.gauss(1e6, 3e5)), area, chance.randint(1, 7)] for area in areas]
+    return write_csv(tmp_path / "d.csv", [["price", "area", "rooms"], *rows])
+
+
+def test_a_large_sum_is_right_as_software_prints_it(tmp_path):
+    out = generated(tmp_path, ("price ~ area", "price ~ area + rooms"), prices(tmp_path))
+    assert "5 significant figures are enough" in (out / "students/s001.md").read_text(encoding="utf-8")
+    (problem,) = Record(out).problems(0)
+    part = next(part for part in problem.parts if part.step == "RSS_1")
+    rss = ols("price ~ area", pandas.read_csv(out / "students/s001.problem1.csv")).fit().ssr
+    typed = [f"{rss:.6e}", f"{rss:.4e}", f"{rss:.0f}", f"{rss * 1.0002:.6e}"]
+    verdicts = [judged(problem, **{part.letter: text})[part.letter].verdict for text in typed]
+    assert verdicts == ["correct", "correct", "correct", "incorrect"]
+    for_canvas = spellings(problem, part, None)
+    assert len(for_canvas) < 1000
+    assert set(typed[:3]) <= set(for_canvas)
+
+
+def test_a_printed_value_may_be_rounded_again():
+    @template("printed")
+    def printed(p):
+        p.given("R2", "0.75246", kind="proportion").ask("Find it.").from_software = True
+
+    problem = printed.draw(random_stream("any"))
+    verdicts = [judged(problem, a=text)["a"].verdict for text in ("0.752", "0.7525", "0.753", "0.754")]
+    assert verdicts == ["correct", "correct", "correct", "incorrect"]
+
+
+@pytest.mark.parametrize(
+    ("formula", "message"),
+    [
+        ("y ~ year + I(year^2) + I(year^3)", r"R takes I\(year\^3\) for redundant"),
+        ("y ~ feet + yards", "R takes yards for redundant"),
+        ("y ~ logged + log(feet)", r"R takes log\(feet\) for redundant"),
+        ("y ~ feet:year + feet:kind", "Python finds rank 4 where R finds 3"),
+        ("y ~ I(year^6)", "Python works out .* overflow"),
+        ("y ~ I(year * year * year)", "R works out .* overflow"),
+        ("y ~ I(1e-20 * feet)", "Python may find a rank below 2"),
+        ("y ~ site", "site has only one level"),
+        ("y ~ I(2 * y)", "RSS, which is exactly 0"),
+        ("y ~ yards", "software prints the same RSS"),
+    ],
+)
+def test_no_key_is_issued_where_software_would_not_give_it(tmp_path, monkeypatch, formula, message):
+    monkeypatch.setattr(sys.modules[template.__module__], "MOST_ATTEMPTS", 5)
+    feet = [60 + i * i % 23 for i in range(16)]
+    rows = [[i**3 % 19, 1950 + i, f, f"{f / 3:.15g}", f"{log(f):.15g}", "ab"[i % 2], "x"] for i, f in enumerate(feet)]
+    data = write_csv(tmp_path / "d.csv", [["y", "year", "feet", "yards", "logged", "kind", "site"], *rows])
+    with pytest.raises(quizgen.QuizgenError, match=message):
+        generated(tmp_path, ("y ~ feet", formula), data)
+    assert not (tmp_path / "set/students").exists()
+
+
+def test_labs_in_a_stored_set_regrade(tmp_path):
+    """The second lab's stored key has a column more than R's design."""
+    out = tmp_path / "set"
+    shutil.copytree(ROOT / "tests/data/stored-labs-1", out)
+    before = Record(out).problems(0)
+    answers = [["s001", f"{n}{part.letter}", part.answer] for n, lab in enumerate(before, 1) for part in lab.parts]
+    graded = quizgen.grade(out, write_csv(tmp_path / "answers.csv", [["student", "part", "answer"], *answers]))
+    regraded = quizgen.regrade(out)
+    assert totals(regraded) == totals(graded) == {"s001": graded.out_of}
+    after = Record(out).problems(0)
+    assert [lab.statement for lab in after] == [lab.statement for lab in before]
+    assert [part.exact for part in after[0].parts] == [part.exact for part in before[0].parts]
+    assert [labs[1].steps["r_2"].value for labs in (before, after)] == ["5", "4"]
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from quizgen.owndata.dataset import Dataset
 from quizgen.owndata.design import Design, Fitted
 from quizgen.owndata.formulas import parse_formula
 from quizgen.owndata.rounded_copies import RoundedCopy, rounded_copies
+from quizgen.owndata.software import Difference, differences
 from quizgen.problem.numbers import Number
 
 MOST_FORMULAS = 100
@@ -20,6 +21,7 @@ class Comparison:
     row_numbers: list[int]  # of each case, in the file
     models: list[Fitted]
     rounded_copies: list[list[RoundedCopy]]  # for each model
+    differences: list[list[Difference]]  # for each model: where software would give another answer
     same_cases: bool
     same_response: bool
     refits: list[Fitted]  # on the common cases, where only the cases differ and some are common
@@ -41,15 +43,16 @@ class Comparison:
 def compare(data: PathLike, formulas: Sequence[str]) -> Comparison:
     dataset = Dataset.read(Path(data))
     designs = designs_for(dataset, [formulas] if isinstance(formulas, str) else formulas)
-    models = [design.fit() for design in designs]
+    models = [design.fitted for design in designs]
     common = common_rows(designs)
     same_cases = all(len(design.complete) == len(common) for design in designs)
     same_response = share_response(designs)
     refits = []
     if same_response and common and not same_cases:
-        refits = [m if m.fit.n == len(common) else d.fit(common) for d, m in zip(designs, models, strict=True)]
-    copies = [rounded_copies(design, model) for design, model in zip(designs, models, strict=True)]
-    return Comparison(dataset.row_numbers, models, copies, same_cases, same_response, refits)
+        refits = [(d if len(d.complete) == len(common) else d.on(common)).fitted for d in designs]
+    copies = [rounded_copies(design) for design in designs]
+    in_software = [differences(design) for design in designs]
+    return Comparison(dataset.row_numbers, models, copies, in_software, same_cases, same_response, refits)
 
 
 def designs_for(data: Dataset, formulas: Sequence[str]) -> list[Design]:
@@ -63,5 +66,5 @@ def common_rows(designs: Sequence[Design]) -> list[int]:
 
 
 def share_response(designs: Sequence[Design]) -> bool:
-    first, *others = (design.values[design.formula.response] for design in designs)
+    first, *others = (design.numbers[design.formula.response] for design in designs)
     return all(other == first for other in others)

@@ -1,23 +1,31 @@
 """Turn a formula into columns, and fit it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from math import prod
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from quizgen.errors import QuizgenError
+from quizgen.owndata.calculation import Calculation, Values
 from quizgen.owndata.dataset import Dataset
-from quizgen.owndata.formulas import MOST_COLUMNS, Formula, Variable
-from quizgen.problem.formula import IRRATIONAL, evaluate, names_in, operations_in
-from quizgen.problem.numbers import Number, rounded
+from quizgen.owndata.formulas import MOST_COLUMNS, Formula
+from quizgen.owndata.syntax import Call, Column
+from quizgen.owndata.variables import Variable, is_comparison
+from quizgen.problem.numbers import ZERO, Number
 from quizgen.regression import Fit, fit
+from quizgen.regression.least_squares import INTERCEPT
 
 _RESPONSE = "(response)"
-_PLACES = 50
 # A column is redundant if the others leave less than this share of its sum of squares.
 _TOLERANCE = Number(1, 10**70)
 
-_Cells = Sequence[Number | None] | Sequence[str | None]
+_Term: TypeAlias = tuple[Variable, ...]
+_Columns: TypeAlias = dict[str, list[Any]]  # exact numbers, one for each complete case
 
 
 @dataclass(frozen=True)
@@ -29,95 +37,132 @@ class Fitted:
 
 
 class Design:
-    """A formula's variables, worked out once for every row."""
+    """A formula on the data, or on `rows` of them as if they were a file of their own."""
 
-    def __init__(self, data: Dataset, formula: Formula) -> None:
+    def __init__(self, data: Dataset, formula: Formula, rows: Sequence[int] | None = None) -> None:
         self.data, self.formula = data, formula
+        self.rows = range(len(data)) if rows is None else rows
         self.approximate = False
-        self.categorical: set[Variable] = set()
-        variables = dict.fromkeys([formula.response, *[variable for term in formula.terms for variable in term]])
-        self.values = {variable: self._cells(variable) for variable in variables}
-        if formula.response in self.categorical:
-            raise data.grid.error(f"the response {formula.response.label} holds categories. It must be a number.")
-        self.gaps = {row for cells in self.values.values() for row, cell in enumerate(cells) if cell is None}
-        self.complete = [row for row in range(len(data)) if row not in self.gaps]
+        self.categories: dict[Variable, Sequence[str | None]] = {}
+        self.numbers: dict[Variable, list[Values]] = {}
+        for variable in formula.variables:
+            self._work_out(variable)
+        if len(self.numbers.get(formula.response, ())) != 1:
+            raise data.grid.error(f"the response {formula.response.label} must be a number, in a single column.")
+
+        self.gaps = set[int]().union(*map(data.gaps, formula.named))
+        self._places = [place for place, row in enumerate(self.rows) if row not in self.gaps]
+        self.complete = [self.rows[place] for place in self._places]
         if not self.complete:
             raise data.grid.error(f"no row has a value for every variable of {formula.text!r}.")
+        self.response = self._kept(self.numbers[formula.response][0])
+        self.levels = {variable: sorted(set(self._kept(cells))) for variable, cells in self.categories.items()}
 
-    def fit(self, rows: Sequence[int] | None = None) -> Fitted:
-        """On the complete rows; `rows`, if given, are some of them."""
-        rows = self.complete if rows is None else rows
-        columns = self._columns(rows)
-        response = self.values[self.formula.response]
-        result = fit(
-            {_RESPONSE: [response[row] for row in rows], **columns},
-            _RESPONSE,
-            list(columns),
-            intercept=self.formula.intercept,
-            tolerance=_TOLERANCE if self.approximate else Number(0),
-        )
-        return Fitted(self.formula, result.renumbered(rows), len(columns), self.approximate)
+    def on(self, rows: Sequence[int]) -> "Design":
+        return self if list(rows) == list(self.rows) else Design(self.data, self.formula, rows)
 
-    def _cells(self, variable: Variable) -> _Cells:
-        if type(name := variable.tree) is str:
-            if not variable.as_categories and (numbers := self.data.numbers(name)) is not None:
-                return numbers
-            self.categorical.add(variable)
-            return self.data.categories(name, as_typed=variable.as_categories)
-        inputs = {}
-        for name in names_in(variable.tree):
-            if (numbers := self.data.numbers(name)) is None:
-                raise self.data.grid.error(f"{variable.label} needs numbers, but column {name!r} holds text.")
-            inputs[name] = numbers
-        # Quotients are rounded too: their common denominator would have thousands of digits.
-        is_rounded = bool(operations_in(variable.tree) & {*IRRATIONAL, "/"})
-        cells = []
-        for row, values in enumerate(zip(*inputs.values(), strict=True)):
-            value = evaluate(variable.tree, dict(zip(inputs, values, strict=True)))
-            if value is None and all(given is not None for given in values):
-                shown = ", ".join(
-                    f"{name} is {float(given or 0):g}" for name, given in sorted(zip(inputs, values, strict=True))
-                )
-                raise self.data.grid.error(
-                    f"{variable.label} is undefined where {shown}: a logarithm needs a positive value, a root one that "
-                    "is not negative, and nothing can be divided by 0. Correct the row, or write NA.",
-                    self.data.row_numbers[row],
-                )
-            if is_rounded and value is not None and (short := rounded(value, _PLACES)) != value:
-                value, self.approximate = short, True
-            cells.append(value)
-        return cells
-
-    def _columns(self, rows: Sequence[int]) -> dict[str, list[Number | int]]:
-        """As in R, a factor loses its first level where the rest of its term is in the model already."""
-        present: set[frozenset[Variable]] = {frozenset()} if self.formula.intercept else set()
-        columns: dict[str, list[Number | int]] = {}
-        for term in self.formula.terms:
-            choices = [self._choices(v, rows, drop_first=frozenset(term) - {v} in present) for v in term]
-            if len(columns) + prod(map(len, choices)) + self.formula.intercept > MOST_COLUMNS:
+    @cached_property
+    def columns(self) -> _Columns:
+        """R's design matrix, without the intercept."""
+        columns: _Columns = {}
+        for term, contrasted in self._codings(as_r=True):
+            widths = [len(self.numbers.get(v) or self.levels[v]) - (v in contrasted) for v in term]
+            if len(columns) + prod(widths) + self.formula.intercept > MOST_COLUMNS:
                 raise QuizgenError(
                     f"{self.formula.text!r} has more than the limit of {MOST_COLUMNS} columns, once "
                     f"{':'.join(v.label for v in term)} is in. A text column takes one for each different value."
                 )
-            for levels in product(*choices):
-                parts = [self._coded(v, level, rows) for v, level in zip(term, levels, strict=True)]
-                name = ":".join(
-                    v.label if level is None else f"{v.label}[{level}]" for v, level in zip(term, levels, strict=True)
-                )
-                columns[name] = parts[0] if len(parts) == 1 else [prod(cells) for cells in zip(*parts, strict=True)]
-            present.add(frozenset(term))
-            if len(term) == 1 and term[0] in self.categorical:
-                present.add(frozenset())  # its indicators add up to a column of ones
+            columns |= self._term_columns(term, contrasted)
         if not columns and not self.formula.intercept:
             raise QuizgenError(f"{self.formula.text!r} has neither an intercept nor a predictor.")
         return columns
 
-    def _choices(self, variable: Variable, rows: Sequence[int], drop_first: bool) -> Sequence[str | None]:
-        if variable not in self.categorical:
-            return [None]
-        cells = self.values[variable]
-        return sorted({str(cells[row]) for row in rows})[drop_first:]
+    @cached_property
+    def floats(self) -> dict[str, NDArray[np.float64]]:
+        """The design matrix in floating point, with any intercept."""
+        ones = {INTERCEPT: [1] * len(self.complete)} if self.formula.intercept else {}
+        return {name: as_floats(cells) for name, cells in (ones | self.columns).items()}
 
-    def _coded(self, variable: Variable, level: str | None, rows: Sequence[int]) -> list[Number | int]:
-        cells = self.values[variable]
-        return [cells[row] for row in rows] if level is None else [int(cells[row] == level) for row in rows]  # type: ignore[misc]
+    @cached_property
+    def fitted(self) -> Fitted:
+        fit = self._fit(self.columns).renumbered(self.complete)
+        return Fitted(self.formula, fit, len(self.columns), self.approximate)
+
+    def fit_with_every_level(self) -> Fit:
+        """The fit of a program that leaves a level out only where the other columns make up for it."""
+        codings = list(self._codings(as_r=False))
+        if codings == list(self._codings(as_r=True)):
+            return self.fitted.fit
+        return self._fit({name: cells for coding in codings for name, cells in self._term_columns(*coding).items()})
+
+    def _work_out(self, variable: Variable) -> None:
+        node = variable.node
+        is_factor = isinstance(node, Call) and node.function == "factor"
+        inside = node.arguments[0] if isinstance(node, Call) and is_factor else node
+        if isinstance(inside, Column) and (is_factor or self.data.numbers(inside.name) is None):
+            cells = self.data.categories(inside.name, as_typed=is_factor)
+            self.categories[variable] = [cells[row] for row in self.rows]
+            return
+        calculation = Calculation(self.data, self.rows, variable)
+        columns = calculation.columns()
+        self.approximate |= calculation.approximate
+        if is_comparison(inside):
+            self.categories[variable] = ["TRUE" if value else "FALSE" for value in columns[0]]
+        else:
+            self.numbers[variable] = columns
+
+    def _codings(self, as_r: bool) -> Iterator[tuple[_Term, set[Variable]]]:
+        """Each term, with the factors that lose their first level in it.
+
+        A factor does where the rest of its term is in the model already. R takes it to be there if it is any part of
+        an earlier term, even if that term does not span it, as wt:hp does not span wt.
+        """
+        earlier: list[set[Variable]] = []
+        has_constant = self.formula.intercept
+        for term in self.formula.terms:
+            factors = [variable for variable in term if variable in self.levels]
+            contrasted = {
+                factor
+                for factor in factors
+                if not (rest := set(term) - {factor}) or any(rest <= e if as_r else rest == e for e in earlier)
+            }
+            if factors and not has_constant:  # the first factor stands in for the intercept
+                contrasted.discard(factors[0])
+                has_constant = True
+            earlier.append(set(term))
+            yield term, contrasted
+
+    def _term_columns(self, term: _Term, contrasted: set[Variable]) -> _Columns:
+        columns = {}
+        for parts in product(*[list(self._coded(v).items())[v in contrasted :] for v in term]):
+            names, cells = zip(*parts, strict=True)
+            columns[":".join(names)] = cells[0] if len(cells) == 1 else list(map(prod, zip(*cells, strict=True)))
+        return columns
+
+    def _coded(self, variable: Variable) -> _Columns:
+        if variable in self.levels:
+            cells = self._kept(self.categories[variable])
+            return {f"{variable.label}[{level}]": [int(c == level) for c in cells] for level in self.levels[variable]}
+        if len(columns := self.numbers[variable]) == 1:
+            return {variable.label: self._kept(columns[0])}
+        return {f"{variable.label}[{degree}]": self._kept(column) for degree, column in enumerate(columns, 1)}
+
+    def _kept(self, cells: Sequence[Any]) -> list[Any]:
+        return list(cells) if len(self._places) == len(cells) else [cells[place] for place in self._places]
+
+    def _fit(self, columns: _Columns) -> Fit:
+        return fit(
+            {_RESPONSE: self.response, **columns},
+            _RESPONSE,
+            list(columns),
+            intercept=self.formula.intercept,
+            tolerance=_TOLERANCE if self.approximate else ZERO,
+        )
+
+
+def as_floats(cells: Sequence[Any]) -> NDArray[np.float64]:
+    """All infinite, if one is too large."""
+    try:
+        return np.fromiter(map(float, cells), float)
+    except OverflowError:
+        return np.full(len(cells), np.inf)

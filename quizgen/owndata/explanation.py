@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from quizgen.owndata.comparison import Comparison
 from quizgen.owndata.design import Fitted
+from quizgen.owndata.rounded_copies import RoundedCopy
+from quizgen.owndata.software import Difference
 from quizgen.problem.numbers import Number, exact_decimal
 from quizgen.regression import Undefined
 from quizgen.regression.least_squares import INTERCEPT
@@ -28,8 +30,12 @@ def as_json(comparison: Comparison) -> dict[str, object]:
 
     return {
         "models": [
-            described(model) | {"dependent_up_to_rounding": [copy.column for copy in copies]}
-            for model, copies in zip(comparison.models, comparison.rounded_copies, strict=True)
+            described(model)
+            | {
+                "dependent_up_to_rounding": [copy.column for copy in copies],
+                "software": [{"program": d.program, "cause": d.cause, "rank": d.rank, "rss": d.rss} for d in found],
+            }
+            for model, copies, found in _each_model(comparison)
         ],
         "comparable": comparison.comparable,
         "same_cases": comparison.same_cases,
@@ -41,7 +47,7 @@ def as_json(comparison: Comparison) -> dict[str, object]:
 
 def as_text(comparison: Comparison) -> Iterator[str]:
     """Lines to print."""
-    for number, (model, copies) in enumerate(zip(comparison.models, comparison.rounded_copies, strict=True), 1):
+    for number, (model, copies, found) in enumerate(_each_model(comparison), 1):
         fit, dropped = model.fit, _dropped(comparison, model)
         yield f"Model {number}: {model.formula.text}"
         lost = f"; {len(dropped):,} dropped for missing values ({_rows(dropped)})" if dropped else ", none dropped"
@@ -59,10 +65,17 @@ def as_text(comparison: Comparison) -> Iterator[str]:
         if not model.formula.intercept:
             yield "  With no intercept, SST is taken about 0 and adjusted R² uses n for n - 1, as in R."
         if model.approximate:
-            yield "  Approximate: logarithms, roots and quotients are taken to 50 places, and rank to a tolerance."
+            yield "  Approximate: functions and quotients are taken to 50 places, and rank to a tolerance."
+        for difference in found:
+            rss = "" if difference.rss is None else f" (RSS {difference.rss:.7g})"
+            yield f"  Software differs{rss}: {difference.cause}"
         yield ""
     if len(comparison.models) > 1:
         yield from _verdict(comparison)
+
+
+def _each_model(comparison: Comparison) -> Iterator[tuple[Fitted, list[RoundedCopy], list[Difference]]]:
+    return zip(comparison.models, comparison.rounded_copies, comparison.differences, strict=True)
 
 
 def _verdict(comparison: Comparison) -> Iterator[str]:
@@ -74,7 +87,7 @@ def _verdict(comparison: Comparison) -> Iterator[str]:
         yield "The fits have the same response and the same cases, so they can be ranked."
     else:
         equally_many = len({model.fit.n for model in comparison.models}) == 1
-        yield f"These fits cannot be ranked: they use different cases{', though equally many' * equally_many}."
+        yield f"These fits cannot be ranked: they use different cases{', though equally many' if equally_many else ''}."
         if not comparison.refits:
             yield "No case is common to them all, so there is no fair refit."
             return
@@ -127,4 +140,4 @@ def _dropped(comparison: Comparison, model: Fitted) -> list[int]:
 
 
 def _rows(numbers: Sequence[int]) -> str:
-    return f"file row{'s' * (len(numbers) > 1)} {some_listed(numbers)}"
+    return f"file {'rows' if len(numbers) > 1 else 'row'} {some_listed(numbers)}"

@@ -1,34 +1,31 @@
-"""Model formulas in R's notation. patsy expands the terms; what is inside them is parsed here, and never run."""
+"""Model formulas, expanded into terms by R's rules."""
 
-import ast
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from math import prod
-from typing import Any
+from itertools import chain
+from typing import TypeAlias
 
-from patsy import ModelDesc, PatsyError
-from patsy.parse_formula import parse_formula as parse_terms
-
-from quizgen.errors import QuizgenError, suggestion
-from quizgen.problem.formula import Tree, names_in
-from quizgen.problem.numbers import exact
+from quizgen.errors import QuizgenError
+from quizgen.owndata.syntax import (
+    Call,
+    Column,
+    Constant,
+    Dot,
+    Node,
+    Token,
+    as_typed,
+    columns_in,
+    nodes_in,
+    parse,
+    tokens_of,
+)
+from quizgen.owndata.variables import Variable, check_function, in_python, in_r
 
 MOST_COLUMNS = 60
-MOST_POWER = 20
+_MOST_TERMS = 10 * MOST_COLUMNS  # on the way: some may be taken out again
 _LONGEST = 2000
-_FUNCTIONS = {"log": "ln", "sqrt": "sqrt", "I": "", "factor": "factor", "C": "factor"}
-_OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
-_GRAMMAR = "A formula looks like y ~ x1 + x2, and may use + : * -1, I(x^2), log(x), sqrt(x) and factor(x)."
 
-
-@dataclass(frozen=True)
-class Variable:
-    """One factor of a term, or the response."""
-
-    label: str
-    tree: Tree  # its names are the data's columns
-    as_categories: bool = False
+_Term: TypeAlias = frozenset[Variable]
 
 
 @dataclass(frozen=True)
@@ -37,122 +34,140 @@ class Formula:
     response: Variable
     terms: tuple[tuple[Variable, ...], ...]  # lower orders first, as in R
     intercept: bool
-    _code: str  # with the columns as v0, v1, ...
-    named: tuple[str, ...]  # every column in the text, even if its terms are taken out again
+    named: tuple[str, ...]  # a gap in any of these columns drops a case, even if its terms are taken out again
+    _tokens: tuple[Token, ...]  # none if the text cannot be handed to students as it stands
+
+    @property
+    def variables(self) -> list[Variable]:
+        return list(dict.fromkeys(chain([self.response], *self.terms)))
 
     @property
     def columns(self) -> list[str]:
-        used = names_in(self.response.tree).union(*[names_in(v.tree) for term in self.terms for v in term])
+        used = columns_in(*[variable.node for variable in self.variables])
         return [name for name in self.named if name in used]
 
-    def written(self, names: Mapping[str, str], language: str = "R") -> str:
-        """The formula as R or statsmodels wants it, for columns renamed by `names`."""
-        code = " ".join(self._code.split())
-        if language == "R":
-            code = re.sub(r"\bC\(", "factor(", code.replace("**", "^"))
-        else:
-            code = re.sub(r"\b(log|sqrt)\(", r"np.\1(", code.replace("factor(", "C("))
-        return re.sub(r"\bv(\d+)\b", lambda column: names[self.named[int(column[1])]], code)
+    @property
+    def functions(self) -> set[str]:
+        return {node.function for v in self.variables for node in nodes_in(v.node) if isinstance(node, Call)}
+
+    def for_r(self, names: Mapping[str, str]) -> str:
+        """With the columns renamed by `names`."""
+        if self._tokens:
+            return as_typed(self._tokens, names)
+        return f"{in_r(self.response.node, names)} ~ {self._right_side(in_r, names)}"
+
+    def for_python(self, names: Mapping[str, str]) -> str:
+        """Term by term, since statsmodels reads some of R's operators otherwise or not at all."""
+        response = in_python(self.response.node, names)
+        if self.response.function and not self.response.function.isidentifier():
+            response = f"I({response})"
+        return f"{response} ~ {self._right_side(in_python, names)}"
+
+    def _right_side(self, write: Callable[[Node, Mapping[str, str]], str], names: Mapping[str, str]) -> str:
+        terms = [":".join(write(variable.node, names) for variable in term) for term in self.terms]
+        return " + ".join(terms if self.intercept else ["0", *terms]) or "1"
 
 
 def parse_formula(text: str, columns: Sequence[str]) -> Formula:
     try:
-        return _Parser(text, columns).formula()
+        return _formula(text.strip(), columns)
     except QuizgenError as error:
         raise QuizgenError(f"In the formula {text[:80]!r}: {error}") from None
-    except (PatsyError, SyntaxError, RecursionError):
-        raise QuizgenError(f"The formula {text[:80]!r} cannot be read. {_GRAMMAR}") from None
+    except RecursionError:
+        raise QuizgenError(f"The formula {text[:80]!r} has too many operators in it.") from None
 
 
-class _Parser:
-    def __init__(self, text: str, columns: Sequence[str]) -> None:
-        self.text, self.known = text, columns
-        self.used: list[str] = []
+def _formula(text: str, columns: Sequence[str]) -> Formula:
+    if len(text) > _LONGEST or text.count("~") != 1 or text.startswith("~"):
+        raise QuizgenError(f"it needs one ~ after the response, as in y ~ x1 + x2, and at most {_LONGEST} characters.")
+    tokens = tokens_of(text, columns, check_function)
+    match parse(tokens):
+        case Call("~", (left, right)):
+            response = Variable.of(left)
+        case _:
+            raise QuizgenError("its ~ cannot stand inside brackets.")
 
-    def formula(self) -> Formula:
-        if len(self.text) > _LONGEST or self.text.count("~") != 1:
-            raise QuizgenError(f"it needs one ~, and at most {_LONGEST} characters. {_GRAMMAR}")
-        code = self._with_plain_names()
-        if _most_terms(parse_terms(code)) > 10 * MOST_COLUMNS:
-            raise QuizgenError(f"it has too many terms. A design may have {MOST_COLUMNS} columns.")
-        description = ModelDesc.from_formula(code)
-        if [len(term.factors) for term in description.lhs_termlist] != [1]:
-            raise QuizgenError("it needs one response before the ~. For a sum of columns write I(a + b).")
-        terms = [tuple(self._variable(f.code) for f in term.factors) for term in description.rhs_termlist]
-        response = self._variable(description.lhs_termlist[0].factors[0].code)
-        ordered = tuple(sorted(filter(None, terms), key=len))
-        return Formula(self.text.strip(), response, ordered, () in terms, code, tuple(self.used))
+    expansion = _Expansion(response, [name for name in columns if name not in columns_in(left)])
+    terms = expansion.terms(right)
+    if any(response in term and len(term) > 1 for term in terms):
+        raise QuizgenError(f"the response {response.label} cannot be part of an interaction.")
+    # As in R, the response is dropped from the right-hand side.
+    kept = [tuple(v for v in expansion.variables if v in term) for term in terms if response not in term]
+    named = columns_in(*[variable.node for variable in expansion.variables])
+    used = columns_in(left, *[variable.node for term in kept for variable in term])
+    is_plain = len(kept) == len(terms) and len(used) == len(named) and not expansion.has_dot
+    ordered = tuple(sorted(kept, key=len))
+    return Formula(text, response, ordered, expansion.intercept, tuple(named), tuple(tokens) if is_plain else ())
 
-    def _with_plain_names(self) -> str:
-        """Stand-ins for the columns, whose own names may hold dots or spaces, or be Python's keywords."""
-        names = "|".join(re.escape(name) for name in sorted(self.known, key=len, reverse=True) if not name.isdigit())
-        tokens = re.compile(
-            r"""`(?P<ticked>[^`]+)`|Q\(["'](?P<quoted>.+?)["']\)"""
-            rf"|(?<![\w.])(?P<name>{names or '(?!)'})(?![\w.]|\s*\()"
-            r"|(?:np\.|as\.)?(?P<function>[^\W\d][\w.]*)\s*\(|(?P<number>[\d.]*\d\.?(?:[eE][-+]?\d\d?)?(?![\w.]))"
-            r"|(?P<word>[\w.]+(?: +[\w.]+)*)"
-        )
 
-        def replace(token: re.Match[str]) -> str:
-            if function := token["function"]:
-                if function not in _FUNCTIONS:
-                    raise QuizgenError(f"there is no function {function}(). {_GRAMMAR}")
-                return f"{function}("
-            if token["number"]:
-                return token["number"]
-            name = token[token.lastgroup or 0]
-            if name == ".":
-                raise QuizgenError("name the predictors, rather than writing a dot for them all.")
-            if name not in self.known:
-                alike = [known for known in self.known if known.casefold() == name.casefold()]
-                if len(alike) != 1:
-                    raise QuizgenError(f"there is no column {name!r}. {suggestion(name, self.known)}")
-                name = alike[0]
-            if name not in self.used:
-                self.used.append(name)
-            return f"v{self.used.index(name)}"
+class _Expansion:
+    def __init__(self, response: Variable, other_columns: Sequence[str]) -> None:
+        self.other_columns = other_columns
+        self.variables = {response: None}  # in the order in which they appear
+        self.intercept = True
+        self.has_dot = False
 
-        return tokens.sub(replace, self.text.replace("−", "-")).replace("^", "**")
-
-    def _variable(self, code: str) -> Variable:
-        label = re.sub(r"\bv(\d+)\b", lambda column: self.used[int(column[1])], code.replace(" ** ", "^"))
-        match ast.parse(code, mode="eval").body:
-            case ast.Call(func=ast.Name(id="factor" | "C"), args=[ast.Name() as column], keywords=[]):
-                return Variable(label, self._tree(column), as_categories=True)
-            case node:
-                tree = self._tree(node)
-        if not names_in(tree) or _degree(tree) > MOST_POWER:
-            raise QuizgenError(f"{label} must use a column, to a power of at most {MOST_POWER}.")
-        return Variable(label, tree)
-
-    def _tree(self, node: ast.expr) -> Tree:
+    def terms(self, node: Node, removing: bool = False) -> list[_Term]:
+        """The last 0 or 1 settles the intercept, however deep in brackets it stands."""
         match node:
-            case ast.Name(id=name):
-                return self.used[int(name[1:])]
-            case ast.Constant(value=int(value) | float(value)) if abs(value) < 1e60:
-                return ("constant", str(exact(value)))
-            case ast.UnaryOp(op=ast.USub(), operand=operand):
-                return ("neg", self._tree(operand))
-            case ast.BinOp(left=base, op=ast.Pow(), right=ast.Constant(value=int(power))):
-                return ("^", self._tree(base), power)
-            case ast.BinOp(left=left, op=operator, right=right) if type(operator) in _OPERATORS:
-                return (_OPERATORS[type(operator)], self._tree(left), self._tree(right))
-            case ast.Call(func=ast.Name(id="I"), args=[argument], keywords=[]):
-                return self._tree(argument)
-            case ast.Call(func=ast.Name(id="log" | "sqrt" as function), args=[argument], keywords=[]):
-                return (_FUNCTIONS[function], self._tree(argument))
-        raise QuizgenError(f"a term in it cannot be worked out. Powers are whole and positive. {_GRAMMAR}")
+            case Constant(value) if value in (0, 1):
+                self.intercept = bool(value) != removing
+                return []
+            case Dot():
+                self.has_dot = True
+                return [self._term(Column(name)) for name in self.other_columns]
+            case Call("(" | "+", (inside,)):
+                return self.terms(inside, removing)
+            case Call("+", (left, right)):
+                return _distinct(self.terms(left, removing) + self.terms(right, removing))
+            case Call("-", (*left, right)):
+                terms = self.terms(left[0], removing) if left else []
+                removed = self.terms(right, not removing)
+                return [term for term in terms if term not in removed]
+            case Call("^", (base, power)):
+                return _crossed_with_itself(self.terms(base, removing), power)
+            case Call(":" | "*" | "/" | "%in%" as operator, (left, right)):
+                return _combined(operator, self.terms(left, removing), self.terms(right, removing))
+        return [self._term(node)]
+
+    def _term(self, node: Node) -> _Term:
+        variable = Variable.of(node)
+        if not (isinstance(node, Column) or variable.function.isidentifier()):
+            raise QuizgenError(f"put I() round a comparison, as in I({variable.label}).")
+        self.variables[variable] = None
+        return frozenset([variable])
 
 
-def _degree(tree: Tree) -> int:
-    if type(tree) is str or tree[0] == "constant":
-        return 1
-    return _degree(tree[1]) * int(tree[2]) if tree[0] == "^" else max(map(_degree, tree[1:]))
+def _combined(operator: str, left: list[_Term], right: list[_Term]) -> list[_Term]:
+    if not (left and right):
+        raise QuizgenError(f"outside I(), {operator} needs a term on each side. For arithmetic write, say, I(1/x).")
+    if operator == "/":
+        return _distinct(left + _products([frozenset().union(*left)], right))
+    if operator == "%in%":
+        return _products(left, [frozenset().union(*right)])
+    return _distinct(left + right + _products(left, right)) if operator == "*" else _products(left, right)
 
 
-def _most_terms(node: Any) -> int:
-    """A bound on what patsy would expand, taken before it tries."""
-    if node.type == "**":
-        raise QuizgenError("outside I(), ^ does not raise to a power. Write I(x^2), or a*b for an interaction.")
-    sizes = [_most_terms(branch) for branch in node.args]
-    return prod(sizes) + sum(sizes) * (node.type != ":") if node.type in ("*", ":", "/") else sum(sizes) or 1
+def _crossed_with_itself(base: list[_Term], power: Node) -> list[_Term]:
+    # R reads x^2 as x, which is never what was meant.
+    if len(base) < 2:
+        raise QuizgenError("outside I(), ^ does not raise to a power. Write I(x^2), or (a + b)^2 for interactions.")
+    if not isinstance(power, Constant) or power.value not in range(2, MOST_COLUMNS):
+        raise QuizgenError("the order of interactions after ^ must be a whole number, from 2 up.")
+    terms = base
+    for _ in range(int(power.value) - 1):
+        terms = _products(base, terms)
+    return terms
+
+
+def _products(left: list[_Term], right: list[_Term]) -> list[_Term]:
+    return _distinct(first | second for first in left for second in right)
+
+
+def _distinct(terms: Iterable[_Term]) -> list[_Term]:
+    found: dict[_Term, None] = {}
+    for term in terms:
+        found[term] = None
+        if len(found) > _MOST_TERMS:
+            raise QuizgenError(f"it has too many terms. A design may have {MOST_COLUMNS} columns.")
+    return list(found)

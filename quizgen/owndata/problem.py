@@ -1,16 +1,22 @@
 """A problem on each student's own sample of the instructor's data."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import combinations
 
 from quizgen.authoring import Draft, Option, Quantity, Template, greatest, least, less, smallest, template, total
+from quizgen.authoring.marking_table import SOFTWARE_FIGURES
+from quizgen.authoring.questions import Redraw
 from quizgen.errors import QuizgenError
-from quizgen.owndata.design import Fitted
+from quizgen.owndata.design import Design, Fitted
 from quizgen.owndata.explanation import relation
+from quizgen.owndata.software import differences
+from quizgen.owndata.solution_code import solution_code
 from quizgen.owndata.source import MOST_ROWS_ISSUED, Source
 from quizgen.pages.markup import literal_markdown
-from quizgen.problem.model import Problem, Table
+from quizgen.problem.model import Block, Problem, Table, Text
 from quizgen.problem.numbers import Number
 from quizgen.topic.statistics import (
     ADJUSTED_R2_IDEA,
@@ -22,19 +28,24 @@ from quizgen.topic.statistics import (
     r_squared,
     residual_df,
 )
-from quizgen.words import listed
+from quizgen.words import counted, listed
 
 TEMPLATE_ID = "own-data"
 _USUAL_ROWS = 30
 _FEWEST_DF = 3
+_MARGIN = 2  # on software's tolerances: a student's machine may round otherwise than this one
+_SAME = Number(1, 10**30)  # sums of squares this close differ only by the cut to 50 places
+_TOLD_APART = Number(1, 10**6)  # and these differ within the seven figures that R prints
+_FORMULA_ON_SHEET = re.compile(r"^- Model \d+: `(.+)`$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class _Plan:
     source: Source
     rows: int
-    about: str
+    about: str = ""
     ranks: Sequence[int] = ()  # on the whole data; a sample must keep them
+    statement: Sequence[Block] = ()  # of a problem that is issued already
 
 
 def own_data_template(source: Source, rows: int | None, about: str) -> Template:
@@ -47,13 +58,43 @@ def own_data_template(source: Source, rows: int | None, about: str) -> Template:
         raise source.data.grid.error(f"these formulas need {fewest} complete rows, and it has {len(source.common)}.")
     if not fewest <= rows <= most:
         raise QuizgenError(f"rows is {rows}. For these data and formulas it must be from {fewest} to {most}.")
+    _refuse_disagreement(source)
     return _template(_Plan(source, rows, about, ranks), family)
 
 
-def replay_template(issued: Problem, formulas: Sequence[str], about: str) -> Template:
+def replay_template(issued: Problem) -> Template:
     """For `regrade`, which works from the rows issued and needs no data file."""
     table = next(block for block in issued.statement if isinstance(block, Table))
-    return _template(_Plan(Source.from_issued(table, formulas), len(table.rows), about), issued.case)
+    text = "\n".join(block.markdown for block in issued.statement if isinstance(block, Text))
+    source = Source.from_issued(table, _FORMULA_ON_SHEET.findall(text))
+    for design in source.on_common:
+        for found in differences(design):
+            if found.program == "R" and found.rank is not None:
+                raise QuizgenError(f"Students who use R cannot get the key for {design.formula.text!r}. {found.cause}")
+    return _template(_Plan(source, len(table.rows), statement=issued.statement), issued.case)
+
+
+def _refuse_disagreement(source: Source) -> None:
+    for design in source.on_common:
+        if causes := [found.cause for found in differences(design, _MARGIN) if not found.is_chance]:
+            raise QuizgenError(
+                f"Students' software would not all give one answer for {design.formula.text!r}. {causes[0]}"
+            )
+
+
+def _doubts_about(designs: Sequence[Design]) -> Iterator[str]:
+    """Why a student's software might not give the key on this sample."""
+    for design in designs:
+        for found in differences(design, _MARGIN):
+            yield f"for {design.formula.text!r}, {found.cause.rstrip('.')}"
+    for first, second in combinations([design.fitted for design in designs], 2):
+        if _SAME < _gap(first.fit.rss, second.fit.rss) < _TOLD_APART:
+            both = f"{first.formula.text!r} and {second.formula.text!r}"
+            yield f"{both} do not tie, yet software prints the same RSS for them. Leave one out"
+
+
+def _gap(first: Number, second: Number) -> Number:
+    return abs(first - second) / (max(first, second) or 1)
 
 
 def _template(plan: _Plan, family: str) -> Template:
@@ -69,13 +110,22 @@ def _write(p: Draft, plan: _Plan) -> None:
     own_rows = [[row for row in rows if row not in design.gaps] for design in source.designs]
     common = sorted(set(rows).intersection(*own_rows))
     p.require(len(common) >= max(plan.ranks, default=0) + _FEWEST_DF, "too few rows are complete; raise `rows`")
-    fits = [design.fit(common) for design in source.designs]
+    try:
+        designs = [design.on(common) for design in source.designs]
+    except QuizgenError as error:  # such as too few different values for a polynomial
+        raise Redraw(f"{error} Raise `rows`") from None
+    fits = [design.fitted for design in designs]
     p.require([m.fit.rank for m in fits] == list(plan.ranks), "the sample loses a level or a direction; raise `rows`")
     p.require(all(m.fit.sst for m in fits), "the response does not vary")
+    for doubt in _doubts_about(designs):
+        p.reject(doubt)
 
-    _state(p, plan, rows)
+    if plan.statement:
+        p.sheet += plan.statement
+    else:
+        _state(p, plan, rows, fits)
     n = _ask_about_cases(p, rows, own_rows, common) if p.case == "missing-cases" else p.count("n", len(common))
-    p.explain(_code(source))
+    p.explain(solution_code(source, count_cases=p.case == "missing-cases"))
     models = _ask_for_sums(p, fits, n)
     p.explain("Each model uses one degree of freedom for each unit of its rank.")
     dfs = [residual_df(p, m).ask(f"Find the residual degrees of freedom of {m.name}.") for m in models]
@@ -87,57 +137,41 @@ def _write(p: Draft, plan: _Plan) -> None:
         adjusted_r_squared(p, m, df, r2=r2).ask(f"Find adjusted $R^2$ for {m.name}.")
         for m, df, r2 in zip(models, dfs, r2s, strict=True)
     ]
+    for proportion in [*adjs, *[r2 for r2 in r2s if r2 is not None]]:
+        proportion.from_software = True
     _ask_for_ranking(p, models, adjs)
     _interpret(p, models, dfs, adjs, len(rows))
 
 
-def _state(p: Draft, plan: _Plan, rows: Sequence[int]) -> None:
+def _state(p: Draft, plan: _Plan, rows: Sequence[int], fits: Sequence[Fitted]) -> None:
     source = plan.source
     p.say(f"{literal_markdown(plan.about)} Your sample has {len(rows)} cases.".strip())
     p.data(source.table(rows))
     if renamed := [f"{literal_markdown(old)} is `{new}`" for old, new in source.names.items() if old != new]:
         p.say(f"In the CSV file and the formulas, {listed(renamed)}.")
     p.say("Fit these models with the software of your choice.")
-    formulas = [design.formula.written(source.names) for design in source.designs]
+    formulas = [design.formula.for_r(source.names) for design in source.designs]
     p.say("\n".join(f"- Model {number}: `{formula}`" for number, formula in enumerate(formulas, 1)))
-    has_logarithm = any("log(" in formula for formula in formulas)
-    p.say(f"{DEFINITIONS} A column of text is a factor.{' Logarithms are natural.' * has_logarithm}")
-
-
-def _code(source: Source) -> str:
-    labels = range(1, len(source.designs) + 1)
-    r, python = ([d.formula.written(source.names, language) for d in source.designs] for language in ("R", "Python"))
-    return "\n".join(
-        [
-            "With your CSV file saved as `data.csv`, these lines give the numbers. In R:\n\n```r",
-            "options(digits = 12)",
-            'd <- na.omit(read.csv("data.csv"))',
-            *[f"m{i} <- lm({formula}, d)" for i, formula in zip(labels, r, strict=True)],
-            f"for (m in list({', '.join(f'm{i}' for i in labels)})) {{",
-            "  s <- summary(m); y <- model.response(model.frame(m))",
-            "  cat(m$rank, sum((y - mean(y))^2), deviance(m), m$df.residual,",
-            '      s$r.squared, s$adj.r.squared, "\\n")',
-            "}\n```\n\nIn Python:\n\n```python",
-            "import numpy as np, pandas as pd, statsmodels.formula.api as smf",
-            'd = pd.read_csv("data.csv", keep_default_na=False, na_values="NA").dropna()',
-            *[f'm{i} = smf.ols("{formula}", d).fit()' for i, formula in zip(labels, python, strict=True)],
-            f"for m in {', '.join(f'm{i}' for i in labels)}:",
-            "    print(m.df_model + 1, m.centered_tss, m.ssr, m.df_resid,",
-            "          m.rsquared, m.rsquared_adj)",
-            "```\n\nEach prints a line for each model: rank, SST, RSS, residual degrees of freedom, "
-            "$R^2$ and adjusted $R^2$.",
-        ]
-    )
+    notes = [DEFINITIONS, "A column of text is a factor."]
+    if "log" in source.functions:
+        notes.append("Logarithms are natural unless a base is given.")
+    if any(fitted.fit.sst >= 10**SOFTWARE_FIGURES for fitted in fits):
+        notes.append(
+            f"For a large sum of squares, {SOFTWARE_FIGURES} significant figures are enough, "
+            "and you may type it as your software prints it, such as 2.2611e+12."
+        )
+    p.say(" ".join(notes))
+    if p.case == "missing-cases":
+        p.say("A fit leaves out a case only if it lacks a variable which that model uses. NA marks a missing value.")
 
 
 def _ask_about_cases(p: Draft, rows: Sequence[int], own_rows: list[list[int]], common: list[int]) -> Quantity:
-    p.say("A fit leaves out a case only if it lacks a variable which that model uses. NA marks a missing value.")
     size = p.count("N", len(rows))
 
     def ask(label: str, used: list[int], prompt: str) -> Quantity:
         lost = [case for case, row in enumerate(rows, 1) if row not in set(used)] if len(rows) <= 100 else []
         if lost:
-            p.explain(f"A value that is needed is missing in case{'s' * (len(lost) > 1)} {listed(lost)}.")
+            p.explain(f"A value that is needed is missing in {'cases' if len(lost) > 1 else 'case'} {listed(lost)}.")
         n = p.step(f"n_{label}", size - p.count(f"lost_{label}", len(rows) - len(used))).ask(prompt)
         n.mistake("all-rows", size, "This counts every row. A fit cannot use a case that lacks one of its variables.")
         return n.possible(above=_FEWEST_DF, below=size + 1)
@@ -168,8 +202,9 @@ def _ask_about_cases(p: Draft, rows: Sequence[int], own_rows: list[list[int]], c
 def _ask_for_sums(p: Draft, fits: list[Fitted], n: Quantity) -> list[Model]:
     def given(name: str, value: Number, fitted: Fitted) -> Quantity:
         quantity = p.given(name, value, approximate=fitted.approximate)
-        # Software prints about five figures unless it is asked for more.
-        quantity.places = max(0, min(quantity.places, 5 - len(str(int(value))))) if value >= 1 else quantity.places
+        quantity.from_software = True
+        if value >= 1:
+            quantity.places = max(0, min(quantity.places, SOFTWARE_FIGURES - len(str(int(value)))))
         return quantity
 
     def ask(quantity: Quantity, prompt: str) -> Quantity:
@@ -189,7 +224,7 @@ def _ask_for_sums(p: Draft, fits: list[Fitted], n: Quantity) -> list[Model]:
             literal_markdown(f"{c} {relation(d, fitted.approximate)}") for c, d in fitted.fit.dependencies.items()
         ]
         p.explain(
-            f"With the intercept, the design of Model {i} has {fitted.columns + 1} column{'s' * bool(fitted.columns)}. "
+            f"With the intercept, the design of Model {i} has {counted(fitted.columns + 1, 'column')}. "
             + (
                 f"In every row, {listed(redundant)}, so {rank.stated}."
                 if redundant
@@ -202,7 +237,9 @@ def _ask_for_sums(p: Draft, fits: list[Fitted], n: Quantity) -> list[Model]:
             rank.mistake(
                 "intercept-left-out", rank - 1, "This leaves out the column of ones, which counts towards the rank."
             )
-        rss = ask(given(f"RSS_{i}", fitted.fit.rss, fitted), f"Find the RSS of Model {i}.").possible(
+        # Two ways of writing one model must tie, though only one of them may be exact.
+        alike = next(other for other in fits if _gap(other.fit.rss, fitted.fit.rss) <= _SAME)
+        rss = ask(given(f"RSS_{i}", alike.fit.rss, alike), f"Find the RSS of Model {i}.").possible(
             above=0, below=sample.sst
         )
         rss.mistake(

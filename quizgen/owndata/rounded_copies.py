@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quizgen.owndata.design import Design, Fitted
+from quizgen.owndata.design import Design
+from quizgen.owndata.syntax import Column
 
 _CLOSE = 1e-3  # the most of its variance that the others may leave unexplained
 
@@ -15,13 +16,13 @@ class RoundedCopy(NamedTuple):
     of: list[str]
 
 
-def rounded_copies(design: Design, fitted: Fitted) -> list[RoundedCopy]:
-    plain = [term[0] for term in design.formula.terms if len(term) == 1 and type(term[0].tree) is str]
-    variables = [v for v in plain if v not in design.categorical and v.label in fitted.fit.coefficients]
+def rounded_copies(design: Design) -> list[RoundedCopy]:
+    fitted = design.fitted
+    plain = [term[0] for term in design.formula.terms if len(term) == 1 and isinstance(term[0].node, Column)]
+    variables = [v for v in plain if v in design.numbers and v.label in fitted.fit.coefficients]
     if not design.formula.intercept or len(variables) < 2 or fitted.fit.n - len(variables) < 4:
         return []
-    cells = [[design.values[v][row] for row in fitted.fit.cases] for v in variables]
-    columns = np.array([list(map(float, column)) for column in cells]).T  # type: ignore[arg-type]
+    columns = np.array([design.floats[v.label] for v in variables]).T
     spreads = columns.std(axis=0)
     standard = (columns - columns.mean(axis=0)) / np.where(spreads > 0, spreads, 1)
     correlations = standard.T @ standard / len(standard)
@@ -33,7 +34,7 @@ def rounded_copies(design: Design, fitted: Fitted) -> list[RoundedCopy]:
         unexplained = float(np.mean((standard[:, j] - standard[:, rest] @ slopes) ** 2))
         if not (spreads[j] and unexplained < _CLOSE):
             continue
-        denominator = lcm(*{int(value.denominator) for value in cells[j]})  # type: ignore[union-attr]
+        denominator = lcm(*{int(value.denominator) for value in design.columns[variables[j].label]})
         unit = next(10.0**-places for places in range(130) if 10**places % denominator == 0)
         # Rounding alone leaves errors of about 0.29 units.
         if unexplained**0.5 * spreads[j] <= max(0.5 * unit, 1e-12 * spreads[j]):

@@ -11,8 +11,9 @@ from quizgen.classfiles.grid import Grid
 from quizgen.errors import QuizgenError
 from quizgen.owndata.comparison import common_rows, designs_for, share_response
 from quizgen.owndata.dataset import Dataset
-from quizgen.owndata.design import Fitted
+from quizgen.owndata.design import Design, Fitted
 from quizgen.owndata.rounded_copies import rounded_copies
+from quizgen.owndata.variables import PYTHON_DEFINITIONS
 from quizgen.problem.model import Table
 from quizgen.words import listed
 
@@ -34,29 +35,38 @@ class Source:
                     f"{design.formula.text!r} has no intercept, and programs then disagree on R². "
                     "Keep the intercept, or set the no-intercept template."
                 )
-            # R would still drop the rows that lack such a column.
-            if unused := [name for name in design.formula.named if name not in design.formula.columns]:
+            unused = [name for name in design.formula.named if name not in design.formula.columns]
+            if with_gaps := [name for name in unused if data.gaps(name)]:
                 raise QuizgenError(
-                    f"{design.formula.text!r} names {listed(unused)} but has no term for it. Leave it out."
+                    f"{design.formula.text!r} names {listed(with_gaps)} but has no term for it, and R would still drop "
+                    "the rows that lack it. Name only the predictors that you want."
                 )
         self.common = common_rows(self.designs)
         if not self.common:
             raise data.grid.error("no row is complete for all of the formulas.")
+        # In Python a column would hide a function of the same name.
+        self.functions = {name for design in self.designs for name in design.formula.functions}
+        reserved = _RESERVED | (self.functions & PYTHON_DEFINITIONS.keys())
         self.names: dict[str, str] = {}
         for column in dict.fromkeys(column for design in self.designs for column in design.formula.columns):
-            self.names[column] = _plain_name(column, {*_RESERVED, *self.names.values()})
+            self.names[column] = column if data.as_issued else _plain_name(column, {*reserved, *self.names.values()})
         self._cells = [[cell or "NA" for cell in data.plain_cells(column)] for column in self.names]
 
     @classmethod
     def from_issued(cls, table: Table, formulas: Sequence[str]) -> "Source":
-        """The rows that one student was given, which is all that the record keeps."""
+        """The rows and formulas on one student's sheet, which is all that the record keeps."""
         rows = [(number, list(row[1:])) for number, row in enumerate(table.rows, 2)]
-        return cls(Dataset(Grid(Path("the rows issued"), list(table.header[1:]), rows)), formulas)
+        grid = Grid(Path("the rows issued"), list(table.csv_header[1:]), rows)
+        return cls(Dataset(grid, as_issued=True), formulas)
 
     @cached_property
-    def fits(self) -> list[Fitted]:
+    def on_common(self) -> list[Design]:
         """Each formula on all of the common rows."""
-        return [design.fit(self.common) for design in self.designs]
+        return [design.on(self.common) for design in self.designs]
+
+    @property
+    def fits(self) -> list[Fitted]:
+        return [design.fitted for design in self.on_common]
 
     @property
     def family(self) -> str:
@@ -76,8 +86,8 @@ class Source:
     def doubts(self) -> list[str]:
         copies = dict.fromkeys(
             f"{copy.column} is a linear function of {listed(copy.of)} up to rounding"
-            for design, model in zip(self.designs, self.fits, strict=True)
-            for copy in rounded_copies(design, model)
+            for design in self.on_common
+            for copy in rounded_copies(design)
         )
         return [f"{self.data.grid.path}: {copy}, yet the key counts it in the rank, as R does." for copy in copies]
 

@@ -97,7 +97,7 @@ def _replayed(bank: Bank, wanted: ProblemSpec, issued: Problem) -> Problem:
     if wanted.data:
         from quizgen.owndata.problem import replay_template
 
-        template = replay_template(issued, wanted.formulas, wanted.about)
+        template = replay_template(issued)
     else:
         template = bank.find(issued.template)
         if issued.source.startswith("own:") and not template.source.startswith("own:"):
