@@ -24,7 +24,7 @@ STUDENTS, SECONDS, TARGET_MS = 500, 2, 200
 async def submit(link: str, answer: str, due: float) -> tuple[bool, float]:
     """Timed from when it was due, so that a late start counts too. Each student has a new connection."""
     await asyncio.sleep(due - time.perf_counter())
-    address, body = urlsplit(link), json.dumps({"part": "1a", "answer": answer, "attempt": 1})
+    address, body = urlsplit(link), json.dumps({"part": "1a", "answer": answer, "edited": 1})
     try:
         reader, writer = await asyncio.open_connection(address.hostname, address.port)
         head = f"POST {address.path}/answer HTTP/1.1\r\nHost: {address.netloc}\r\n"

@@ -7,7 +7,9 @@ import socket
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from http.client import HTTPException
+from contextlib import closing
+from http.client import HTTPConnection, HTTPException
+from threading import Barrier
 from urllib.parse import urlsplit
 
 import pytest
@@ -19,8 +21,8 @@ from quizgen.server.running import _hide_links
 from quizgen.sets.server_store import Store
 
 
-def answer(link, typed, attempt=1):
-    return fetch(f"{link}/answer", {"part": "1a", "answer": str(typed), "attempt": attempt})
+def answer(link, typed, edited=1):
+    return fetch(f"{link}/answer", {"part": "1a", "answer": str(typed), "edited": edited})
 
 
 def stored(out):
@@ -65,6 +67,26 @@ def test_simultaneous_requests_to_two_servers_keep_to_the_limit(tmp_path):
     assert [status for status, _ in replies].count(200) == 3
     assert {status for status, _ in replies} == {200, 409} and {status for status, _ in repeats} == {200}
     assert sorted(row[:2] for row in stored(out)) == [("s001", 1), ("s001", 2), ("s001", 3), ("s002", 1)]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no ulimit")
+def test_300_links_open_at_once_with_256_open_files(tmp_path):
+    out = issue(tmp_path, students=10, templates=["rank-deficient"])
+    connected = Barrier(300, timeout=60)
+
+    def open_link(link):
+        connection = HTTPConnection(urlsplit(link).netloc, timeout=60)
+        with closing(connection):
+            connection.connect()
+            connected.wait()
+            connection.request("GET", urlsplit(link).path)
+            response = connection.getresponse()
+            return response.status, response.read().endswith(b"</html>")
+
+    with running(out, open_files=256) as (process, _), ThreadPoolExecutor(300) as pool:
+        assert set(pool.map(open_link, [*links_of(out).values()] * 30)) == {(200, True)}
+        process.terminate()
+        assert process.stderr.read() == ""
 
 
 def test_behind_a_proxy_it_follows_the_set_and_logs_no_link(tmp_path):

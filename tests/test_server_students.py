@@ -2,12 +2,14 @@
 1i and 1j are choices, and 1k has several."""
 
 import re
+import sqlite3
+from contextlib import closing
 from fractions import Fraction
 
 import pytest
 from msgspec.structs import replace
 from support import key_of
-from test_server_support import FUTURE, PAST, Site, instructor_link, issue, words
+from test_server_support import FUTURE, PAST, Site, instructor_link, issue, timeless, words
 
 import quizgen
 from quizgen.sets.record import Record, encode_line
@@ -42,11 +44,12 @@ def test_unreadable_repeated_and_stale_answers_cost_no_try(site):
     for typed in ("", "twelve", "37 1/2", "1/0", "9" * 201, "((99^99)^99)^9999", "\0"):
         assert site.send("1a", typed)[0] == "unreadable"
     assert site.send("1i", "a, b")[0] == "unreadable"
-    assert site.status("1a") == "Not sent yet · 3 tries"
+    assert site.status("1a") == "3 tries"
     site.send("1a", 901)
     site.send("1a", 902, 2)
-    assert [site.send("1a", *again)[0] for again in [(901, 1), (902, 2), ("900 + 2", 3)]] == ["saved"] * 3
-    assert site.send("1a", 903, 2)[0] == site.send("1a", 903, 4)[0] == "refused"
+    assert site.send("1a", 902, 2)[0] == site.send("1a", "900 + 2", 4)[0] == "saved"
+    assert site.send("1a", 901, 1)[0] == site.send("1a", 903, 3)[0] == "outdated"
+    assert site.send("1a", 903, 5, automatic=True)[0] == "refused"
     assert site.status("1a") == "Incorrect Your answer is 902 . 1 try left"
 
 
@@ -66,7 +69,7 @@ def test_an_earlier_answer_cannot_be_fitted_to_a_later_one(site):
 
 def test_the_sheet_does_not_depend_on_the_key(site):
     """Byte for byte, with every key, mistake and solution gone from the record."""
-    record, before = Record(site.out), site.page()
+    record, before = Record(site.out), timeless(site.page())
 
     def stripped(problem):
         parts = [
@@ -81,7 +84,7 @@ def test_the_sheet_does_not_depend_on_the_key(site):
     sheets = [tuple(map(stripped, problems)) for _, problems in record.sheets()]
     lines = [replace(record.header, seed="another"), *sheets]
     record.path.write_bytes(b"".join(encode_line(number, line) for number, line in enumerate(lines)))
-    assert site.page() == before
+    assert timeless(site.page()) == before
 
 
 def test_wrong_answers_are_told_apart_by_nothing(site):
@@ -107,18 +110,6 @@ def test_a_mistake_is_named_once_it_cannot_help_or_when_the_set_says_so(site):
 
     issue(site.out, feedback="mistakes")
     assert named in site.send("1a", int(site.key["s002"]["1a"]) - 1, student="s002")[1]
-
-
-def test_withheld_feedback_treats_right_and_wrong_alike(tmp_path):
-    site = Site(issue(tmp_path, feedback="after-closing", closes=FUTURE))
-    right = site.key["s001"]["1a"]
-    assert site.send("1a", right)[1] == f"Saved Your answer is {right} . 2 tries left"
-    told_right = site.post("1a", right).text.replace(right, "#")
-    site.send("1a", 901, student="s002")
-    assert site.post("1a", 901, student="s002").text.replace("901", "#") == told_right
-    assert site.send("1b", 901, skip=False)[0] == "saved"
-    issue(site.out, feedback="after-closing", closes=PAST)
-    assert site.status("1a") == f"Correct 1 of 1 Your answer is {right} ."
 
 
 def test_solutions_wait_for_the_last_extension(site):
@@ -159,7 +150,7 @@ def test_other_times_for_solutions(site, solutions, expected):
 def test_a_wrong_link_learns_nothing_and_no_path_serves_a_file(site):
     token = site.links["s001"].removeprefix("/s/")
     instructor = instructor_link(site.out)
-    paths = ["/", "/s/", "/s/s001", "/s/é", f"/s/{token[:-1]}", f"/s/{'0' * 32}", f"/s//{token}", "/static/key.csv"]
+    paths = ["/s/", "/s/s001", "/s/é", f"/s/{token[:-1]}", f"/s/{'0' * 32}", f"/s//{token}", "/static/key.csv"]
     paths += [f"/instructor/{token}", f"/instructor/{token}/grades.csv", "/instructor/key.csv", "/instructor/é"]
     paths += [f"/s/{token}/../../instructor/key.csv", f"{instructor}/key.csv", f"{instructor}/..%2Fkey.csv"]
     paths += [instructor.replace("/instructor/", "/s/")]
@@ -178,12 +169,12 @@ def test_a_wrong_link_learns_nothing_and_no_path_serves_a_file(site):
     [
         ("answer", b"", 400),
         ("answer", b"[" * 4000, 400),
-        ("answer", b'{"part": "1a", "answer": "\xff", "attempt": 1}', 400),
-        ("answer", b'{"part": "1a", "answer": "\\ud800", "attempt": 1}', 400),
-        ("answer", b'{"part": "9z", "answer": "1", "attempt": 1}', 400),
-        ("answer", b'{"part": "1a", "answer": 1, "attempt": 1}', 400),
-        ("answer", b'{"part": "1a", "answer": "1", "attempt": 1, "student": "s002"}', 400),
-        ("answer", b'{"part": "1a", "answer": "1", "attempt": 99999999999999999999999}', 409),
+        ("answer", b'{"part": "1a", "answer": "\xff", "edited": 1}', 400),
+        ("answer", b'{"part": "1a", "answer": "\\ud800", "edited": 1}', 400),
+        ("answer", b'{"part": "9z", "answer": "1", "edited": 1}', 400),
+        ("answer", b'{"part": "1a", "answer": 1, "edited": 1}', 400),
+        ("answer", b'{"part": "1a", "answer": "1", "edited": 1, "student": "s002"}', 400),
+        ("answer", b'{"part": "1a", "answer": "1", "edited": 99999999999999999999999}', 400),
         ("answer", b" " * 5000, 413),
         ("solution", b'{"problem": 0}', 400),
         ("solution", b'{"problem": 3}', 400),
@@ -192,7 +183,7 @@ def test_a_wrong_link_learns_nothing_and_no_path_serves_a_file(site):
 )
 def test_malformed_requests_are_refused(site, action, body, status):
     assert site.client.post(f"{site.links['s001']}/{action}", data=body).status_code == status
-    assert site.status("1a") == "Not sent yet · 3 tries"
+    assert site.status("1a") == "3 tries"
 
 
 def test_links_are_stable_and_owe_nothing_to_the_seed(site, tmp_path):
@@ -201,11 +192,23 @@ def test_links_are_stable_and_owe_nothing_to_the_seed(site, tmp_path):
     assert all(re.fullmatch("/s/[0-9a-f]{32}", link) for link in site.links.values())
 
 
+def test_a_deleted_link_is_replaced_and_says_so(site):
+    site.send("1a", 901)
+    instructor = instructor_link(site.out)
+    with closing(sqlite3.connect(site.out / "instructor/server.sqlite")) as database, database:
+        database.execute("DELETE FROM links WHERE student IN ('s001', '')")
+    restarted = Site(site.out)
+    for old in map(restarted.client.get, (site.links["s001"], instructor)):
+        assert old.status_code == 410 and "This link has been replaced" in old.text
+    assert "901" in restarted.status("1a") and restarted.links["s002"] == site.links["s002"]
+
+
 def test_a_replaced_set_takes_its_links_and_answers_with_it(site):
     site.send("1a", site.key["s001"]["1a"])
     issue(site.out, templates=["missing-cases"], replace=True)
-    assert site.post("1a", 1).status_code == 404
-    assert Site(site.out).status("1a") == "Not sent yet · 3 tries"
+    assert site.post("1a", 1).status_code == 410
+    assert "This sheet has been replaced" in site.page()
+    assert Site(site.out).status("1a") == "3 tries"
     assert quizgen.grade(site.out / "replaced-1").sheets["s001"].points == 1
 
 

@@ -1,8 +1,10 @@
 """What the server's tests share. It has no tests of its own."""
 
+import re
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import cached_property
 from http.client import HTTPConnection
 from json import dumps, loads
 from urllib.parse import urlsplit
@@ -36,13 +38,22 @@ def words(html):
     return " ".join(BeautifulSoup(html, "html.parser").get_text(" ").split())
 
 
+def timeless(text):
+    """A page or a reply, without the server's time."""
+    return re.sub(r'"time": ?[\d.]+', "", text)
+
+
 class Site:
     """The application without a socket."""
 
     def __init__(self, out):
-        self.out, self.live, self.key = out, LiveSet(out), key_of(out)
+        self.out, self.live = out, LiveSet(out)
         self.live.current().write_links("")
         self.links, self.client = links_of(out), create_app(self.live).test_client()
+
+    @cached_property
+    def key(self):
+        return key_of(self.out)
 
     def page(self, student="s001"):
         return self.client.get(self.links[student]).text
@@ -50,23 +61,26 @@ class Site:
     def status(self, part, student="s001"):
         return words(str(BeautifulSoup(self.page(student), "html.parser").find(id=f"status-{part}")))
 
-    def post(self, part, answer, attempt=1, student="s001", skip=True):
-        content = {"part": part, "answer": str(answer), "attempt": attempt, "skip": skip}
+    def post(self, part, answer, edited=1, student="s001", skip=True, **more):
+        """`edited` orders the edits of one part."""
+        content = {"part": part, "answer": str(answer), "edited": edited, "skip": skip, **more}
         return self.client.post(f"{self.links[student]}/answer", json=content)
 
     def send(self, part, *arguments, **options):
         """The outcome, and what the student then reads under the part."""
         reply = self.post(part, *arguments, **options).json
-        return reply["outcome"], words(reply["regions"][f"status-{part}"])
+        return reply["outcome"], f"{reply['notice']} {words(reply['regions'][f'status-{part}'])}".strip()
 
     def solution(self, problem=1, student="s001"):
         return self.client.post(f"{self.links[student]}/solution", json={"problem": problem})
 
 
 @contextmanager
-def running(out, *options):
+def running(out, *options, open_files=None):
     """`quizgen serve` on a free port. Yields the process and its address."""
     command = [sys.executable, "-m", "quizgen", "serve", str(out), "--port", "0", *options]
+    if open_files:
+        command = ["sh", "-c", f'ulimit -n {open_files} && exec "$@"', "sh", *command]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
             line = process.stdout.readline()

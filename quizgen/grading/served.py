@@ -19,7 +19,10 @@ def stored_served(log: Sequence[Grading]) -> dict[str, Submission]:
 
 
 def served_work(record: Record, position: int, attempts: Attempts, stored: Submission | None) -> Submission | None:
-    """What was graded before stands, even if the database has been restored from an older backup."""
+    """What was graded before stands, even if the database has been restored from an older backup.
+
+    A box that was cleared is a blank with a later time, which withdraws the answer that it held.
+    """
     answers, times = (dict(stored.answers), dict(stored.answer_times)) if stored else ({}, {})
     for label, tries in attempts.items():
         if tries[-1].time > times.get(label, ""):  # all are in UTC

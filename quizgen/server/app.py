@@ -1,7 +1,8 @@
 """The web application. Every address holds a secret, and none names a file."""
 
 from hmac import compare_digest
-from typing import Annotated, TypeVar
+from typing import Annotated, NoReturn, TypeVar
+from urllib.parse import quote
 
 import msgspec
 from flask import Flask, Response, abort, request
@@ -11,12 +12,13 @@ from quizgen.errors import QuizgenError
 from quizgen.server import views
 from quizgen.server.classroom import Classroom, LiveSet, log
 from quizgen.server.live_results import DOWNLOADS, REPORT, LiveResults
+from quizgen.server.rules import Edit
 from quizgen.sets.server_store import INSTRUCTOR
 
 LARGEST_BODY = 4096
 T = TypeVar("T")
 
-_STATUS = {"saved": 200, "confirm": 409, "refused": 409, "unreadable": 422}
+_STATUS = {"saved": 200, "unreadable": 422}
 _HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": views.NOTHING_ALLOWED,
@@ -27,12 +29,25 @@ _HEADERS = {
     "X-Robots-Tag": "noindex, nofollow",
 }
 
-
-class _Answer(msgspec.Struct, forbid_unknown_fields=True):
-    part: str
-    answer: str
-    attempt: Annotated[int, msgspec.Meta(ge=1)]
-    skip: bool = False  # the student agrees to give up the open parts before this one
+_FRONT = (
+    "The class server is running",
+    "Each student has a private link to their own sheet. Open the one that your instructor sent you.",
+    "If you are the instructor, the students' links are in instructor/links.csv in the set's folder, "
+    "and your own is in instructor/instructor-link.txt.",
+)
+_UNKNOWN = (
+    "There is no sheet at this address",
+    "Check that you have the whole of your link, with nothing added at its end. "
+    "If you do, ask your instructor whether it has been replaced.",
+)
+_LINK_REPLACED = (
+    "This link has been replaced",
+    "Ask your instructor for your new link. The answers that were saved are still there.",
+)
+_SET_REPLACED = (
+    "This sheet has been replaced",
+    "Your instructor has set new problems in its place. Ask them for your new link.",
+)
 
 
 class _SolutionWanted(msgspec.Struct, forbid_unknown_fields=True):
@@ -50,21 +65,38 @@ def create_app(live: LiveSet) -> Flask:
     def student_at(token: str) -> tuple[Classroom, int]:
         classroom = live.current()
         if (position := classroom.positions.get(token)) is None:
-            abort(404)
+            _turn_away(classroom, token)
         return classroom, position
+
+    @app.get("/")
+    def front() -> Response:
+        return _page(views.message_page(*_FRONT))
+
+    @app.get("/s/<token>/")
+    @app.get("/instructor/<token>/")
+    def without_slash(token: str) -> Response:
+        # Relative, since only the proxy knows how the address starts.
+        return Response(status=302, headers={"Location": f"../{quote(token)}"})
 
     @app.get("/s/<token>")
     def sheet(token: str) -> Response:
-        return _page(views.sheet_page(*student_at(token)))
+        classroom, position = student_at(token)
+        return _page(views.sheet_page(classroom, classroom.progress(position)))
+
+    @app.get("/s/<token>/state")
+    def state(token: str) -> Response:
+        classroom, position = student_at(token)
+        return _json(views.update(classroom.progress(position)), 200)
 
     @app.post("/s/<token>/answer")
     def answer(token: str) -> Response:
         classroom, position = student_at(token)
-        sent = _body(_Answer)
-        if sent.part not in classroom.record.labels:
+        edit = _body(Edit)
+        if edit.part not in classroom.record.labels:
             abort(400)
-        reply, standing = classroom.submit(position, sent.part, sent.answer.strip(), sent.attempt, sent.skip)
-        return _json(views.changes(standing, sent.part, reply), _STATUS[reply.outcome])
+        reply, progress = classroom.submit(position, edit)
+        content = views.update(progress) | {"outcome": reply.outcome, "notice": reply.notice}
+        return _json(content, _STATUS.get(reply.outcome, 409))
 
     @app.post("/s/<token>/solution")
     def solution(token: str) -> Response:
@@ -72,15 +104,15 @@ def create_app(live: LiveSet) -> Flask:
         number = _body(_SolutionWanted).problem
         if number > len(classroom.record.last_sheet):
             abort(400)
-        standing = classroom.open_solution(position, number)
-        return _json(views.changes(standing), 200 if standing.shows_solution else 403)
+        progress = classroom.open_solution(position, number)
+        return _json(views.update(progress), 200 if progress.standings[number - 1].shows_solution else 403)
 
     @app.get("/instructor/<token>")
     @app.get("/instructor/<token>/<download>")
     def instructor(token: str, download: str = "") -> Response:
         classroom = live.current()
         if not compare_digest(token.encode(), classroom.tokens[INSTRUCTOR].encode()):
-            abort(404)
+            _turn_away(classroom, token)
         if download and download not in DOWNLOADS:
             abort(404)
         try:
@@ -94,6 +126,21 @@ def create_app(live: LiveSet) -> Flask:
     return app
 
 
+def _turn_away(classroom: Classroom, token: str) -> NoReturn:
+    if token in classroom.replaced_tokens:
+        abort(_dead_end(_LINK_REPLACED, 410))
+    if token in classroom.tokens_of_replaced_sets:
+        abort(_dead_end(_SET_REPLACED, 410))
+    abort(404)
+
+
+def _dead_end(message: tuple[str, str], status: int) -> Response:
+    """A page that is already open asks for JSON, and shows the same words."""
+    if request.accept_mimetypes.best == "application/json":
+        return _json({"gone": ". ".join(message)}, status)
+    return _page(views.message_page(*message), status)
+
+
 def _body(shape: type[T]) -> T:
     try:
         return msgspec.json.decode(request.get_data(), type=shape)
@@ -101,8 +148,8 @@ def _body(shape: type[T]) -> T:
         abort(400)
 
 
-def _page(html: str) -> Response:
-    return Response(html, headers={"Content-Security-Policy": views.policy(html)})
+def _page(html: str, status: int = 200) -> Response:
+    return Response(html, status, headers={"Content-Security-Policy": views.policy(html)})
 
 
 def _json(content: object, status: int) -> Response:
@@ -122,7 +169,6 @@ def _with_headers(response: Response) -> Response:
 def _failure(error: Exception) -> Response:
     """In place of Flask's own handler, which logs the address."""
     if isinstance(error, HTTPException):
-        advice = " Check that you have the whole of your link." * (error.code == 404)
-        return _text(f"{error.name}.{advice}", error.code or 400)
+        return _dead_end(_UNKNOWN, 404) if error.code == 404 else _text(f"{error.name}.", error.code or 400)
     log.error("A request failed: %s", error, exc_info=None if isinstance(error, QuizgenError) else error)
     return _text("The server could not do that. Try again, and tell your instructor if it goes on.", 503)

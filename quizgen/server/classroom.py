@@ -1,11 +1,13 @@
 """The set that is being served, kept up to date with its folder."""
 
 import logging
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
+from typing import NamedTuple
 
 from quizgen.classfiles.submission import Submission
 from quizgen.classfiles.writing import csv_file
@@ -18,13 +20,27 @@ from quizgen.grading.scheme import mark_sheet
 from quizgen.grading.served import served_work, stored_served
 from quizgen.marking.marks import MarkedSheet
 from quizgen.problem.model import Problem
-from quizgen.server.rules import Reply, Rules, Standing
+from quizgen.server.rules import Edit, Reply, Rules, Standing
 from quizgen.sets.folder import SetFolder
 from quizgen.sets.record import Record
 from quizgen.sets.schedule import Schedule
-from quizgen.sets.server_store import INSTRUCTOR, Attempts, Store, open_store
+from quizgen.sets.server_store import INSTRUCTOR, TOKEN_PATTERN, Store, Work, open_store
 
 log = logging.getLogger("quizgen.server")
+
+
+class Progress(NamedTuple):
+    """One student's whole sheet, at one moment."""
+
+    rules: Rules
+    standings: list[Standing]  # one for each problem
+    marked: MarkedSheet
+    has_grade: bool
+    now: datetime
+
+    @property
+    def is_closed_for_all(self) -> bool:
+        return self.standings[0].is_closed_for_all
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +52,11 @@ class Classroom:
     rules: Rules
     store: Store
     tokens: dict[str, str]  # by student id
+    replaced_tokens: set[str]
+
+    @property
+    def has_replaced_link(self) -> bool:
+        return self.store.replaced_tokens() != self.replaced_tokens
 
     @cached_property
     def positions(self) -> dict[str, int]:
@@ -46,43 +67,50 @@ class Classroom:
     def _stored(self) -> dict[str, Submission]:
         return stored_served(self.ledger.log)
 
-    def standings(self, position: int) -> list[Standing]:
-        return self._standings(position, self.record.problems(position), datetime.now(UTC))
+    @cached_property
+    def tokens_of_replaced_sets(self) -> set[str]:
+        """`generate --replace` moves each earlier set aside, with its links."""
+        folders = [SetFolder(root) for root in self.record.folder.root.glob("replaced-*")]
+        paths = [path for folder in folders for path in (folder.links, folder.instructor_link) if path.is_file()]
+        return {token for path in paths for token in re.findall(TOKEN_PATTERN, path.read_text("utf-8", "replace"))}
 
-    def submit(self, position: int, label: str, typed: str, attempt: int, may_skip: bool) -> tuple[Reply, Standing]:
-        """When this returns, the answer is on the disk."""
-        now, problems = datetime.now(UTC), self.record.problems(position)
-        number = next(n for n, p in enumerate(problems, 1) if any(f"{n}{part.letter}" == label for part in p.parts))
+    def progress(self, position: int) -> Progress:
+        return self._latest(position, self.record.problems(position))
+
+    def submit(self, position: int, edit: Edit) -> tuple[Reply, Progress]:
+        """When this returns, the answer is on the disk. Only this machine's clock says whether it is in time."""
+        now, problems, student = datetime.now(UTC), self.record.problems(position), self.record.students[position].id
         with self.store.transaction():
-            reply = self._standing(position, number, problems, now).consider(label, typed, attempt, may_skip)
+            work = self.store.work(student)
+            standing = next(s for s in self._progress(position, problems, work, now).standings if edit.part in s.parts)
+            reply = standing.consider(edit)
             if reply.attempt:
-                self.store.add_attempt(self.record.students[position].id, label, reply.attempt)
-        return reply, self._standing(position, number, problems, now)
+                self.store.add_attempt(student, edit.part, reply.attempt)
+            if reply.outcome == "saved" and edit.edited > standing.edited[edit.part]:
+                self.store.note_edit(student, edit.part, edit.edited)
+        return reply, self._latest(position, problems)
 
-    def open_solution(self, position: int, number: int) -> Standing:
-        now, problems = datetime.now(UTC), self.record.problems(position)
+    def open_solution(self, position: int, number: int) -> Progress:
+        problems, student = self.record.problems(position), self.record.students[position].id
         with self.store.transaction():
-            if self._standing(position, number, problems, now).may_see_solution:
-                self.store.add_solution_seen(self.record.students[position].id, number)
-        return self._standing(position, number, problems, now)
+            progress = self._progress(position, problems, self.store.work(student), datetime.now(UTC))
+            if progress.standings[number - 1].may_see_solution:
+                self.store.add_solution_seen(student, number)
+        return self._latest(position, problems)
 
-    def _standing(self, position: int, number: int, problems: tuple[Problem, ...], now: datetime) -> Standing:
-        return self._standings(position, problems, now)[number - 1]
+    def _latest(self, position: int, problems: tuple[Problem, ...]) -> Progress:
+        with self.store.transaction():  # so that the page can tell by their times which of two replies is the newer
+            work, now = self.store.work(self.record.students[position].id), datetime.now(UTC)
+        return self._progress(position, problems, work, now)
 
-    def _standings(self, position: int, problems: tuple[Problem, ...], now: datetime) -> list[Standing]:
-        student = self.record.students[position]
-        attempts, seen = self.store.attempts(student.id), self.store.solutions_seen(student.id)
-        marked = self._marked(position, problems, attempts)
-        return [
-            Standing(self.rules, marked, number, problem, attempts, number in seen, now)
-            for number, problem in enumerate(problems, 1)
-        ]
-
-    def _marked(self, position: int, problems: tuple[Problem, ...], attempts: Attempts) -> MarkedSheet:
-        """Just as `grade` would mark it now, with any work that came in files."""
+    def _progress(self, position: int, problems: tuple[Problem, ...], work: Work, now: datetime) -> Progress:
+        """Marked just as `grade` would mark it, with any work that came in files."""
         outcome, student = self.ledger.outcome, self.record.students[position]
-        counted = outcome.counted(position, served_work(self.record, position, attempts, self._stored.get(student.id)))
-        return outcome.standings.of(position, problems, counted) or mark_sheet(student, problems, {}, outcome.scheme)
+        served = served_work(self.record, position, work.attempts, self._stored.get(student.id))
+        graded = outcome.standings.of(position, problems, outcome.counted(position, served))
+        marked = graded or mark_sheet(student, problems, {}, outcome.scheme)
+        standings = [Standing(self.rules, marked, n, problem, work, now) for n, problem in enumerate(problems, 1)]
+        return Progress(self.rules, standings, marked, graded is not None, now)
 
     @file_errors()
     def write_links(self, url: str) -> None:
@@ -93,7 +121,7 @@ class Classroom:
 
 
 class LiveSet:
-    """Reads the set again after `generate`, `grade`, `regrade` or an edit of the overrides."""
+    """Reads the set again after `generate`, `grade`, `regrade`, an edit of the overrides or a deleted link."""
 
     def __init__(self, directory: Path) -> None:
         self.folder, self._turn = SetFolder(directory), Lock()
@@ -106,7 +134,7 @@ class LiveSet:
         with self._turn:
             # `generate --replace` moves the database aside, with the set that it belongs to.
             stamps, is_moved = self._files(), _inode(self.folder.database) != self._database_inode
-            if stamps != self._stamps or is_moved:
+            if stamps != self._stamps or is_moved or self._classroom.has_replaced_link:
                 record = Record(self.folder.root)
                 store = open_store(self.folder) if is_moved else self._classroom.store
                 self._classroom, self._stamps = self._read(self._ledger(record), store), stamps
@@ -122,9 +150,10 @@ class LiveSet:
         record, options = ledger.record, ledger.record.header.spec.server
         store_pins(self.folder.pins, ledger.pins)  # before a student can change the answer that an override is about
         rules = Rules(options, Schedule(options, record.students), ledger.outcome.scheme)
+        replaced = store.replaced_tokens()
         tokens = store.tokens([INSTRUCTOR, *[student.id for student in record.students]])
         self._database_inode = _inode(self.folder.database)
-        return Classroom(record, ledger, rules, store, tokens)
+        return Classroom(record, ledger, rules, store, tokens, replaced)
 
     def _ledger(self, record: Record) -> Ledger:
         try:

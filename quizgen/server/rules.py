@@ -1,18 +1,22 @@
 """What a student may still answer in a problem, and how much they may be told."""
 
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Literal, NamedTuple
+from datetime import datetime, timedelta
+from typing import Annotated, Literal, NamedTuple
+
+from msgspec import Meta, Struct
 
 from quizgen.grading.scheme import ProblemMarker, Scheme
+from quizgen.marking.judge import Judgement, Marker
 from quizgen.marking.marks import Mark, MarkedSheet
 from quizgen.problem.model import Part, Problem
 from quizgen.sets.schedule import Schedule, has_passed
-from quizgen.sets.server_store import Attempt, Attempts
+from quizgen.sets.server_store import Attempt, Work
 from quizgen.sets.spec import ServerOptions
 from quizgen.words import listed
 
 _EARNS_POINTS = ("correct", "carried")
+_CLOCK_SLACK_MS = 1000
 
 
 @dataclass(frozen=True)
@@ -21,9 +25,30 @@ class Rules:
     schedule: Schedule
     scheme: Scheme
 
+    @property
+    def is_exam(self) -> bool:
+        return self.options.feedback == "after-closing"
+
+    @property
+    def solutions(self) -> str:
+        """An exam's solutions wait for everyone, whatever the setting."""
+        return "after-closing" if self.is_exam and self.options.solutions != "never" else self.options.solutions
+
+
+class Edit(Struct, forbid_unknown_fields=True):
+    """An answer, as the page sends it."""
+
+    part: str
+    answer: str
+    # When it was made, in milliseconds, by the page's reckoning of the server's clock. It orders a student's own
+    # edits of one part, and has no say in what is late.
+    edited: Annotated[int, Meta(ge=1, le=2**53)]
+    skip: bool = False  # the student agrees to give up the open parts before this one
+    automatic: bool = False  # the page sent it without being asked
+
 
 class Reply(NamedTuple):
-    outcome: Literal["saved", "unreadable", "confirm", "refused"]
+    outcome: Literal["saved", "outdated", "mistimed", "unreadable", "confirm", "refused"]
     notice: str = ""
     attempt: Attempt | None = None  # to be stored
 
@@ -34,9 +59,13 @@ class PartView(NamedTuple):
     label: str
     typed: str
     read_as: str
+    in_box: str
+    edited: int
+    is_open: bool
     used: int
-    left: int  # tries; 0 once the part is final
+    left: int  # tries; 0 in an exam, which does not count them
     is_from_file: bool
+    why_unclear: str  # plain text
     verdict: str  # empty while it is withheld
     explanation: str  # Markdown
     is_remarked: bool  # they were told that it was right, and the marking has changed since
@@ -47,35 +76,30 @@ class Standing:
     """One student's work on one problem, at one moment."""
 
     def __init__(
-        self,
-        rules: Rules,
-        marked: MarkedSheet,
-        number: int,
-        problem: Problem,
-        attempts: Attempts,
-        has_seen_solution: bool,
-        now: datetime,
+        self, rules: Rules, marked: MarkedSheet, number: int, problem: Problem, work: Work, now: datetime
     ) -> None:
         self.rules, self.marked, self.number, self.problem, self.now = rules, marked, number, problem, now
         self.student = student = marked.student
         self.parts = {f"{number}{part.letter}": part for part in problem.parts}
-        self.attempts = {label: attempts.get(label, []) for label in self.parts}
+        self.attempts = {label: work.attempts.get(label, []) for label in self.parts}
+        self.edited = {label: work.edited.get(label, 0) for label in self.parts}
         self.marks = {mark.part: mark for mark in marked.marks if mark.part in self.parts}
         self.answers = {label: mark.typed for label, mark in self.marks.items() if mark.typed}
 
-        options = rules.options
         self.is_closed = has_passed(rules.schedule.closes_for(student.id), now)
         self.is_closed_for_all = has_passed(rules.schedule.last, now)
-        self.shows_verdicts = options.feedback != "after-closing" or self.is_closed_for_all
+        self.shows_verdicts = not rules.is_exam or self.is_closed_for_all
         # Seeing the solution ends the problem for good, so that a later extension cannot reopen it.
-        self.left = dict.fromkeys(self.parts, 0) if has_seen_solution else self._tries_left()
-        self.is_finished = not any(self.left.values())
+        has_seen_solution = number in work.solutions_seen
+        self.left = dict.fromkeys(self.parts, 0) if rules.is_exam else self._tries_left()
+        self.changeable = [] if has_seen_solution else [p for p in self.parts if rules.is_exam or self.left[p]]
+        self.is_finished = not self.changeable
         self.may_see_solution = {
             "after-closing": self.is_closed_for_all,
             "after-own-closing": self.is_closed,
             "when-finished": self.is_closed or self.is_finished,
             "never": False,
-        }[options.solutions]
+        }[rules.solutions]
         self.shows_solution = has_seen_solution and self.may_see_solution
         # Part of the points for several choices would say how many of them are right.
         self.shows_points = self.is_closed_for_all or self.shows_solution
@@ -91,14 +115,19 @@ class Standing:
         """
         left, is_passed = {}, False
         for label, part in reversed(self.parts.items()):
-            made = self.attempts[label]
+            used = self._tries_used(label)
             allowed = self.rules.options.choice_attempts if part.options else self.rules.options.attempts
             is_right = self._was_told_right(label) or (
-                self.shows_verdicts and self._was_sent(label) and self.marks[label].judgement.verdict in _EARNS_POINTS
+                self._was_sent(label) and self.marks[label].judgement.verdict in _EARNS_POINTS
             )
-            left[label] = 0 if is_passed or is_right else max(0, allowed - len(made))
-            is_passed = is_passed or bool(made)
+            left[label] = 0 if is_passed or is_right else max(0, allowed - used)
+            is_passed = is_passed or bool(used)
         return left
+
+    def _tries_used(self, label: str) -> int:
+        """If the set was an exam at first, all that was saved then is one try."""
+        made = self.attempts[label]
+        return sum(bool(attempt.told) for attempt in made) + any(not attempt.told for attempt in made)
 
     def _was_sent(self, label: str) -> bool:
         """Whether the answer that counts was sent here, and did not come in a file."""
@@ -107,46 +136,76 @@ class Standing:
     def _was_told_right(self, label: str) -> bool:
         return any(attempt.told in _EARNS_POINTS for attempt in self.attempts[label])
 
-    def consider(self, label: str, typed: str, number: int, may_skip: bool) -> Reply:
-        """`number` is the try that the student's page takes this to be, which tells a repeat from a new answer."""
-        made = self.attempts[label]
-        if any((attempt.number, attempt.typed) == (number, typed) for attempt in made):
-            return Reply("saved", "You have already sent this answer.")
+    def consider(self, edit: Edit) -> Reply:
+        """The newest edit wins, in whatever order they arrive, and a repeat changes nothing."""
+        label, typed, newest = edit.part, edit.answer.strip(), self.edited[edit.part]
+        if edit.edited <= newest:
+            if typed == self._in_box(label):
+                return Reply("saved")
+            sent = f"“{typed}”" if typed else "an empty box"
+            return Reply("outdated", f"This page sent {sent}, but a later change from another tab or device counts.")
         if self.is_closed:
-            return Reply("refused", "Not saved: the closing time has passed.")
-        if not self.left[label]:
-            return Reply("refused", "Not saved: this part is final.")
-        judgement = self._marks(self.answers | {label: typed})[label].judgement
-        if judgement.doubt or judgement.verdict in ("blank", "unreadable"):  # right or not, or it would be a free try
-            reason = judgement.doubt or judgement.feedback or "Give an answer."
-            return Reply("unreadable", f"Not saved, and no try is used. {reason}")
-        standing = self.marks[label].judgement
-        if made and (judgement.read_as, judgement.value) == (standing.read_as, standing.value):
-            return Reply("saved", "This is the answer you have already given, so no try is used.")
-        if number != len(made) + 1:
-            return Reply("refused", "Not saved: this page was behind your last answer. Look at it, and send again.")
-        if not may_skip and (given_up := self._unsettled_before(label)):
-            return Reply("confirm", f"Not saved yet. If you go on, you cannot come back to {listed(given_up)}.")
-        told = judgement.verdict if self.shows_verdicts else ""
-        return Reply("saved", attempt=Attempt(number, typed, self.now.isoformat(), told))
+            return Reply("refused", "The closing time has passed.")
+        if label not in self.changeable:
+            return Reply("refused", "This part is final.")
+        # An edit from the future would outrank those that really follow it.
+        if edit.edited > max(1000 * self.now.timestamp(), newest) + _CLOCK_SLACK_MS:
+            return Reply("mistimed")
+        if self.rules.is_exam:
+            return Reply("saved", attempt=self._next_attempt(label, typed, told=""))
+        if edit.automatic:  # from a page that was opened while the set was an exam
+            return Reply("refused", "Answers are sent with their buttons, and each uses a try.")
+        return self._consider_try(label, typed, edit.skip)
 
-    def _unsettled_before(self, label: str) -> list[str]:
-        labels = list(self.parts)
-        before = labels[: labels.index(label)]
-        return [other for other in before if self.left[other] and (self.shows_verdicts or other not in self.answers)]
+    def _consider_try(self, label: str, typed: str, may_skip: bool) -> Reply:
+        judgement, standing = self._marks(self.answers | {label: typed})[label].judgement, self.marks[label].judgement
+        if judgement.verdict == "blank":
+            return Reply("unreadable", "No try is used. Give an answer.")
+        if why := _why_unclear(judgement):
+            return Reply("unreadable", f"No try is used. {why}")
+        if self.attempts[label] and (judgement.read_as, judgement.value) == (standing.read_as, standing.value):
+            return Reply("saved", "This is the answer you have already given, so no try is used.")
+        if not may_skip and (given_up := self.changeable[: self.changeable.index(label)]):
+            return Reply("confirm", f"If you go on, you cannot come back to {listed(given_up)}.")
+        return Reply("saved", attempt=self._next_attempt(label, typed, judgement.verdict))
+
+    def _next_attempt(self, label: str, typed: str, told: str) -> Attempt:
+        """Grading takes the answer with the latest time, so times rise even if the clock is put back."""
+        made = self.attempts[label]
+        after_last = [datetime.fromisoformat(last.time) + timedelta(microseconds=1) for last in made[-1:]]
+        return Attempt(len(made) + 1, typed, max([self.now, *after_last]).isoformat(), told)
+
+    def _in_box(self, label: str) -> str:
+        """A box that was cleared stays empty, even if an answer from a file then counts."""
+        mark, made = self.marks[label], self.attempts[label]
+        if made and not made[-1].typed:
+            return ""
+        return mark.judgement.read_as if self.parts[label].options else mark.typed
+
+    def _reading(self, label: str) -> Judgement:
+        """Without overrides, which would give away that an unreadable answer has been accepted."""
+        mark = self.marks[label]
+        if not mark.override:
+            return mark.judgement
+        return Marker(self.problem, self.rules.scheme.options.decimal_mark).judge(self.parts[label], mark.typed)
 
     def view(self, label: str) -> PartView:
         mark = self.marks[label]
         judgement = mark.judgement
         # A verdict on an answer from a file would be a free try.
         shows_verdict = self.shows_points or (self.shows_verdicts and self._was_sent(label))
+        is_open = label in self.changeable and not self.is_closed
         return PartView(
             label=label,
             typed=mark.typed,
             read_as=judgement.read_as,
-            used=len(self.attempts[label]),
-            left=0 if self.is_closed else self.left[label],
+            in_box=self._in_box(label),
+            edited=self.edited[label],
+            is_open=is_open,
+            used=self._tries_used(label),
+            left=self.left[label] if is_open else 0,
             is_from_file=bool(mark.typed) and not self._was_sent(label),
+            why_unclear=_why_unclear(self._reading(label)),
             verdict=mark.result if self.shows_points else judgement.verdict if shows_verdict else "",
             explanation=self._explanation(self.parts[label], mark) if shows_verdict else "",
             is_remarked=shows_verdict and self._was_told_right(label) and judgement.verdict not in _EARNS_POINTS,
@@ -168,3 +227,8 @@ class Standing:
         # "Subtract it from 1" is as good as the key, and one part's mistake is often the next part's too.
         is_harmless = self.is_finished or self.is_closed_for_all
         return judgement.feedback if is_harmless or self.rules.options.feedback == "mistakes" else ""
+
+
+def _why_unclear(judgement: Judgement) -> str:
+    """The same for a right answer as for a wrong one, or it would be a free try."""
+    return judgement.doubt or (judgement.feedback if judgement.verdict == "unreadable" else "")

@@ -3,6 +3,7 @@
 import logging
 import re
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
@@ -23,6 +24,8 @@ from quizgen.server.classroom import Classroom, LiveSet, log
 from quizgen.sets.server_store import TOKEN_PATTERN
 
 _PUBLIC_URL = re.compile(r"https?://[\w.:\[\]-]+(/[\w.~/-]*)?", re.ASCII)
+_MOST_CONNECTIONS = 500
+_SPARE_FILES = 64  # for the database, the set's record and grading
 
 
 @dataclass(frozen=True)
@@ -81,9 +84,19 @@ def _listen(host: str, port: int) -> socket.socket:
         raise QuizgenError(f"Cannot listen on {host}, port {port}: {reason}. Try another --port or --host.") from None
 
 
+def _connection_limit() -> int:
+    """Each connection is an open file, and macOS allows only 256. Connections past the limit wait their turn."""
+    if sys.platform == "win32":
+        return _MOST_CONNECTIONS
+    import resource
+
+    files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    return min(_MOST_CONNECTIONS, max(files - _SPARE_FILES, files // 4))
+
+
 def _run(live: LiveSet, classroom: Classroom, listener: socket.socket, url: str, ready: Callable[[], None]) -> None:
     logging.getLogger("waitress").addFilter(_hide_links)
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a request has to wait
+    logging.getLogger("waitress").setLevel(logging.ERROR)  # it warns whenever a request has to wait
     server = create_server(
         create_app(live),
         sockets=[listener],
@@ -91,7 +104,7 @@ def _run(live: LiveSet, classroom: Classroom, listener: socket.socket, url: str,
         ident="quizgen",
         max_request_body_size=LARGEST_BODY,
         max_request_header_size=32_768,
-        connection_limit=500,
+        connection_limit=_connection_limit(),
         channel_timeout=10,
         cleanup_interval=1,
         asyncore_use_poll=True,

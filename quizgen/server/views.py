@@ -1,53 +1,95 @@
 """The server's pages, and the policy that keeps anything else from running in them."""
 
 from base64 import b64encode
+from datetime import datetime
 from functools import cache
 from hashlib import sha256
 from typing import Any
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from quizgen.grading.scheme import mark_sheet
+from quizgen.marking.marks import MarkedSheet
 from quizgen.pages.environment import layout, script
 from quizgen.pages.feedback import as_marked
-from quizgen.server.classroom import Classroom
+from quizgen.pages.wording import points_text, score_text
+from quizgen.server.classroom import Classroom, Progress
 from quizgen.server.live_results import DOWNLOADS
-from quizgen.server.rules import Reply, Standing
 from quizgen.sets.pages import sheet_of
 from quizgen.sets.schedule import time_text
 
 NOTHING_ALLOWED = "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 
-def sheet_page(classroom: Classroom, position: int) -> str:
-    standings, rules = classroom.standings(position), classroom.rules
-    student = classroom.record.students[position]
-    closes = rules.schedule.closes_for(student.id)
-    problems = tuple(standing.problem for standing in standings)
-    # How points are rounded can depend on which answers are right.
-    worth = standings[0].marked if standings[0].is_closed_for_all else mark_sheet(student, problems, {}, rules.scheme)
+def sheet_page(classroom: Classroom, progress: Progress) -> str:
+    student, problems = progress.marked.student, tuple(standing.problem for standing in progress.standings)
     return layout("server.html.j2").render(
-        sheet=sheet_of(classroom.record.header, student, as_marked(problems, worth)),
-        standings=standings,
-        options=rules.options,
-        closes=time_text(closes) if closes else "",
+        sheet=sheet_of(classroom.record.header, student, as_marked(problems, _worth(progress))),
+        standings=progress.standings,
+        regions=_regions(progress),
+        timing=_timing(progress),
+        drafts=sha256(classroom.tokens[student.id].encode()).hexdigest()[:16],  # the link stays out of storage
         script=_script(),
     )
 
 
-def changes(standing: Standing, label: str = "", reply: Reply | None = None) -> dict[str, object]:
-    """What the page's script needs to bring one problem up to date."""
+def update(progress: Progress) -> dict[str, object]:
+    """What the page's script needs to bring the sheet up to date."""
+    return _timing(progress) | {"regions": {name: str(html) for name, html in _regions(progress).items()}}
+
+
+def _timing(progress: Progress) -> dict[str, object]:
+    """In milliseconds: the server's time, and when the page will next change by itself."""
+    coming = [1000 * time.timestamp() for time in _closings(progress) if time and time >= progress.now]
+    return {
+        "time": 1000 * progress.now.timestamp(),
+        "changesAt": min(coming, default=None),
+        "isExam": progress.rules.is_exam,
+    }
+
+
+def _regions(progress: Progress) -> dict[str, Markup]:
+    """The pieces of the sheet that can change, by the id of the element that holds each."""
     macros: Any = layout("server-status.html.j2").module
-    regions = {f"ending-{standing.number}": macros.ending(standing)}
-    for other in standing.parts:
-        regions[f"status-{other}"] = macros.status(standing, other, reply if other == label else None)
-    return {"outcome": reply.outcome if reply else "", "regions": {id: str(html) for id, html in regions.items()}}
+    worth = _worth(progress)
+    regions = {
+        "rules": macros.rules(progress, *[time_text(time) if time else "" for time in _closings(progress)]),
+        "score": _score(worth, progress.marked if progress.is_closed_for_all and progress.has_grade else None),
+    }
+    for standing in progress.standings:
+        number = standing.number
+        earned = progress.marked.of_problem(number) if standing.shows_points else None
+        regions[f"score-{number}"] = _score(worth.of_problem(number), earned)
+        regions[f"ending-{number}"] = macros.ending(standing)
+        regions |= {f"status-{label}": macros.status(standing, label) for label in standing.parts}
+    return regions
+
+
+def _closings(progress: Progress) -> tuple[datetime | None, datetime | None]:
+    """For this student, and for everyone."""
+    schedule = progress.rules.schedule
+    return schedule.closes_for(progress.marked.student.id), schedule.last
+
+
+def _worth(progress: Progress) -> MarkedSheet:
+    """For what each part is out of. How that is rounded can depend on which answers are right, so that waits too."""
+    if progress.is_closed_for_all:
+        return progress.marked
+    problems = tuple(standing.problem for standing in progress.standings)
+    return mark_sheet(progress.marked.student, problems, {}, progress.rules.scheme)
+
+
+def _score(worth: MarkedSheet, earned: MarkedSheet | None) -> Markup:
+    return escape(score_text(earned) if earned else points_text(str(worth.out_of)))
+
+
+def message_page(heading: str, *paragraphs: str) -> str:
+    return layout("server-message.html.j2").render(heading=heading, paragraphs=paragraphs)
 
 
 def instructor_page(classroom: Classroom, report: str, token: str) -> str:
-    schedule = classroom.rules.schedule
     panel = layout("server-panel.html.j2").render(
-        token=token, downloads=DOWNLOADS, options=classroom.rules.options, schedule=schedule, time_text=time_text
+        token=token, downloads=DOWNLOADS, rules=classroom.rules, schedule=classroom.rules.schedule, time_text=time_text
     )
     return report.replace("</header>", f"{panel}</header>", 1)
 
@@ -63,7 +105,7 @@ def policy(page: str) -> str:
 
 @cache
 def _script() -> Markup:
-    return script("server.js") + script("scrolling.js")
+    return Markup().join(map(script, ("boxes.js", "server-line.js", "server.js", "scrolling.js")))
 
 
 def _digest(text: str) -> str:

@@ -1,4 +1,4 @@
-"""The server's database: links, and every answer that was acknowledged. Rows are only ever added."""
+"""The server's database: links, and every answer that was acknowledged. No answer is ever overwritten."""
 
 import secrets
 import sqlite3
@@ -7,31 +7,47 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from threading import RLock
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from quizgen.errors import QuizgenError
 from quizgen.sets.folder import SetFolder
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 INSTRUCTOR = ""  # the holder of the instructor's link; no student has an empty id
 TOKEN_PATTERN = "[0-9a-f]{32}"
 
-_TABLES = (
-    "links (student TEXT PRIMARY KEY, token TEXT NOT NULL UNIQUE)",
-    "attempts (student TEXT, part TEXT, number INTEGER, typed TEXT NOT NULL, time TEXT NOT NULL, told TEXT NOT NULL, "
-    "PRIMARY KEY (student, part, number))",
-    "solutions_seen (student TEXT, problem INTEGER, PRIMARY KEY (student, problem))",
+# Format 2 only adds to format 1, so the same statements make a database and migrate one.
+_SCHEMA = (
+    "CREATE TABLE IF NOT EXISTS links (student TEXT PRIMARY KEY, token TEXT NOT NULL UNIQUE) WITHOUT ROWID",
+    "CREATE TABLE IF NOT EXISTS attempts (student TEXT, part TEXT, number INTEGER, typed TEXT NOT NULL, "
+    "time TEXT NOT NULL, told TEXT NOT NULL, PRIMARY KEY (student, part, number)) WITHOUT ROWID",
+    "CREATE TABLE IF NOT EXISTS solutions_seen (student TEXT, problem INTEGER, PRIMARY KEY (student, problem)) "
+    "WITHOUT ROWID",
+    "CREATE TABLE IF NOT EXISTS edits (student TEXT, part TEXT, edited INTEGER NOT NULL, PRIMARY KEY (student, part)) "
+    "WITHOUT ROWID",
+    "CREATE TABLE IF NOT EXISTS replaced_links (token TEXT PRIMARY KEY) WITHOUT ROWID",
+    # An instructor replaces a link by deleting its row.
+    "CREATE TRIGGER IF NOT EXISTS link_replaced AFTER DELETE ON links "
+    "BEGIN INSERT OR IGNORE INTO replaced_links VALUES (old.token); END",
 )
 
 
 class Attempt(NamedTuple):
     number: int  # from 1
-    typed: str
+    typed: str  # empty if they cleared the box
     time: str  # ISO 8601, in UTC
     told: str  # the verdict that the student was given, if any
 
 
 Attempts: TypeAlias = dict[str, list[Attempt]]  # one student's, by part label
+
+
+class Work(NamedTuple):
+    """All that is stored about one student."""
+
+    attempts: Attempts
+    edited: dict[str, int]  # by part label: when the newest edit that has arrived was made, in milliseconds
+    solutions_seen: set[int]
 
 
 class Store:
@@ -50,10 +66,10 @@ class Store:
                 )
             self._database.execute("PRAGMA journal_mode = WAL")
             self._database.execute("PRAGMA synchronous = FULL")  # on the disk before it is acknowledged
-        if not version:
+        if version < FORMAT_VERSION:
             with self.transaction():
-                for table in _TABLES:
-                    self._database.execute(f"CREATE TABLE IF NOT EXISTS {table} WITHOUT ROWID")
+                for statement in _SCHEMA:
+                    self._database.execute(statement)
                 self._database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
     def close(self) -> None:
@@ -74,8 +90,18 @@ class Store:
             self._database.executemany("INSERT OR IGNORE INTO links VALUES (?, ?)", new)
             return dict(self._database.execute("SELECT student, token FROM links"))
 
+    def replaced_tokens(self) -> set[str]:
+        return {token for (token,) in self._rows("SELECT token FROM replaced_links")}
+
     def attempts(self, student: str) -> Attempts:
         return self._attempts("WHERE student = ?", student).get(student, {})
+
+    def work(self, student: str) -> Work:
+        return Work(
+            self.attempts(student),
+            dict(self._rows("SELECT part, edited FROM edits WHERE student = ?", student)),
+            {problem for (problem,) in self._rows("SELECT problem FROM solutions_seen WHERE student = ?", student)},
+        )
 
     def all_attempts(self) -> dict[str, Attempts]:
         return self._attempts("")
@@ -83,22 +109,22 @@ class Store:
     def add_attempt(self, student: str, label: str, attempt: Attempt) -> None:
         self._database.execute("INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?)", (student, label, *attempt))
 
-    def solutions_seen(self, student: str) -> set[int]:
-        with self._turn, self._errors():
-            rows = self._database.execute("SELECT problem FROM solutions_seen WHERE student = ?", (student,))
-            return {problem for (problem,) in rows}
+    def note_edit(self, student: str, label: str, edited: int) -> None:
+        self._database.execute("INSERT OR REPLACE INTO edits VALUES (?, ?, ?)", (student, label, edited))
 
     def add_solution_seen(self, student: str, problem: int) -> None:
         self._database.execute("INSERT OR IGNORE INTO solutions_seen VALUES (?, ?)", (student, problem))
 
     def _attempts(self, condition: str, *values: str) -> dict[str, Attempts]:
-        query = f"SELECT * FROM attempts {condition} ORDER BY student, part, number"
-        with self._turn, self._errors():
-            rows = self._database.execute(query, values).fetchall()
+        rows = self._rows(f"SELECT * FROM attempts {condition} ORDER BY student, part, number", *values)
         found: defaultdict[str, Attempts] = defaultdict(dict)
         for student, label, *attempt in rows:
             found[student].setdefault(label, []).append(Attempt(*attempt))
         return dict(found)
+
+    def _rows(self, query: str, *values: str) -> list[Any]:
+        with self._turn, self._errors():
+            return self._database.execute(query, values).fetchall()
 
     @contextmanager
     def _errors(self) -> Iterator[None]:

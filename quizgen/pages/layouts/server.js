@@ -1,67 +1,242 @@
+// The server marks and counts. This keeps what is typed until the server has it, and shows how each box stands.
+/* global openLine */
 "use strict";
-// The server marks, counts and words everything. This only sends answers and shows what comes back.
 
-const fieldsOf = (form) => [...form.querySelectorAll("input")];
-const stateOf = (form) => form.querySelector("[data-used]").dataset;
+const TYPING_PAUSE = 500;
+const RETRY_PAUSE = 3000;
+const LONGEST_WAIT = 3600000;
 
-function showState(form, restoreAnswer) {
-  const { answer, left } = stateOf(form);
-  const isFinal = left === "0";
-  for (const field of fieldsOf(form)) {
-    field.disabled = isFinal;
-    if (!isFinal && !restoreAnswer) continue;
-    if (field.type === "text") field.value = answer;
-    else field.checked = answer.split(", ").includes(field.value);
+const main = document.querySelector("main");
+const boxes = [...document.querySelectorAll("form.part")];
+// Drafts end with the tab, so that none is left on a shared computer.
+const drafts = Boxes.openDrafts(main.dataset.drafts, { storage: "sessionStorage" });
+const otherTabs = new BroadcastChannel(main.dataset.drafts);
+const requests = new Map(); // each box's latest: { time, outcome, notice }
+const typingTimers = new Map();
+let sheet = JSON.parse(main.dataset.timing);
+let catchUpTimer, closingTimer;
+
+const line = openLine(sheet.time, { onUpdate: showUpdate, onSilence: () => catchUpIn(RETRY_PAUSE) });
+
+// How a box stands
+
+const draftOf = (box) => drafts.get(box.dataset.part);
+const savedOf = (box) => box.querySelector("[data-answer]").dataset;
+const isOpen = (box) => !sheet.gone && "open" in savedOf(box);
+
+// The request for the text that is in the box.
+function requestOf(box) {
+  const request = requests.get(box);
+  const draft = draftOf(box);
+  return !draft || request?.time === draft.time ? request : undefined;
+}
+
+function isUnsaved(box) {
+  const draft = draftOf(box);
+  if (!draft) return false;
+  const saved = savedOf(box);
+  if (draft.value.trim() !== saved.answer) return true;
+  // The server has this text, but an older edit may be on its way to it.
+  const couldBeOvertaken = sheet.isExam || ["sending", "lost"].includes(requests.get(box)?.outcome);
+  return isOpen(box) && couldBeOvertaken && draft.time > Number(saved.edited);
+}
+
+function stateOf(box) {
+  const { outcome, notice } = requestOf(box) ?? {};
+  if (!isUnsaved(box)) return { state: "sent" in savedOf(box) ? "saved" : "", notice: draftOf(box) ? "" : notice };
+  if (outcome === "sending") return { state: "sending" };
+  if (!isOpen(box)) return { state: "failed", notice: sheet.gone ?? savedOf(box).shut };
+  if (outcome === "lost") return { state: "failed", notice: adviceWhenLost() };
+  if (outcome === "confirm") return { state: "unsent", notice: notice + sentFirst(box), asks: true };
+  return { state: outcome ? "failed" : "unsent", notice };
+}
+
+function adviceWhenLost() {
+  if (sheet.isExam) return "The server did not confirm this. Keep this page open, and it will go on trying.";
+  return "The server did not confirm this. Send it again: a repeat never uses another try.";
+}
+
+// The boxes with unsent answers that sending this one would make final.
+function typedBefore(box) {
+  const problem = [...box.closest("section").querySelectorAll("form.part")];
+  const isTyped = (other) => isOpen(other) && isUnsaved(other) && draftOf(other).value.trim();
+  return problem.slice(0, problem.indexOf(box)).filter(isTyped);
+}
+
+function sentFirst(box) {
+  const parts = typedBefore(box).map((other) => other.dataset.part);
+  if (!parts.length) return "";
+  return ` What you have entered in ${new Intl.ListFormat("en-GB").format(parts)} will be sent first.`;
+}
+
+// Showing it
+
+function showText(element, text = "") {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+function showBox(box, announce) {
+  const { state, notice, asks } = stateOf(box);
+  const value = draftOf(box)?.value ?? savedOf(box).answer;
+  // The server trims spaces, and a space that has just been typed must stay.
+  if (Boxes.read(box).trim() !== value.trim()) Boxes.write(box, value);
+  for (const field of box.querySelectorAll("input")) field.disabled = !isOpen(box);
+  box.querySelector(".send").hidden = sheet.isExam || !isOpen(box);
+  Boxes.show(box, state, { announce: announce && ["saved", "failed"].includes(state) });
+  showText(box.querySelector(".notice p"), notice);
+  box.querySelector(".notice").hidden = !notice;
+  box.querySelector("[name=skip]").hidden = !asks;
+  box.querySelector(".discard").hidden = state !== "failed" || isOpen(box);
+}
+
+// A box that needs attention may be far off the screen.
+function showAlarm() {
+  const listed = (heading, isListed) => {
+    const parts = boxes.filter(isListed).map((box) => box.dataset.part);
+    return parts.length ? `${heading}: ${parts.join(", ")}.` : "";
+  };
+  const warnings = [
+    sheet.gone,
+    listed("Not saved", (box) => box.dataset.state === "failed"),
+    listed("Unclear", (box) => isOpen(box) && "unclear" in savedOf(box)),
+    boxes.some(isUnsaved) && drafts.isBlocked() && "Do not reload: this browser keeps no drafts.",
+  ];
+  showText(document.getElementById("alarm"), warnings.filter(Boolean).join(" "));
+}
+
+function showAll(announce = true) {
+  for (const box of boxes) showBox(box, announce);
+  showAlarm();
+}
+
+function showUpdate(update) {
+  sheet = { ...sheet, gone: undefined, ...update };
+  const fresh = document.createElement("template");
+  for (const [id, html] of Object.entries(update.regions ?? {})) {
+    const region = document.getElementById(id);
+    fresh.innerHTML = html;
+    // What has not changed is left alone, as it may have the focus.
+    if (fresh.innerHTML !== region.innerHTML) region.replaceChildren(fresh.content);
   }
-  form.querySelector(".send").hidden = isFinal;
+  for (const box of boxes) {
+    const isOnServer = Number(savedOf(box).edited) >= draftOf(box)?.time && !isUnsaved(box);
+    if (isOnServer) drafts.remove(box.dataset.part);
+  }
+  showAll();
+  awaitClosing();
 }
 
-function answerIn(form, button) {
-  const part = form.dataset.part;
-  const answer = new FormData(form).getAll(part).join(", ");
-  return { part, answer, attempt: Number(stateOf(form).used) + 1, skip: button?.name === "skip" };
+// Sending
+
+// What is in the box becomes its newest edit.
+function keepDraft(box) {
+  const earlier = [Number(savedOf(box).edited), draftOf(box)?.time ?? 0];
+  drafts.set(box.dataset.part, Boxes.read(box), Math.max(line.now(), ...earlier.map((time) => time + 1)));
 }
 
-async function send(action, content) {
-  const response = await fetch(`${location.pathname}/${action}`, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(content),
-    signal: AbortSignal.timeout(20000),
+// Gives whether the server took it.
+async function send(box, { skip = false, automatic = false } = {}) {
+  const part = box.dataset.part;
+  const { value, time } = draftOf(box);
+  // A failure stays in view while it is being retried.
+  const isRetry = automatic && requestOf(box)?.outcome === "lost";
+  const request = { time, outcome: isRetry ? "lost" : "sending", isUnderWay: true };
+  requests.set(box, request);
+  showAll();
+  const reply = await line.ask("answer", { part, answer: value, edited: time, skip, automatic });
+  Object.assign(request, { outcome: reply?.outcome ?? "lost", notice: reply?.notice, isUnderWay: false });
+  if (request.outcome === "saved") otherTabs.postMessage(line.now());
+  const isLatest = draftOf(box)?.time === time;
+  if (isLatest && ["saved", "outdated", "mistimed"].includes(request.outcome)) drafts.remove(part);
+  if (isLatest && request.outcome === "mistimed") {
+    keepDraft(box); // this device's clock had jumped, and the reply has put the page's right
+    return send(box, { skip, automatic });
+  }
+  showAll();
+  return request.outcome === "saved";
+}
+
+// Only an exam saves by itself: anywhere else, an answer uses a try.
+function autosave(box) {
+  clearTimeout(typingTimers.get(box));
+  if (sheet.isExam && isOpen(box) && isUnsaved(box) && !requestOf(box)?.isUnderWay) send(box, { automatic: true });
+}
+
+async function sendByHand(box, skip) {
+  if (requestOf(box)?.isUnderWay) return;
+  for (const next of [...(skip ? typedBefore(box) : []), box]) {
+    keepDraft(next);
+    const isSaved = await send(next, { skip });
+    // Focus reads the result aloud, and leaves the keyboard just before the next part.
+    const isWaiting = [box, null].includes(document.activeElement.closest("form")) && requestOf(next);
+    if (isWaiting && (!isSaved || next === box)) next.querySelector(".result").focus();
+    if (!isSaved) return;
+  }
+}
+
+async function openSolution(ending) {
+  const reply = await line.ask("solution", { problem: Number(ending.dataset.problem) });
+  if (reply) ending.closest("section").querySelector(".result").focus();
+  else showText(ending.querySelector("[role=alert]"), "The server did not answer. Try again.");
+}
+
+// Catching up with other tabs and devices, with the closing time, and after a lost connection
+
+async function catchUp() {
+  clearTimeout(catchUpTimer);
+  catchUpTimer = undefined;
+  boxes.forEach(autosave);
+  if (await line.ask("state")) boxes.forEach(autosave); // an extension may have opened the sheet again
+}
+
+function catchUpIn(wait) {
+  catchUpTimer ??= setTimeout(catchUp, wait);
+}
+
+function awaitClosing() {
+  clearTimeout(closingTimer);
+  if (!sheet.changesAt || sheet.gone) return;
+  closingTimer = setTimeout(catchUp, Math.min(sheet.changesAt - line.now() + 100, LONGEST_WAIT));
+}
+
+for (const box of boxes) {
+  Boxes.offerClearing(box);
+  box.addEventListener("input", ({ target }) => {
+    keepDraft(box);
+    showAll();
+    clearTimeout(typingTimers.get(box));
+    typingTimers.set(box, setTimeout(autosave, target.type === "text" ? TYPING_PAUSE : 0, box));
   });
-  return (await response.json()).regions;
+  box.addEventListener("focusout", () => autosave(box));
+  box.querySelector(".discard").onclick = () => {
+    drafts.remove(box.dataset.part);
+    requests.delete(box);
+    showAll();
+    box.querySelector(".result").focus();
+  };
 }
 
-function showFailure(region) {
-  region.querySelector(".notice")?.remove();
-  const notice = document.createElement("p");
-  notice.className = "marked notice";
-  notice.setAttribute("role", "alert");
-  notice.textContent = "The server did not confirm this. Try again: a repeat never uses another try.";
-  region.prepend(notice);
-}
-
-document.addEventListener("submit", async (event) => {
+document.addEventListener("submit", (event) => {
   event.preventDefault();
   const form = event.target;
-  if (form.hasAttribute("aria-busy")) return;
-  const parts = [...form.closest("section").querySelectorAll(".part")];
-  const status = form.querySelector(".status");
-  form.setAttribute("aria-busy", "true");
-  try {
-    const regions = await (status
-      ? send("answer", answerIn(form, event.submitter))
-      : send("solution", { problem: Number(form.dataset.problem) }));
-    const hasMovedOn = !form.contains(document.activeElement) && document.activeElement !== document.body;
-    for (const [id, html] of Object.entries(regions)) document.getElementById(id).innerHTML = html;
-    for (const part of parts) showState(part, false);
-    // Focus reads the result aloud, and leaves the keyboard just before the next part.
-    if (!hasMovedOn) (status ?? parts[0].querySelector(".status")).focus();
-  } catch {
-    showFailure(status ?? form);
-  } finally {
-    form.removeAttribute("aria-busy");
-  }
+  if (form.dataset.problem) openSolution(form);
+  else if (sheet.isExam) autosave(form);
+  else sendByHand(form, event.submitter?.name === "skip");
 });
 
-for (const form of document.querySelectorAll(".part")) showState(form, true);
+document.addEventListener("visibilitychange", () => (document.hidden ? boxes.forEach(autosave) : catchUp()));
+addEventListener("focus", catchUp);
+addEventListener("online", catchUp);
+otherTabs.onmessage = ({ data: time }) => {
+  line.noteTime(time);
+  catchUp();
+};
+
+addEventListener("beforeunload", (event) => {
+  boxes.forEach(autosave);
+  if (boxes.some((box) => isOpen(box) && isUnsaved(box))) event.preventDefault();
+});
+
+showAll(false);
+awaitClosing();
+boxes.forEach(autosave);
