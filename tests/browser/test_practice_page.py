@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from practising import answer, chain_of_answers, shown_problem, start
+from practising import answer, chain_of_answers, shown_problem, start, to_menu
 
 import quizgen
 from quizgen.marking.judge import Marker
@@ -244,22 +244,16 @@ def test_a_hint_gives_the_method_and_says_what_its_symbols_are(tab, address):
 
 
 def test_a_double_tap_acts_once(tab, address):
-    def double_tap(button):
-        button.evaluate("(button) => button.scrollIntoView({ block: 'end' })")
-        place = button.bounding_box()
-        for _ in range(2):
-            tab.mouse.click(place["x"] + place["width"] / 2, place["y"] + place["height"] / 2)
-            tab.wait_for_timeout(100)
-
     tab.goto(address)
-    problem = start(tab, "same-sample", 1)
-    double_tap(tab.locator(".ask-solution").last)  # its solution has one step
-    third = problem.parts[2]
+    start(tab, "same-sample", 1)
+    button = tab.locator(".ask-solution").last  # its solution has one step, as has the next part's
+    # Near the foot of the screen is where the next part's button would come into view.
+    button.evaluate("(button) => { button.scrollIntoView({ block: 'end' }); scrollBy(0, 32) }")
+    button.dblclick()
     assert tab.locator(".solution:visible").count() == 1
-    assert tab.inner_text("#place").startswith("Part 3 ")
+    assert tab.evaluate("[work.results, work.missed]") == ["FS", False]
 
-    tab.wait_for_timeout(600)
-    tab.fill("#answer-c", third.answer)
-    double_tap(tab.locator(".check").last)
-    assert tab.locator(".solution:visible, .hint:visible, .verdict.blank").count() == 1
-    assert tab.evaluate("[work.results, work.missed]") == ["FSF", False]
+    to_menu(tab)
+    untouched = start(tab, "different-samples", 0)
+    tab.dblclick(".toolbar .another")
+    assert shown_problem(tab, "different-samples", 1) != untouched  # of two variants

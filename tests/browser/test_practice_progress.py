@@ -22,19 +22,19 @@ def test_a_problem_under_way_outlasts_another_topic_back_and_a_reload(tab, addre
     answer(tab, second, f"{2 * int(second.answer)}/2")
     answer(tab, third, wrong_answer(third))
     tab.fill("#answer-c", "0.4")
-    assert tab.locator(".box-state").last.inner_text() == "Not checked yet"
     typed = [first.answer, f"{2 * int(second.answer)}/2", "0.4"]
 
     to_menu(tab)
     start(tab, "different-samples", 0)
     tab.go_back()
     tab.wait_for_selector("#menu")
-    assert tab.locator(".topics a", has_text="Under way").count() == 1
-    assert "Under way, at part 3" in tab.inner_text('[href="#same-sample"]')
+    menu = tab.locator(".topics a").all_inner_texts()
     tab.go_back()
     assert boxes(tab) == typed
     tab.reload()
     assert (boxes(tab), shown_problem(tab, "same-sample", 1)) == (typed, problem)
+    assert tab.locator(".box-state").last.inner_text() == "Not checked yet"
+    assert "Under way, at part 3" in menu[0] and "Under way" not in menu[1]
 
     for part in problem.parts[2:]:  # the wrong answer still counts
         answer(tab, part, part.answer)
