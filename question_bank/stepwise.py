@@ -329,7 +329,7 @@ def ask_for_count(p: Draft) -> None:
         f"A larger study has {k} candidate predictors, and many more cases. How many models does forward selection fit "
         "if it runs to the end, counting the one with the intercept alone?"
     )
-    p.remark(f"Trying every subset would take {int(every.number):,} fits.")
+    p.remark(f"Trying every subset would take {every} fits.")
 
 
 def trap(

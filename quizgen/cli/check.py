@@ -36,7 +36,7 @@ def check(directory: Path, student: str, answers: tuple[str, ...], as_json: bool
     for mark in marks:
         _show(mark)
     blank = sum(mark.judgement.verdict == "blank" for mark in sheet.marks)
-    total = f"{short_decimal(sheet.points)} of {short_decimal(sheet.out_of)} points"
+    total = sheet.marks[0].shown(f"{short_decimal(sheet.points)} of {short_decimal(sheet.out_of)} points")
     click.echo(f"{sheet.student.id}: {total}" + (f" ({blank} not answered)" if blank else ""))
 
 
@@ -58,12 +58,13 @@ def _ask(directory: Path, identifier: str, err: bool) -> "MarkedSheet":
     from quizgen.grading.opening import open_scheme
     from quizgen.grading.scheme import ProblemMarker, mark_sheet
     from quizgen.pages.terminal import question_text
+    from quizgen.sets.pages import as_issued
     from quizgen.sets.record import Record
 
     with file_errors():
         record = Record(directory)
         scheme, position = open_scheme(record), find_student(record, identifier)
-        student, problems = record.students[position], record.problems(position)
+        student, problems = record.students[position], as_issued(record.header, record.problems(position))
     click.echo(f"Answers of {student.name or student.id}. Press Enter to skip a part.", err=err)
     answers = {}
     for number, problem in enumerate(problems, 1):
@@ -94,7 +95,7 @@ def _show(mark: "Mark", err: bool = False) -> None:
         line += f"  read as {judgement.read_as}"
     if judgement.diagnoses:
         line += f"  [{', '.join(judgement.diagnoses)}]"
-    click.echo(line, err=err)
+    click.echo(mark.shown(line), err=err)
     if judgement.explanation:
         click.echo(
             click.wrap_text(plain_text(judgement.explanation), initial_indent="    ", subsequent_indent="    "),

@@ -22,6 +22,7 @@ from quizgen.exports.spellings import spellings, values_in
 from quizgen.pages.dialects import INLINE_STYLES, Dialect
 from quizgen.pages.environment import layout
 from quizgen.pages.markup import mathjax_tex
+from quizgen.pages.wording import as_shown
 from quizgen.problem.model import Band, Block, Part, Problem, Table, total_points
 from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, short_decimal
 from quizgen.words import listed
@@ -131,7 +132,7 @@ def _values_text(part: Part, band: Band) -> str:
     """Nothing, if a mistake in a whole-number part gives no whole number."""
     if band.low is None:
         return UNDEFINED
-    values = [decimal_text(value, part.places).replace("-", "−") for value in values_in(band, part.places)]
+    values = [as_shown(decimal_text(value, part.places), part) for value in values_in(band, part.places)]
     return f"{values[0]} to {values[-1]}" if len(values) > 2 else " or ".join(values)
 
 

@@ -10,7 +10,7 @@ from quizgen.pages.blocks import linked_files
 from quizgen.pages.dialects import INLINE_STYLES, Dialect, Picture
 from quizgen.pages.markup import mathjax_tex
 from quizgen.pages.sheets import Sheet
-from quizgen.pages.wording import answer_form, total_points_text
+from quizgen.pages.wording import answer_form, part_points_text, total_points_text
 from quizgen.problem.model import Problem, shown_blocks
 
 # A sheet's figures are in its solution too.
@@ -51,7 +51,7 @@ def _problem(number: int, problem: Problem, stem: str, solution: bool) -> str:
     for part in problem.parts:
         html += [
             lms_blocks(part.lead, stem, _DIALECT),
-            prompt_html(f"{number}{part.letter}.", part.prompt, answer_form(part), part.points),
+            prompt_html(f"{number}{part.letter}.", part.prompt, answer_form(part), part_points_text(part)),
             options_html(part, reasons=solution),
             working_html(part, stem, _DIALECT) if solution else "",
         ]

@@ -8,7 +8,7 @@ from html import escape
 from quizgen.pages.blocks import blocks_html
 from quizgen.pages.dialects import Dialect
 from quizgen.pages.markup import inline_html, mathjax_tex
-from quizgen.pages.wording import key_text, points_text
+from quizgen.pages.wording import key_text
 from quizgen.problem.model import Block, Part, Problem
 
 # Enough of each emoticon that Moodle has by default: among them are the (n) of sqrt(n) and the (y) of mean(y).
@@ -40,9 +40,7 @@ def lms_blocks(blocks: Iterable[Block], stem: str, dialect: Dialect) -> str:
 
 @lru_cache(maxsize=4096)
 def prompt_html(label: str, prompt: str, form: str, points: str) -> str:
-    return (
-        f"<p><strong>{user_html(label)}</strong> {phrase_html(prompt)} <em>({form}; {points_text(points)})</em></p>\n"
-    )
+    return f"<p><strong>{user_html(label)}</strong> {phrase_html(prompt)} <em>({form}; {points})</em></p>\n"
 
 
 def options_html(part: Part, *, reasons: bool) -> str:

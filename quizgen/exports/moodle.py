@@ -11,7 +11,7 @@ from quizgen.exports.lms_html import lessons_html, lms_blocks, options_html, phr
 from quizgen.pages.blocks import linked_files
 from quizgen.pages.dialects import INLINE_STYLES, Dialect
 from quizgen.pages.markup import mathjax_tex
-from quizgen.pages.wording import answer_form, total_points_text
+from quizgen.pages.wording import answer_form, part_points_text, total_points_text
 from quizgen.pages.xml_files import xml_bytes
 from quizgen.problem.model import Block, Problem, shown_blocks
 from quizgen.problem.numbers import UNDEFINED
@@ -56,7 +56,7 @@ def _variant(job: Job, position: int) -> bytes:
     # A path that starts with $course$ would go to another bank than the one the instructor imports into.
     top = f"top/{_title(job.record.header.spec.title).replace('/', '//')} ({job.identifier})"
     xml = []
-    for number, problem in enumerate(job.record.problems(position), 1):
+    for number, problem in enumerate(job.sheet(position).problems, 1):
         title, stem = f"{number}. {_title(problem.title)}", f"problem{number}"
         category = f"{top}/{title.replace('/', '//')} ({total_points_text(problem.parts)})"
         asked = shown_blocks(problem, solution=False)
@@ -78,7 +78,8 @@ def _question(number: int, problem: Problem, stem: str) -> str:
     html = [outside_gaps(lms_blocks(problem.statement, stem, _DIALECT)), _NUMBER_RULE * has_numbers]
     for part, weight in zip(problem.parts, weights(number, problem), strict=True):
         form = answer_form(part).replace(f"write {UNDEFINED}", f"type {UNDEFINED_CODE} if it is {UNDEFINED}")
-        asked = lms_blocks(part.lead, stem, _DIALECT) + prompt_html(f"({part.letter})", part.prompt, form, part.points)
+        asked = lms_blocks(part.lead, stem, _DIALECT)
+        asked += prompt_html(f"({part.letter})", part.prompt, form, part_points_text(part))
         field = gap(f"{number}{part.letter}", part, weight, problem.notes)
         html.append(f'{outside_gaps(asked)}<div style="margin-bottom:20px">{field}</div>\n')
     return "".join(html)

@@ -85,5 +85,5 @@ def _without_file(block: Block) -> Block:
 
 
 def variants(job: Job, position: int, dialect: Dialect) -> Iterator[Variant]:
-    for number, problem in enumerate(job.record.problems(position), 1):
+    for number, problem in enumerate(job.sheet(position).problems, 1):
         yield Variant(job.identifier, number, position + 1, problem, dialect)

@@ -50,7 +50,7 @@ def _number_spellings(part: Part, key: Number, decimal_mark: str | None) -> Iter
         for text in [f"{sign}{start}{point}{fraction}" for start in starts]:
             if decimal_mark == ",":
                 yield text.translate(_SWAP_MARKS)
-            # The problem prints its numbers with points, so those count too where they can mean nothing else.
+            # Calculators print points, so those count too where they can mean nothing else.
             if decimal_mark != "," or not ("," in text or _COULD_BE_THOUSANDS.fullmatch(text)):
                 yield text
     if part.kind == "number" and not part.places:  # as software prints a large number

@@ -10,6 +10,7 @@ from quizgen.classfiles.students import Student
 from quizgen.grading.overrides import AboutAnswer, Overrides
 from quizgen.marking.judge import Judgement, Marker
 from quizgen.marking.marks import Mark, MarkedSheet
+from quizgen.problem.decimal_comma import comma_markdown
 from quizgen.problem.model import Part, Problem
 from quizgen.problem.numbers import ONE, ZERO, Number, exact, rounded
 from quizgen.sets.spec import MarkingOptions
@@ -32,17 +33,20 @@ class ProblemMarker:
 
     def mark(self, part: Part, typed: str) -> Mark:
         label, overrides = f"{self.number}{part.letter}", self.scheme.overrides
-        judgement = self.marker.judge(part, typed)
+        judgement, mark = self.marker.judge(part, typed), self.scheme.options.decimal_mark or "."
+        if mark == ",":
+            judgement = replace(judgement, feedback=comma_markdown(judgement.feedback))
         out_of, note = overrides.points.get(label) or (Number(part.points), "")
         override = self._override(label, part, typed, judgement) if overrides.answers else None
         if override and override.points is not None:
-            return Mark(label, typed, judgement, min(override.points, out_of), out_of, override.reason, by_hand=True)
+            points = min(override.points, out_of)
+            return Mark(label, typed, judgement, points, out_of, override.reason, by_hand=True, decimal_mark=mark)
         if override:
             judgement = Judgement("correct", judgement.read_as, share=ONE, value=judgement.value, doubt=judgement.doubt)
             note = f"Accepted by the instructor. {override.reason}".strip()
         elif judgement.verdict == "carried":
             judgement = replace(judgement, share=exact(self.scheme.options.carried_credit))
-        return Mark(label, typed, judgement, judgement.share * out_of, out_of, note)
+        return Mark(label, typed, judgement, judgement.share * out_of, out_of, note, decimal_mark=mark)
 
     def _override(self, label: str, part: Part, typed: str, judgement: Judgement) -> AboutAnswer | None:
         """The last that is about this answer. Marks set by hand come last."""

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 from quizgen.marking.pasted import cleaned
 from quizgen.marking.reader import LONGEST
 from quizgen.marking.unreadable import Unreadable
+from quizgen.problem.decimal_comma import comma_options
 from quizgen.problem.model import Option
 from quizgen.problem.plain import plain_text
 
@@ -34,7 +35,19 @@ class _Reading(NamedTuple):
     padded: bool = False  # words were passed over, as "only" would be in the option "Model 1 only"
 
 
-def read_choice(typed: str, options: Sequence[Option], *, several: bool) -> frozenset[str]:
+def read_choice(
+    typed: str, options: Sequence[Option], *, several: bool, decimal_mark: str | None = None
+) -> frozenset[str]:
+    """Under a decimal comma, an option's text may be copied with either mark."""
+    try:
+        return _read_choice(typed, options, several)
+    except Unreadable:
+        if decimal_mark != ",":
+            raise
+        return _read_choice(typed, comma_options(options), several)
+
+
+def _read_choice(typed: str, options: Sequence[Option], several: bool) -> frozenset[str]:
     letters = [option.letter for option in options]
     typed = typed.strip()
     if typed.lower() in letters:

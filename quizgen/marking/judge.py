@@ -54,7 +54,8 @@ class Marker:
             return Judgement("blank")
         try:
             if part.options:
-                return self._choice(part, read_choice(typed, part.options, several=part.kind == "multi"))
+                letters = read_choice(typed, part.options, several=part.kind == "multi", decimal_mark=self.decimal_mark)
+                return self._choice(part, letters)
             percent, asked = part.kind == "proportion", Asked(self.problem, part)
             value = read_number(typed, percent=percent, decimal_mark=self.decimal_mark, places=part.places, asked=asked)
             return self._number(part, value)

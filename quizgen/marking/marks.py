@@ -17,6 +17,11 @@ class Mark(Struct, frozen=True, gc=False):
     out_of: Number  # 0 for a dropped part
     override: str = ""  # what the instructor changed, in words
     by_hand: bool = False
+    decimal_mark: str = "."
+
+    def shown(self, numbers: str) -> str:
+        """Its points or its reading, as the student's set writes decimals."""
+        return numbers.replace(".", self.decimal_mark)
 
     @property
     def result(self) -> Verdict | Literal["partly", "by-hand"]:

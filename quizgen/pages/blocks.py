@@ -18,7 +18,7 @@ _FIRST_ROWS = 8
 
 
 def table_csv(table: Table) -> str:
-    return csv_rows((table.csv_header, *table.rows)).decode().replace("\r\n", "\n")
+    return csv_rows((table.csv_header, *(table.csv_rows or table.rows))).decode().replace("\r\n", "\n")
 
 
 def shown_rows(table: Table) -> tuple[tuple[str, ...], ...]:

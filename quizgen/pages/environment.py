@@ -40,7 +40,7 @@ def _environment() -> Environment:
         key_text=wording.key_text,
         decimal=short_decimal,
         score=wording.score_text,
-        points=wording.points_text,
+        points=wording.part_points_text,
         total_points=wording.total_points_text,
     )
     environment.globals.update(
@@ -65,7 +65,8 @@ def _solved_question(label: str, part: Part) -> Markup:
 
 
 def _asked(part: Part, options: tuple[Option, ...]) -> Part:
-    return Part("", part.prompt, part.kind, part.points, "", "", None, part.places, part.may_be_undefined, (), options)
+    asked = part.prompt, part.kind, part.points, "", "", None, part.places, part.may_be_undefined
+    return Part("", *asked, options=options, decimal_mark=part.decimal_mark)
 
 
 @lru_cache(maxsize=4096)

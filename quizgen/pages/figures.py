@@ -29,10 +29,10 @@ class _Axis:
     def __call__(self, value: float) -> str:
         return f"{self.start + (value - self.low) / (self.high - self.low) * (self.end - self.start):.1f}"
 
-    def ticks(self) -> list[tuple[str, str]]:
+    def ticks(self, decimal_mark: str) -> list[tuple[str, str]]:
         places = max(0, -floor(log10(self.step) + 1e-9))
         values = (i * self.step for i in range(ceil(self.low / self.step), floor(self.high / self.step) + 1))
-        return [(self(value), f"{value:.{places}f}".replace("-", "−")) for value in values]
+        return [(self(value), f"{value:.{places}f}".replace("-", "−").replace(".", decimal_mark)) for value in values]
 
 
 def figure_svg(figure: Figure, fonts: str = "Helvetica, Arial, sans-serif") -> str:
@@ -46,10 +46,10 @@ def figure_svg(figure: Figure, fonts: str = "Helvetica, Arial, sans-serif") -> s
         f'role="img" aria-label="{escape(figure.alt)}" font-family="{fonts}" font-size="13" '
         f'fill="{_INK}"><rect width="{WIDTH}" height="{height}" fill="#fff"/>'
     ]
-    for position, text in y.ticks():
+    for position, text in y.ticks(figure.decimal_mark):
         svg.append(f'<path d="M{_LEFT} {position}H{_RIGHT}" stroke="{_GRID}"/>')
         svg.append(f'<text x="{_LEFT - 6}" y="{position}" dy="4" text-anchor="end">{text}</text>')
-    for position, text in x.ticks():
+    for position, text in x.ticks(figure.decimal_mark):
         svg.append(f'<path d="M{position} {_BOTTOM}v4" stroke="{_INK}"/>')
         svg.append(f'<text x="{position}" y="{_BOTTOM + 18}" text-anchor="middle">{text}</text>')
     svg += [

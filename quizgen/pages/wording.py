@@ -1,6 +1,6 @@
 """Phrases that every format uses for a part."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 
 from quizgen.marking.marks import MarkedSheet
@@ -36,11 +36,15 @@ def answer_form(part: Part) -> str:
     return f"{form}, or write undefined" if part.may_be_undefined else form
 
 
+def as_shown(number: str, part: Part) -> str:
+    return number.replace("-", "−").replace(".", part.decimal_mark)
+
+
 def key_text(part: Part) -> str:
     """The right answer as Markdown, which says so if it is rounded."""
     if part.options:
         return "; ".join([f"({option.letter}) {option.text.rstrip('.')}" for option in part.options if option.right])
-    text = part.answer.replace("-", "−")
+    text = as_shown(part.answer, part)
     if part.exact == part.answer or part.exact == str(Number(part.answer)):
         return text
     return f"{text}, to {_rounding(part)}"
@@ -55,9 +59,13 @@ def points_text(points: str) -> str:
     return f"{short_decimal(Number(points))} point{'s' * (points != '1')}"
 
 
+def part_points_text(part: Part) -> str:
+    return points_text(part.points).replace(".", part.decimal_mark)
+
+
 def score_text(marked: MarkedSheet) -> str:
-    return f"{short_decimal(marked.points)} of {points_text(str(marked.out_of))}"
+    return marked.marks[0].shown(f"{short_decimal(marked.points)} of {points_text(str(marked.out_of))}")
 
 
-def total_points_text(parts: Iterable[Part]) -> str:
-    return points_text(str(total_points(parts)))
+def total_points_text(parts: Sequence[Part]) -> str:
+    return points_text(str(total_points(parts))).replace(".", parts[0].decimal_mark)

@@ -30,6 +30,7 @@ class Table(Data, frozen=True, tag="table"):
     align: str  # "l" or "r" for each column
     csv_header: tuple[str, ...] = ()  # set on data, which is also offered as a file
     literal: bool = False  # the cells are a user's text, not Markdown
+    csv_rows: tuple[tuple[str, ...], ...] = ()  # the file's cells, where the page shows them with decimal commas
 
 
 class Series(Data, frozen=True):
@@ -43,6 +44,7 @@ class Figure(Data, frozen=True, tag="figure"):
     x_label: str
     y_label: str
     series: tuple[Series, ...]
+    decimal_mark: str = "."  # on its axes
 
 
 Block: TypeAlias = Text | Equation | Table | Figure
@@ -90,6 +92,7 @@ class Part(Data, frozen=True):
     outcomes: str = ""  # a computed choice: the right letter for each value of its step
     lead: tuple[Block, ...] = ()  # shown on the sheet just before the part
     working: tuple[Block, ...] = ()
+    decimal_mark: str = "."  # with which its answer and points are shown
 
 
 class Problem(Data, frozen=True):

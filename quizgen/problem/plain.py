@@ -31,7 +31,7 @@ def plain_text(markdown: str) -> str:
 
 
 def _plain_tex(tex: str) -> str:
-    tex = re.sub(r"\\lvert *| *(?:\\right)?\\rvert", "|", tex)
+    tex = re.sub(r"\\lvert *| *(?:\\right)?\\rvert", "|", tex.replace("{,}", ","))
     tex = re.sub(r"\\(hat|bar|tilde) (\w)", r"\\\1{\2}", tex)
     tex = re.sub(r"\\([A-Za-z]+)(?![A-Za-z{])", lambda command: _symbol(command[1]), tex)
     while (simpler := _INNERMOST.sub(_without_braces, tex)) != tex:

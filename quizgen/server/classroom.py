@@ -22,6 +22,7 @@ from quizgen.marking.marks import MarkedSheet
 from quizgen.problem.model import Problem
 from quizgen.server.rules import Edit, Reply, Rules, Standing
 from quizgen.sets.folder import SetFolder
+from quizgen.sets.pages import as_issued
 from quizgen.sets.record import Record
 from quizgen.sets.schedule import Schedule
 from quizgen.sets.server_store import INSTRUCTOR, TOKEN_PATTERN, Store, Work, open_store
@@ -109,7 +110,8 @@ class Classroom:
         served = served_work(self.record, position, work.attempts, self._stored.get(student.id))
         graded = outcome.standings.of(position, problems, outcome.counted(position, served))
         marked = graded or mark_sheet(student, problems, {}, outcome.scheme)
-        standings = [Standing(self.rules, marked, n, problem, work, now) for n, problem in enumerate(problems, 1)]
+        shown = as_issued(self.record.header, problems)
+        standings = [Standing(self.rules, marked, n, problem, work, now) for n, problem in enumerate(shown, 1)]
         return Progress(self.rules, standings, marked, graded is not None, now)
 
     @file_errors()

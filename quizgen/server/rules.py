@@ -198,7 +198,7 @@ class Standing:
         return PartView(
             label=label,
             typed=mark.typed,
-            read_as=judgement.read_as,
+            read_as=mark.shown(judgement.read_as),
             in_box=self._in_box(label),
             edited=self.edited[label],
             is_open=is_open,
