@@ -6,10 +6,12 @@ from zipfile import ZipFile
 
 import pypdf
 import pytest
-from support import SEED, drawn, key_of, page, read_csv, write_csv
+from click.testing import CliRunner
+from support import ROOT, SEED, drawn, key_of, page, read_csv, write_csv
 
 import quizgen
 from quizgen.authoring.bank import Bank
+from quizgen.cli import main
 from quizgen.marking.choices import read_choice
 from quizgen.pages.blocks import linked_files
 from quizgen.pages.terminal import blocks_text
@@ -97,6 +99,24 @@ def test_sheet_solution_and_feedback(issued):
         assert not POINT.findall(visible((issued / path).read_text()))
     marks = read_csv(issued / "instructor/grades/marks.csv")
     assert [row["part"] for row in marks if row["verdict"] != "correct"] == ["1c", "1d"]
+
+
+def test_the_terminal(issued):
+    (mark,) = [mark for mark in quizgen.check(issued, "s001", {"1c": "what"}).marks if mark.typed]
+    assert "0,625" in mark.judgement.feedback
+    assert "read as 0,01" in CliRunner().invoke(main, ["check", str(issued), "s001", "1c=0.01"]).output
+
+
+def test_own_data_keep_points_in_their_file_and_the_instructors_words_stay(tmp_path):
+    (tmp_path / "set.toml").write_text(
+        f"[marking]\ndecimal_mark = ','\n[[problems]]\ndata = '{ROOT / 'examples/flats.csv'}'\n"
+        "about = 'Of 1.250 flats.'\nformulas = ['rent ~ area', 'rent ~ area + heating']"
+    )
+    quizgen.generate(tmp_path / "set.toml", students=1, seed=SEED, out=tmp_path / "set")
+    sheet = (tmp_path / "set/students/s001.md").read_text()
+    areas = [row["area"] for row in read_csv(tmp_path / "set/students/s001.problem1.csv")]
+    assert "Of 1.250 flats." in sheet and any("." in area for area in areas)
+    assert all(f"| {area.replace('.', ',')} |" in sheet for area in areas[:5])
 
 
 def test_the_pdf(issued):

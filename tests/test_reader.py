@@ -97,7 +97,7 @@ UNREADABLE = {
         | df1 = 7 df2 = 8 | df1=7,df2=8 | a = 7 or b = 8 | R2 = 0.7 adj = 0.66 | R2 = 0.7 and adj = 0.7
         | MSE 37.5 = 40 | MSE 1 234.5 | df - 1 | 1e 5 | not undefined | defined | 0 or undefined
         | undefined or 0 | undefined (or 0) | undefined (0.5) | undefined 0.5 | <b>5</b>
-        | 6.6e^-1 | 1⌟1⌟2 | array([1, 2]) | ln | 2 thousands | 3 fifths | 3 mars | 8. Mai""",
+        | 6.6e^-1 | 1⌟1⌟2 | 9×₁₀ | array([1, 2]) | ln | 2 thousands | 3 fifths | 3 mars | 8. Mai""",
 }
 
 

@@ -61,7 +61,8 @@ def _without_calculator_signs(typed: str) -> str:
     if not re.search("[⁻₀⌟┘]", typed):
         return typed
     typed = re.sub(r"(?<![\d)])⁻(?=\.?\d)", "-", typed)
-    typed = re.sub(r"(?<=\d) ?[×x]₁₀(?=[-−+]?\d)", "e", typed).replace("×₁₀", "×10")
+    typed = re.sub(r"(?<=\d) ?[×x]₁₀(?=[-−+]?\d)", "e", typed)
+    typed = re.sub(f"×₁₀(?=[{_SUPERSCRIPTS}])", "×10", typed)
     return re.sub(r"^([-−]?\d+)[⌟┘](\d+)$", r"\1/\2", typed)
 
 

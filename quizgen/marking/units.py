@@ -5,7 +5,8 @@ Dropping any word would turn `2 thousand` into 2. The part's unit is found in it
 
 import re
 from itertools import pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from quizgen.marking.pasted import cleaned
 from quizgen.problem.model import Part, Problem, Table, Text, shown_blocks
@@ -39,7 +40,7 @@ _NAMED_IN_A_PROMPT = (
 _WHERE_A_UNIT_STANDS = r"(?=(?:\d |\bin |how many |number of |\bper |[(/])(°?[^\W\d]+|[€£]))"
 
 
-class Asked(NamedTuple):
+class Asked(Struct, frozen=True, gc=False):
     problem: Problem
     part: Part
 
@@ -87,7 +88,7 @@ def _own_words(typed: list[str], asked: Asked | None) -> list[str]:
     plurals = [word for word in typed if re.fullmatch(r"[a-z]{2,}[^\Ws]s", word)]
     if asked is None or not asked.part.prompt:
         return plurals + [word for before, word in pairwise(typed) if before == "per"]
-    problem, part = asked
+    problem, part = asked.problem, asked.part
     if _named_unit(part.prompt) and not re.search(r"(?i)how many|number of", part.prompt):
         return []
     texts = [part.prompt]
