@@ -1,5 +1,6 @@
 """Reading users' text files, and writing files so that none is ever left half written."""
 
+import codecs
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,13 +14,13 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 def decode_text(path: Path, data: bytes) -> str:
     """UTF-8, UTF-16 with its mark, or Windows-1252."""
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return ""
     # Not charset-normalizer: it takes a short UTF-8 file with a Unicode minus for Windows-1252.
     from bs4.dammit import UnicodeDammit
 
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
-    if data and (
-        decoded.contains_replacement_characters or not (decoded.original_encoding or "").startswith(("utf-", "cp1252"))
-    ):
+    if decoded.contains_replacement_characters or not (decoded.original_encoding or "").startswith(("utf-", "cp1252")):
         raise QuizgenError(f"{path}: its text encoding cannot be told. Save it as UTF-8 (in Excel: CSV UTF-8).")
     return decoded.unicode_markup or ""
 

@@ -297,3 +297,10 @@ def test_results_never_land_among_hand_outs(hw, where):
     Homework(hw.folder / "other")
     with pytest.raises(quizgen.QuizgenError, match="handed out"):
         hw.grade(hw.table("a.csv", ("001", hw.wrong)), out=hw.folder / where)
+
+
+@pytest.mark.parametrize("text", ["", "\ufeff"])
+def test_an_emptied_overrides_file_is_read_quietly(hw, caplog, text):
+    hw.override(text)
+    assert hw.grade(hw.table("a.csv", ("001", hw.key["001"]))) == {"001": 11}
+    assert not caplog.text
