@@ -3,6 +3,7 @@ import shutil
 import zipfile
 
 import pytest
+from bs4 import BeautifulSoup
 from support import ROOT, key_of, read_csv, snapshot
 
 import quizgen
@@ -55,7 +56,7 @@ def test_the_uploader_must_own_the_sheet(issued, tmp_path, name):
     own = quizgen.grade(issued, zipped(tmp_path / "a.zip", {name: saved(issued, "004217")}))
     assert (own.sheets["004217"].points, reasons(own)) == (11, [])
     other = quizgen.grade(issued, zipped(tmp_path / "b.zip", {name: saved(issued, "004218")}))
-    assert (list(other.sheets), reasons(other)) == (["004217"], [("004218", "upload in doubt")])
+    assert (list(other.sheets), reasons(other)) == (["004217"], [("004217", "upload in doubt")])
     (issued / "instructor/overrides.toml").write_text(f'[[assign]]\nfile = "b.zip/{name}"\nstudent = "004218"', "utf-8")
     assert quizgen.regrade(issued).sheets["004218"].points == 11
 
@@ -114,7 +115,16 @@ def test_a_classmates_upload_neither_replaces_nor_counts(hw, uploader, has_own):
         assert graded.get("001") == (None if has_own else 0)
     else:
         assert graded.get("001") == (11 if has_own else None)
-        assert ("001", "upload in doubt") in hw.review()
+        assert hw.review() == [("002" if uploader == "May Neal" else "001", "upload in doubt")]
+
+
+def test_the_owner_of_a_sheet_that_a_classmate_uploaded_is_missing(hw):
+    hw.grade(hw.zip("a.zip", {moodle("Amy Lane", 1): hw.hand_in("002"), moodle("Sam Lee", 4): hw.hand_in("004")}))
+    report = BeautifulSoup((hw.graded.directory / "report.html").read_bytes(), "html.parser")
+    assert report.select_one(".figures dd").text == "2 of 4"
+    assert [name.text for name in report.select("#ungraded li p:first-child")] == ["Amy Lane 001"]
+    assert "May Neal" in report.select_one("#missing").text
+    assert quizgen.submissions(hw.out, "002").submissions == []
 
 
 def test_with_no_names_to_go_by_only_a_contested_sheet_is_held(tmp_path):

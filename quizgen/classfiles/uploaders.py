@@ -34,6 +34,11 @@ class Uploader(NamedTuple):
     time: str = ""  # ISO 8601, if it is in the file's name
     is_late: bool = False
 
+    @property
+    def who(self) -> tuple[str, str]:
+        """The same for all the uploads of one person."""
+        return self.system, self.account
+
     def __str__(self) -> str:
         return f"{self.name or self.account} in {self.system}"
 
@@ -73,6 +78,10 @@ class Uploaders:
         """Each assignment numbers its participants afresh, so the name must agree as well."""
         found = self._participants.get(uploader.account) if uploader.system == "Moodle" else None
         return found if found and _squeezed(uploader.name) in _spellings(found.name) else None
+
+    def candidates(self, uploader: Uploader) -> set[int]:
+        certain = self.by_id(uploader)
+        return self.by_name(uploader) if certain is None else {certain}
 
     def by_id(self, uploader: Uploader) -> int | None:
         """The student whom one of the LMS's identifiers names for certain."""

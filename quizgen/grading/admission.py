@@ -15,7 +15,7 @@ _WORKSHEET = ". Moodle's grading worksheet, given with --gradebook, would name t
 
 
 class Fate(NamedTuple):
-    student: int | None  # the position of the student whom it concerns, if there is just one
+    student: int | None  # the position of the student who handed it in, if there is just one
     reason: str = ""  # why it is left out, as review.csv heads it; empty if it may count
     why: str = ""
 
@@ -32,12 +32,12 @@ class Admission:
         for entry in entries:
             if entry.uploader and entry.answers and not self._is_ignored(entry):
                 self._uploads_of_sheet[entry.named].append(entry)
-                self._sheets_uploaded[entry.uploader[:2]].add(entry.named)
+                self._sheets_uploaded[entry.uploader.who].add(entry.named)
 
     def fate(self, entry: Entry, day_first: bool = False) -> Fate:
         """The first rule that fits decides. `day_first` tries that order of dates, whatever the settings say."""
-        submission, assigned = entry.submission, self._assigned(entry)
-        student = self._concerned(entry) if assigned is None else assigned
+        submission, assigned, owner = entry.submission, self._assigned(entry), self._owner(entry)
+        student = self._sender(entry, owner) if assigned is None else assigned
         if self._is_ignored(entry):
             return Fate(student, "ignored", "overrides.toml says to ignore it")
         if not entry.answers:
@@ -47,12 +47,12 @@ class Admission:
                 return Fate(student, "moved", f"its answers moved to submission {moved_to.code}")
             if submission.withheld:
                 return Fate(student, "file not graded", submission.withheld)
-            if student is None and entry.named:
+            if owner is None and entry.named:
                 both = " and ".join(self.students[position].id for position in sorted(entry.named))
                 return Fate(None, "conflicting ids", f"{both} are both named")
-            if student is None:
+            if owner is None:
                 return Fate(None, "unknown id", "it matches nobody")
-            if entry.uploader and (doubt := self._doubt(entry, entry.uploader, student)):
+            if entry.uploader and (doubt := self._doubt(entry, entry.uploader, owner)):
                 return Fate(student, "upload in doubt", doubt)
         if lateness := self._lateness(entry, day_first):
             return Fate(student, "late", lateness)
@@ -67,16 +67,15 @@ class Admission:
     def can_be_late(self, entry: Entry) -> bool:
         return bool(self.certain_time(entry) or (entry.uploader and entry.uploader.system == "Canvas"))
 
-    def uploader_of(self, entry: Entry) -> int | None:
-        if not entry.uploader:
-            return None
-        if (certain := self.uploaders.by_id(entry.uploader)) is not None:
-            return certain
-        return min(named) if len(named := self.uploaders.by_name(entry.uploader)) == 1 else None
+    def _sender(self, entry: Entry, owner: int | None) -> int | None:
+        """An upload is from its uploader, whoever's sheet it was saved from."""
+        candidates = self.uploaders.candidates(entry.uploader) if entry.uploader else set()
+        if not candidates or owner in candidates:
+            return owner
+        return min(candidates) if len(candidates) == 1 else None
 
-    def _concerned(self, entry: Entry) -> int | None:
-        if not entry.answers and (uploader := self.uploader_of(entry)) is not None:
-            return uploader
+    def _owner(self, entry: Entry) -> int | None:
+        """The student whose id it bears."""
         if (aliased := self.overrides.alias(entry.submission.identifiers)) is not None:
             return aliased
         return min(entry.named) if len(entry.named) == 1 else None
@@ -94,15 +93,17 @@ class Admission:
         if (certain := self.uploaders.by_id(uploader)) is not None:
             return "" if certain == owner else f"{sheet}, but {self.students[certain].id} uploaded it"
         others = [
-            other
+            (other.version, other.uploader)
             for other in self._uploads_of_sheet[entry.named]
-            if other.uploader and other.uploader[:2] != uploader[:2]
+            if other.uploader and other.uploader.who != uploader.who
         ]
         named = self.uploaders.by_name(uploader)
         hint = _WORKSHEET if uploader.system == "Moodle" and not self.uploaders.participant(uploader) else ""
         if named == {owner}:
             # Someone of the same name may be in the LMS and not on the roster.
-            if any(other.version is entry.version and self.uploader_of(other) == owner for other in others):
+            if any(
+                version is entry.version and self.uploaders.candidates(other) == {owner} for version, other in others
+            ):
                 return f"{sheet}, and two people called {uploader.name} uploaded that sheet{hint}"
             return ""
         if named:
@@ -110,7 +111,7 @@ class Admission:
             return f"{sheet}, but its uploader, {uploader}, is {whom}{hint}"
         if could_be_checked(uploader, self.students[owner]):
             return f"{sheet}, but nothing on the roster fits its uploader, {uploader}{hint}"
-        if others or len(self._sheets_uploaded[uploader[:2]]) > 1:
+        if others or len(self._sheets_uploaded[uploader.who]) > 1:
             return f"{sheet}, and the uploads do not pair each sheet with one uploader"
         return ""
 

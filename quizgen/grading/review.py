@@ -11,7 +11,7 @@ from quizgen.grading.scheme import ProblemMarker
 from quizgen.marking.marks import MarkedSheet
 from quizgen.problem.model import labelled_parts
 from quizgen.problem.numbers import short_decimal
-from quizgen.report.review import ReviewItem
+from quizgen.report.review import NO_SUBMISSION, ReviewItem
 from quizgen.words import counted, some_listed
 
 _MOST_COMPARISONS = 200_000  # of unknown ids with absent students, to suggest who was meant
@@ -28,18 +28,7 @@ def review_submissions(outcome: Outcome, sheets: Mapping[str, MarkedSheet]) -> I
             absent.append(position)
     yield from _strays(outcome, absent)
     yield from _untimed(outcome)
-
-    # Whoever uploaded a classmate's sheet has handed something in, and is told of here in place of being missing.
-    held = {
-        outcome.admission.uploader_of(e): e for e, fate in outcome.fates.items() if fate.reason == "upload in doubt"
-    }
-    for position in absent:
-        student = outcome.record.students[position]
-        if upload := held.get(position):
-            detail = f"Their only upload, {upload.latest.where}, was saved from another student's sheet."
-            yield ReviewItem(student.id, "file not graded", detail=detail)
-        else:
-            yield ReviewItem(student.id, "no submission")
+    yield from (ReviewItem(outcome.record.students[position].id, NO_SUBMISSION) for position in absent)
 
     listed = {label for entry, fate in outcome.fates.items() if not fate.reason for label in entry.submission.answers}
     is_served = any(entry.submission.answer_times for entry in outcome.fates)
