@@ -39,6 +39,17 @@ def test_answers_that_a_blank_row_wiped_come_back(hw):
     assert (hw.grade(), hw.review()) == ({"001": 11}, [])
 
 
+def test_a_mark_set_by_hand_holds_when_a_wiped_answer_comes_back(hw):
+    store(
+        hw,
+        ("a.csv", [("001", hw.key["001"] | {"1b": "902"})], {}),
+        ("b.csv", [("001", {"1a": "901", "1b": "", "1c": ""})], {}),
+    )
+    hw.override('[[mark]]\nstudent = "001"\npart = "1b"\npoints = 0.5')
+    assert hw.grade() == hw.grade() == {"001": 9.5}
+    assert ("001", "override lapsed") not in hw.review()
+
+
 def test_overrides_keep_their_meaning_and_then_stay_put(hw):
     rows = [("001", {"1a": "twelve"}), ("002", hw.key["002"]), ("0O3", hw.key["003"])]
     store(hw, ("a.csv", rows, {}), ("b.csv", [("004", hw.key["004"])], {}), ("b.csv", [("001", {"1b": "902"})], {}))

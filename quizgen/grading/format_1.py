@@ -52,13 +52,8 @@ def migrate(record: Record, written: Overrides) -> tuple[list[Grading], dict[str
     written = replace(written, submissions=tuple(o for o in written.submissions if not o.codes))
     pins = {o.key: codes for o in written.submissions if (codes := tuple(e.code for e in entries if _names(o, e)))}
     counted = _counted(batches, entries, Directory(record.students), written)
-    answers = {record.students[position].id: work.answers for position, work in counted.items()}
-    for override in written.answers:
-        typed = answers.get(override.student or "", {}).get(override.part, "")
-        if override.answer is None and (typed or override.points is not None):
-            pins[override.key] = (typed,)
-
-    today = Ledger(record, log, written, pins).outcome
+    ledger = Ledger(record, log, written, pins)
+    today = ledger.outcome
     kept: list[Submission] = []
     for position, before in counted.items():
         after, problems = today.counted(position), record.problems(position)
@@ -67,8 +62,10 @@ def migrate(record: Record, written: Overrides) -> tuple[list[Grading], dict[str
             whole = dict.fromkeys(record.labels, "") | dict(before.answers)
             kept.append(Submission(_KEPT, len(kept) + 1, (old.student.id,), whole, blanks_count=True))
     if kept:
-        log.append(Grading(FORMAT_VERSION, log[-1].time, (AnswerFile(_KEPT, tuple(kept)),), today.settings))
-    return log, pins
+        ledger.add(Grading(FORMAT_VERSION, log[-1].time, (AnswerFile(_KEPT, tuple(kept)),), today.settings))
+    # An [[accept]] or a [[mark]] was about whichever answer counted, so it is tied to the one that counts now.
+    ledger.pin(blanks_too=True)
+    return ledger.log, ledger.pins
 
 
 def _converted(batches: Sequence[_Batch]) -> list[Grading]:
@@ -78,18 +75,9 @@ def _converted(batches: Sequence[_Batch]) -> list[Grading]:
     for batch in batches:
         if batch.served:
             for new in batch.submissions:
-                old, sent = (
-                    served.get(new.identifiers),
-                    datetime.fromisoformat(new.times[0]).astimezone(UTC).isoformat(),
-                )
-                times = {
-                    label: old.answer_times[label] if old and old.answers.get(label) == typed else sent
-                    for label, typed in new.answers.items()
-                }
-                served[new.identifiers], time = (
-                    msgspec.structs.replace(new, times=(), answer_times=times),
-                    max(time, sent),
-                )
+                sent = datetime.fromisoformat(new.times[0]).astimezone(UTC).isoformat()
+                served[new.identifiers] = _timed_one_by_one(new, sent, served.get(new.identifiers))
+                time = max(time, sent)
             log.append(Grading(FORMAT_VERSION, time, served=tuple(served[s.identifiers] for s in batch.submissions)))
             continue
         day_first = settings.day_first if batch.day_first is None else batch.day_first
@@ -99,6 +87,15 @@ def _converted(batches: Sequence[_Batch]) -> list[Grading]:
         ]
         log.append(Grading(FORMAT_VERSION, time, (AnswerFile(batch.file, tuple(rows)),), settings))
     return log
+
+
+def _timed_one_by_one(work: Submission, sent: str, before: Submission | None) -> Submission:
+    """Format 1 had one time for all of a student's answers on the server, so each dates from when it first shows."""
+    times = {
+        label: before.answer_times[label] if before and before.answers.get(label) == typed else sent
+        for label, typed in work.answers.items()
+    }
+    return msgspec.structs.replace(work, times=(), answer_times=times)
 
 
 def _entries(batches: Sequence[_Batch], log: Sequence[Grading]) -> list[_Entry]:
