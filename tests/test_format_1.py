@@ -60,6 +60,13 @@ def test_overrides_keep_their_meaning_and_then_stay_put(hw):
     assert hw.grade(hw.table("a.csv", *rows[::-1][1:], rows[2])) == hw.grade() == {"001": 1, "003": 11}
 
 
+def test_an_override_that_named_nothing_stops_nothing(hw):
+    store(hw, ("a.csv", [("001", hw.key["001"])], {}), ("a.csv", [("002", hw.key["002"])], {}))
+    hw.override('[[ignore]]\nfile = "a.csv"\nrow = 9')
+    assert hw.grade() == hw.grade() == {"001": 11, "002": 11}
+    assert ("", "unused override") in hw.review()
+
+
 def test_the_first_file_is_kept_and_a_newer_format_is_refused(hw):
     store(hw, ("a.csv", [("001", hw.key["001"])], {}))
     log = hw.out / "instructor/submissions.jsonl"

@@ -61,6 +61,12 @@ def test_answers_to_another_set_are_refused(hw, last_week):
     )
 
 
+def test_answers_sorted_apart_from_their_ids_are_refused_though_one_row_stays(hw):
+    hw.grade(hw.table("a.csv", *hw.key.items()))
+    with pytest.raises(quizgen.QuizgenError, match="sorted apart"):
+        hw.grade(hw.table("a.csv", *zip(["001", "003", "004", "002"], hw.key.values(), strict=True)))
+
+
 def test_a_weak_class_is_not_taken_for_another_set(hw):
     guesses = {id: {label: f"0.{id}{n}" for n, label in enumerate(hw.labels[:8])} for id in hw.key}
     assert len(hw.grade(hw.table("a.csv", *[(id, guesses[id] | {"1c": hw.key[id]["1c"]}) for id in hw.key]))) == 4
@@ -106,6 +112,61 @@ def test_two_swapped_ids_are_put_right_and_can_be_swapped_back(hw):
 def test_a_classmate_with_the_same_answers_takes_nothing_away(hw):
     hw.grade(hw.table("a.csv", ("001", hw.key["001"])))
     assert hw.grade(hw.table("late.csv", ("002", hw.key["001"])))["001"] == 11
+
+
+def test_a_file_reused_for_one_short_fix_after_another_takes_no_fix_back(hw):
+    for student in ("003", "004"):
+        assert hw.key[student]["1j"] == "a"
+        hw.grade(hw.table("fix.csv", (student, {"1j": "a"})))
+    assert hw.grade() == {"003": 1, "004": 1}
+
+
+@pytest.mark.parametrize(("id", "answer"), [("002", "0.901"), ("0O3", "9")])
+def test_one_answer_moves_if_that_is_no_chance(hw, id, answer):
+    for typed_id in (id, "003"):
+        hw.grade(hw.table("fix.csv", ("001", hw.wrong), (typed_id, {"1c": answer})))
+    assert (hw.grade(), hw.review()) == ({"001": 0, "003": 0}, [])
+
+
+def test_times_that_are_added_to_a_file_decide_what_counts(hw):
+    rows = [("001", hw.key["001"], "2027-01-01 09:00"), ("001", hw.wrong, DUE), ("002", hw.wrong, "2027-02-02 09:00")]
+    assert hw.grade(hw.table("a.csv", *[row[:2] for row in rows])) == {"001": 11, "002": 0}
+    assert hw.grade(hw.table("a.csv", *rows), due=DUE) == {"001": 9}
+    assert hw.graded.notes[0] == "Submissions in a.csv: 3 edited."
+
+
+def test_deleting_a_files_times_reverts_no_later_work_and_lifts_no_override(hw):
+    hw.grade(hw.table("a.csv", ("001", hw.wrong, DUE), ("002", hw.wrong, DUE)))
+    hw.override('[[ignore]]\nfile = "a.csv"\nrow = 3')
+    hw.grade(hw.table("late.csv", ("001", hw.key["001"])))
+    assert hw.grade(hw.table("a.csv", ("001", hw.wrong), ("002", hw.wrong))) == {"001": 11}
+
+
+def test_a_late_row_whose_time_is_corrected_leaves_the_review_list(hw):
+    hw.grade(hw.table("a.csv", ("001", hw.key["001"], "2027-02-02 09:00")), due=DUE)
+    assert (hw.grade(hw.table("a.csv", ("001", hw.key["001"], DUE))), hw.review()) == ({"001": 11}, [])
+
+
+def test_an_excuse_follows_a_corrected_id(hw):
+    hw.grade(hw.table("a.csv", ("002", hw.key["003"], "2027-02-02 09:00")), due=DUE)
+    hw.override(f'[[excuse]]\nsubmission = "{hw.advised_code("late")}"')
+    assert hw.grade(hw.table("a.csv", ("003", hw.key["003"], "2027-02-02 09:00"))) == {"003": 11}
+
+
+def test_a_mark_on_answers_that_moved_away_leaves_no_grade_or_solution(hw):
+    hw.grade(hw.table("a.csv", ("002", hw.key["003"])))
+    hw.override(
+        '[[mark]]\nstudent = "002"\npart = "1c"\npoints = 1\n[[mark]]\nstudent = "004"\npart = "1c"\npoints = 1'
+    )
+    assert hw.grade(hw.table("a.csv", ("003", hw.key["003"]))) == {"003": 11, "004": 1}
+    assert (hw.review(), hw.merged_feedback()) == ([("002", "unused override")], ["003", "004"])
+
+
+def test_a_corrected_copy_of_an_ignored_file_says_what_stays_ignored(hw):
+    hw.grade(hw.table("a.csv", ("001", hw.key["001"]), ("002", hw.wrong)))
+    hw.override('[[ignore]]\nfile = "a.csv"')
+    assert hw.grade(hw.table("b.csv", ("001", hw.key["001"]), ("002", hw.key["002"]))) == {"002": 11}
+    assert hw.graded.notes[0].endswith("An [[ignore]] in overrides.toml leaves out 1 of them.")
 
 
 def test_an_ignored_row_stays_the_same_submission_after_sorting(hw):
@@ -297,6 +358,14 @@ def test_results_never_land_among_hand_outs(hw, where):
     Homework(hw.folder / "other")
     with pytest.raises(quizgen.QuizgenError, match="handed out"):
         hw.grade(hw.table("a.csv", ("001", hw.wrong)), out=hw.folder / where)
+
+
+def test_results_destroy_none_of_the_instructors_files(hw):
+    (own := hw.folder / "gradebook-for-the-dean.csv").write_text("mine")
+    hw.grade(hw.table("a.csv", ("001", hw.wrong)), out=hw.folder)
+    assert own.read_text() == "mine"
+    with pytest.raises(quizgen.QuizgenError, match="would overwrite"):
+        hw.grade(hw.table("marks.csv", ("002", hw.wrong)), out=hw.folder)
 
 
 @pytest.mark.parametrize("text", ["", "\ufeff"])

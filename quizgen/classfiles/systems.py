@@ -23,6 +23,11 @@ _NOT_POINTS = re.compile(
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d\d0")  # a decimal would have lost its last zero
 _STAMP = re.compile(r"[12]\d{9}")  # seconds since 1970
 
+GRADEBOOK_FILES = tuple(
+    f"gradebook-for-{name}"
+    for name in ("canvas.csv", "blackboard.csv", "blackboard.xls", "brightspace.csv", "moodle.csv")
+)
+
 
 @dataclass(frozen=True)
 class GradeColumn:

@@ -1,5 +1,6 @@
 """`quizgen submissions`."""
 
+from itertools import groupby
 from pathlib import Path
 
 import click
@@ -24,15 +25,14 @@ def submissions(directory: Path, student: str | None) -> None:
         files = ", ".join(grading.files) or "a change of options"
         lines.append(f"Grading {grading.number}{f' ({notes})' if notes else ''}: {files}")
     lines += stored.options
-    heading = None
-    for submission in stored.submissions:
-        if heading != (heading := f"{submission.student} {submission.name}".strip() or "No id"):
-            lines += ["", heading]
-        lines += [f"  {submission.code}  {submission.where} ({submission.time})", f"{'':14}{submission.status}"]
-        for label, typed in submission.answers.items() if student else ():
-            lines.append(f"{'':14}{label:4} {typed}{'' if label in submission.counting else '  (does not count)'}")
+    for heading, own in groupby(stored.submissions, key=lambda s: f"{s.student} {s.name}".strip() or "No id"):
+        lines += ["", heading]
+        for submission in own:
+            lines += [f"  {submission.code}  {submission.where}; {submission.time}", f"{'':14}{submission.status}"]
+            for label, typed in submission.answers.items() if student else ():
+                lines.append(f"{'':14}{label:4} {typed}{'' if label in submission.counting else '  (does not count)'}")
     if not stored.submissions:
-        lines.append("Nothing has been handed in.")
+        lines.append("Nothing has been handed in." if student is None else f"{student} has handed nothing in.")
     if stored.sheet:
         lines += ["", f"Total: {score_text(stored.sheet)}."]
     # Students choose their answers and their files' names, and a terminal obeys control characters.

@@ -62,7 +62,7 @@ class Admission:
         """When it came in, by a clock other than the student's own."""
         if entry.submission.is_handed_in:
             return datetime.fromisoformat(entry.uploaded) if entry.uploaded else None
-        return datetime.fromisoformat(entry.times[-1 if day_first or self.day_first else 0]) if entry.times else None
+        return datetime.fromisoformat(entry.time(day_first or self.day_first)) if entry.times else None
 
     def can_be_late(self, entry: Entry) -> bool:
         return bool(self.certain_time(entry) or (entry.uploader and entry.uploader.system == "Canvas"))
@@ -85,7 +85,14 @@ class Admission:
 
     def _assigned(self, entry: Entry) -> int | None:
         assigned = self.overrides.assigned
-        return next((assigned[code] for code in _codes_through_edits(entry) if code in assigned), None)
+        return next((assigned[code] for form in entry.lineage for code in form.codes if code in assigned), None)
+
+    def _is_excused(self, entry: Entry) -> bool:
+        """An excuse follows its row through edits and moves."""
+        form: Entry | None = entry
+        while form and self.overrides.excused.isdisjoint(form.codes):
+            form = form.edit_of or form.moved_from
+        return form is not None
 
     def _doubt(self, entry: Entry, uploader: Uploader, owner: int) -> str:
         """Why the upload may not be from the student whose sheet it was saved from."""
@@ -116,15 +123,11 @@ class Admission:
         return ""
 
     def _lateness(self, entry: Entry, day_first: bool) -> str:
-        if not self.due or not self.overrides.excused.isdisjoint(_codes_through_edits(entry)):
+        if not self.due or self._is_excused(entry):
             return ""
         if time := self.certain_time(entry, day_first):
             return f"it came at {time:%Y-%m-%d %H:%M:%S}" if is_after(time, self.due) else ""
         return "the LMS marks it late" if entry.uploader and entry.uploader.is_late else ""
-
-
-def _codes_through_edits(entry: Entry) -> list[str]:
-    return [code for form in entry.lineage for code in form.codes]
 
 
 def is_after(time: datetime, due: datetime) -> bool:

@@ -13,7 +13,7 @@ from quizgen.classfiles.uploaders import Uploaders
 from quizgen.errors import QuizgenError
 from quizgen.files import PathLike, file_errors, storable, write_whole
 from quizgen.grading.history import Version
-from quizgen.grading.ledger import Ledger
+from quizgen.grading.ledger import Ledger, Outcome
 from quizgen.grading.log import FORMAT_VERSION, AnswerFile, Grading, Settings, last_run, now, settings_of
 from quizgen.grading.opening import open_ledger, store_ledger
 from quizgen.grading.overrides import EXAMPLES, Overrides
@@ -60,6 +60,7 @@ def grade(
         raise QuizgenError("--undo takes no files and changes no options. Run it by itself.")
     with locked_record(Path(directory)) as record:
         output = Output(_results_folder(record.folder, out), None, workers, progress)
+        output.refuse_overwriting(*map(Path, answers), given.export)
         ledger = open_ledger(record)
         if undo:
             return _undo(ledger, output)
@@ -105,6 +106,7 @@ def regrade(
     given = Given(gradebook=gradebook, column=column, maximum=maximum)
     with locked_record(Path(directory)) as record:
         output = Output(_results_folder(record.folder, out), None, workers, progress)
+        output.refuse_overwriting(given.export)
         ledger = open_ledger(record)
         settings = given.applied_to(settings_of(ledger.log))
         store_ledger(ledger)  # while the key that it was graded under is still the record's
@@ -152,18 +154,20 @@ def _add(ledger: Ledger, files: Sequence[AnswerFile], settings: Settings, force:
     repeats = [file for file in files if ledger.history.is_repeat(file)]
     new = tuple(file for file in files if file not in repeats)
     notes = [f"{Path(file.path).name} has not changed since it was last graded." for file in repeats]
-    if new or settings != settings_of(ledger.log):
-        for version in ledger.add(Grading(FORMAT_VERSION, now(), new, settings)):
-            if not force:
-                refuse_another_set(version, ledger.record)
-            notes.append(_tally_text(version))
+    is_change = new or settings != settings_of(ledger.log)
+    versions = ledger.add(Grading(FORMAT_VERSION, now(), new, settings)) if is_change else []
+    for version in () if force else versions:
+        refuse_another_set(version, ledger.record)
     ledger.pin(blanks_too=True)
-    return notes
+    return notes + [_tally_text(version, ledger.outcome) for version in versions]
 
 
-def _tally_text(version: Version) -> str:
+def _tally_text(version: Version, outcome: Outcome) -> str:
     counts = [f"{version.tally[key]:,} {words}" for key, words in _TALLIES.items() if version.tally[key]]
-    return f"Submissions in {Path(version.file.path).name}: {listed(counts)}."
+    text = f"Submissions in {Path(version.file.path).name}: {listed(counts)}."
+    if ignored := sum(outcome.fates[entry].reason == "ignored" for _, entry in version.rows):
+        return f"{text} An [[ignore]] in overrides.toml leaves out {ignored:,} of them."
+    return text
 
 
 def _undo(ledger: Ledger, output: Output) -> Graded:

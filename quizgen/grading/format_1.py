@@ -48,9 +48,13 @@ def migrate(record: Record, written: Overrides) -> tuple[list[Grading], dict[str
     batches = read_lines(record.folder.submissions, _Batch)
     log = _converted(batches)
     entries = _entries(batches, log)
-    # An override that gives a code was written since.
-    written = replace(written, submissions=tuple(o for o in written.submissions if not o.codes))
-    pins = {o.key: codes for o in written.submissions if (codes := tuple(e.code for e in entries if _names(o, e)))}
+    # An override that gives a code or a grading was written since.
+    written = replace(written, submissions=tuple(o for o in written.submissions if not (o.codes or o.grading)))
+    pins = {}
+    for override in written.submissions:
+        codes = tuple(entry.code for entry in entries if _names(override, entry))
+        if codes or any(batch.file == override.file for batch in batches):  # even if it left nothing out
+            pins[override.key] = codes
     counted = _counted(batches, entries, Directory(record.students), written)
     ledger = Ledger(record, log, written, pins)
     today = ledger.outcome

@@ -2,8 +2,10 @@
 
 - A submission is known by its student, its answers and its time. Meeting it again changes nothing.
 - A file is a new version of the last one at its path, or else of one that it shares half its rows with.
-- Where a row of the earlier version is gone, a new row with its answers has moved them to another student, and a new
-  row of its student and time is an edit of it. An answer that either leaves as it was is no newer for that.
+- Where a row of the earlier version is gone, a new row can take its place in one of two ways. An answer that it
+  leaves as it was is no newer for that.
+  - Moved: it has the same answers under a corrected id, or with a time added or taken away. The old row counts no more.
+  - Edited: it has the same student and time. The old row still counts for the answers that the new one lacks.
 """
 
 from collections import Counter, defaultdict
@@ -56,6 +58,7 @@ class Entry:
     version: Version | None = None
     older: dict[str, Arrival] = field(default_factory=dict)  # the answers that it took over from an earlier row
     edit_of: "Entry | None" = None
+    moved_from: "Entry | None" = None
     successor: "Entry | None" = None  # the row that edited it, or that its answers moved to
     is_gone: bool = False  # from the latest version of its file
 
@@ -64,8 +67,19 @@ class Entry:
         return self.codes[0]
 
     @property
+    def where(self) -> str:
+        """Once a row is gone from its file, its number may be another's."""
+        if self.is_gone and self.version:
+            return f"{self.latest.where} (as in grading {self.version.arrival.grading})"
+        return self.latest.where
+
+    def time(self, day_first: bool | None) -> str:
+        """Empty if it has none."""
+        return self.times[-1 if day_first else 0] if self.times else ""
+
+    @property
     def moved_to(self) -> "Entry | None":
-        """Where its row went, if its id was corrected, at once or after edits."""
+        """Where its row went, if it was moved, at once or after edits."""
         entry = self
         while entry.successor and entry.successor.edit_of is entry:
             entry = entry.successor
@@ -80,22 +94,22 @@ class Entry:
         return entries
 
 
-def code_of(submission: Submission) -> str:
+def code_of(s: Submission) -> str:
     """How overrides name a submission. It is made from the content, so no undoing can give it to another."""
-    s = submission
     if s.answer_times:
         facts: object = "server", s.identifiers
     else:
-        uploader = uploader_of(s.file) if s.is_handed_in else None
-        facts = s.identifiers, s.lms_id, s.answers or s.file, s.times, uploader, s.uploaded, s.blanks_count
+        facts = s.identifiers, s.lms_id, s.answers or s.file, s.times, _uploader(s), s.uploaded, s.blanks_count
     return sha256(msgspec.json.encode(facts, order="sorted")).hexdigest()[:10]
 
 
-def entry_of(submission: Submission, named: Iterable[int], arrival: Arrival) -> Entry:
-    s = submission
+def entry_of(s: Submission, named: Iterable[int], arrival: Arrival) -> Entry:
     answers = {label: typed for label, typed in s.answers.items() if s.blanks_count or not is_blank(typed)}
-    uploader = uploader_of(s.file) if s.is_handed_in else None
-    return Entry(s, frozenset(named), uploader, answers, arrival, s.times, s.uploaded, [code_of(s)], s)
+    return Entry(s, frozenset(named), _uploader(s), answers, arrival, s.times, s.uploaded, [code_of(s)], latest=s)
+
+
+def _uploader(submission: Submission) -> Uploader | None:
+    return uploader_of(submission.file) if submission.is_handed_in else None
 
 
 class History:
@@ -145,15 +159,15 @@ class History:
         # A known row that comes back in place of a later one takes an edit back.
         changed = {row: known for row, known in rows if not known or (at_path and known not in before)}
         # Moves come first, so that two swapped ids are not taken for two edits.
-        sources = {row: source for row, known in changed.items() if (source := gone.take_moved(row, known))}
         for row, known in changed.items():
-            if row not in sources and (source := gone.take_edited(row, known)):
-                sources[row] = row.edit_of = source
+            row.moved_from = gone.take_moved(row, known)
+        for row, known in changed.items():
+            row.edit_of = None if row.moved_from else gone.take_edited(row, known)
 
         for row, known in rows:
-            if row in sources:
-                _take_over(row, sources[row])
-                entry, outcome = self._keep(row), "edited" if row.edit_of else "moved"
+            if source := row.moved_from or row.edit_of:
+                _take_over(row, source)
+                entry, outcome = self._keep(row), "edited" if row.named == source.named else "moved"
             elif known := known or self._known(row):  # the file may have the row twice
                 if row in changed:
                     known.is_gone, known.successor = False, None
@@ -204,29 +218,41 @@ class _Gone:
 
     def take_moved(self, row: Entry, known: Entry | None) -> Entry | None:
         alike = self._by_answers.get(outline(row.answers), []) if self._by_answers and not row.uploader else []
-        return self._take((entry for entry in alike if same_answers(entry.answers, row.answers)), row, known)
+        return self._take((entry for entry in alike if _is_move(entry, row)), row, known)
 
     def take_edited(self, row: Entry, known: Entry | None) -> Entry | None:
         """Of a student's several rows, the one that differs least."""
-        alike = self._by_source.get(_source(row), [])
+        alike = [entry for entry in self._by_source.get(_source(row), []) if same_time(entry.times, row.times)]
         return self._take(sorted(alike, key=lambda e: len(e.answers.items() ^ row.answers.items())), row, known)
 
     def _take(self, candidates: Iterable[Entry], row: Entry, known: Entry | None) -> Entry | None:
         for entry in candidates:
             is_later = known is None or entry.arrival.order > known.arrival.order
-            if is_later and entry not in self._taken and same_time(entry.times, row.times):
+            if is_later and entry not in self._taken:
                 self._taken.add(entry)
                 entry.successor = entry.successor or row
                 return entry
         return None
 
 
+def _is_move(old: Entry, new: Entry) -> bool:
+    if not same_answers(old.answers, new.answers):
+        return False
+    if bool(old.times) != bool(new.times):
+        return old.named == new.named and not new.submission.is_handed_in
+    # A file that is reused for one student's fix after another's can have "b" or "23" in it both times.
+    is_anyones = len(old.answers) < 3 and all(sum(map(str.isdigit, typed)) < 3 for typed in old.answers.values())
+    is_chance = is_anyones and not old.times and len(old.named) == 1
+    return same_time(old.times, new.times) and not is_chance
+
+
 def _source(entry: Entry) -> Hashable:
     """What all the forms of one row have in common: who it is from, and its time of day."""
     s = entry.submission
-    who = entry.named or tuple(map(identity, (*s.identifiers, s.lms_id))) if s.identifiers or s.lms_id else None
-    account = entry.uploader[:2] if entry.uploader else None
-    return who or account or outline(entry.answers) or s.file, account, clock(entry.times), s.blanks_count
+    typed_ids = tuple(identity(id) for id in (*s.identifiers, s.lms_id) if id)
+    account = entry.uploader.who if entry.uploader else None
+    who = entry.named or typed_ids or account or outline(entry.answers) or s.file  # the best that it has
+    return who, account, clock(entry.times), s.blanks_count
 
 
 def _sharing_half(met: set[Entry]) -> Version | None:
@@ -239,7 +265,10 @@ def _take_over(row: Entry, source: Entry) -> None:
     for label, typed in source.answers.items():
         if label in row.answers and same_answer(typed, row.answers[label]):
             row.answers[label], row.older[label] = typed, source.older.get(label, source.arrival)
-    row.times = _settled(source.times, row.times)
+    if bool(source.times) == bool(row.times):
+        row.times = _settled(source.times, row.times)
+    else:  # only its time has come or gone, so its overrides hold
+        row.codes += source.codes
 
 
 def _meet_again(known: Entry, row: Entry) -> Entry:

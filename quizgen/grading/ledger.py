@@ -44,7 +44,7 @@ class Ledger:
         """Tie each new override to what it means now. With `blanks_too`, a mark for no answer is tied to that."""
         if not self.written.pinned(self.pins).loose:
             return
-        self.pins |= pin_submissions(self.written.pinned(self.pins), self.history, self.record.folder.overrides)
+        self.pins |= pin_submissions(self.written, self.pins, self.history, self.record.folder.overrides)
         self._forget_outcome()
         for override in self.written.pinned(self.pins).answers:
             if override.answer is None:
@@ -100,8 +100,8 @@ class Outcome:
             admitted = [other for other in own if not self.admission.fate(other, day_first=True).reason]
             if _answers(self._select(position, admitted, True)) != _answers(self.sources(position)):
                 raise QuizgenError(
-                    f"{entry.latest.where}: the date can be read day first or month first, and that decides what "
-                    "counts. Add --day-first or --month-first."
+                    f"{entry.where}: the date can be read day first or month first, and that decides what "
+                    "counts. Run `quizgen grade` with --day-first or --month-first."
                 )
 
     def _admitted(self, position: int) -> list[Entry]:

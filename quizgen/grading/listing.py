@@ -85,7 +85,7 @@ def _described(entry: Entry, sources: dict[str, Entry], outcome: Outcome) -> Sto
     else:
         id, name = (student := outcome.record.students[fate.student]).id, student.name
     answers = {label: entry.answers[label] for label in labels if label in entry.answers}
-    return StoredSubmission(entry.code, id, name, entry.latest.where, _time(entry, outcome), answers, counting, status)
+    return StoredSubmission(entry.code, id, name, entry.where, _time(entry, outcome), answers, counting, status)
 
 
 def _time(entry: Entry, outcome: Outcome) -> str:
@@ -94,7 +94,7 @@ def _time(entry: Entry, outcome: Outcome) -> str:
     if entry.uploaded:
         return f"uploaded {_shown(entry.uploaded)}"
     if entry.times:
-        time = _shown(entry.times[-1 if outcome.settings.day_first else 0])
+        time = _shown(entry.time(outcome.settings.day_first))
         return f"saved {time} by the student's clock" if entry.submission.is_handed_in else f"sent {time}"
     return f"no time, so it dates from grading {entry.arrival.grading}"
 

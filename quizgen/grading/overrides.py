@@ -136,6 +136,15 @@ class AboutSubmissions:
     def key(self) -> str:
         return _key(self.action, self.file, self.row, self.grading, self.id)
 
+    @property
+    def is_whole_file(self) -> bool:
+        """A name with a slash is of one file in a folder or zip."""
+        return self.file is not None and self.row is None and "/" not in self.file
+
+    @property
+    def ignores_whole_file(self) -> bool:
+        return self.action == "ignore" and self.is_whole_file
+
 
 @dataclass(frozen=True)
 class Overrides:

@@ -28,26 +28,21 @@ def store_pins(path: Path, pins: Pins) -> None:
         write_whole(path, msgspec.json.format(msgspec.json.encode(pins, order="sorted")))
 
 
-def pin_submissions(overrides: Overrides, history: History, path: Path) -> dict[str, tuple[str, ...]]:
+def pin_submissions(overrides: Overrides, pinned: Pins, history: History, path: Path) -> dict[str, tuple[str, ...]]:
     """A pin for each entry that has none, and that names something stored. `path` is of the overrides."""
-    loose = [override for override in overrides.submissions if not override.codes]
+    loose = [override for override in overrides.submissions if not override.codes and override.key not in pinned]
     versions = {override: _versions_named(override, history, path) for override in loose}
     # A submission that also came in another file stays, as it would if the ignored file had never been graded.
-    whole = {version for o in loose if o.action == "ignore" and _is_whole(o) for version in versions[o]}
+    whole = {version for o in loose if o.ignores_whole_file for version in versions[o]}
     elsewhere = {entry for version in history.versions if whole and version not in whole for _, entry in version.rows}
     pins = {}
     for override in loose:
         entries = _entries_named(override, versions[override], history)
-        if override.action == "ignore" and _is_whole(override):
+        if override.ignores_whole_file:
             entries = [entry for entry in entries if entry not in elsewhere]
         if entries:
             pins[override.key] = tuple(dict.fromkeys(code for entry in entries for code in entry.codes))
     return pins
-
-
-def _is_whole(override: AboutSubmissions) -> bool:
-    """A name with a slash is of one file in a folder or zip."""
-    return override.file is not None and override.row is None and "/" not in override.file
 
 
 def _versions_named(override: AboutSubmissions, history: History, path: Path) -> list[Version]:
@@ -74,4 +69,4 @@ def _entries_named(override: AboutSubmissions, versions: list[Version], history:
         return [e for e in served if e.submission.file == override.file and override.row in (None, e.submission.row)]
     if override.row is not None:
         return [form for row, entry in versions[-1].rows if row.row == override.row for form in entry.lineage]
-    return [e for version in versions for row, e in version.rows if _is_whole(override) or row.file == override.file]
+    return [e for version in versions for row, e in version.rows if override.is_whole_file or row.file == override.file]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from quizgen.classfiles.gradebook import FilledGradebook, fill_gradebook
+from quizgen.classfiles.systems import GRADEBOOK_FILES
 from quizgen.errors import QuizgenError
 from quizgen.files import write_whole
 from quizgen.grading.cell_formats import review_cell_formats
@@ -26,6 +27,8 @@ from quizgen.report.review import ReviewItem
 from quizgen.sets.mailmerge import mailmerge_file
 from quizgen.sets.record import Record
 from quizgen.sets.staging import move_into, staging_area
+
+_RESULTS = ("grades.csv", "marks.csv", "review.csv", "report.html")
 
 
 class Move(NamedTuple):
@@ -58,6 +61,14 @@ class Output:
     export: Path | None = None  # the LMS's gradebook, to be filled
     workers: int | None = None
     progress: Progress | None = None
+
+    def refuse_overwriting(self, *inputs: Path | None) -> None:
+        results = [self.folder / name for name in (*_RESULTS, *GRADEBOOK_FILES) if (self.folder / name).exists()]
+        for path in filter(None, inputs):
+            if any(result.samefile(path) for result in results):
+                raise QuizgenError(
+                    f"{path}: the results would overwrite this file. If quizgen did not write it, move it elsewhere."
+                )
 
 
 def write_results(
@@ -114,10 +125,7 @@ def _filled_gradebook(
     record, points = outcome.record, {student: sheet.points for student, sheet in sheets.items()}
     maximum = None if wanted.maximum is None else Number(wanted.maximum)
     title = record.header.spec.title
-    filled = fill_gradebook(output.export, record.students, points, out_of, title, wanted.column, maximum)
-    if (target := output.folder / filled.file_name).exists() and target.samefile(output.export):
-        raise QuizgenError(f"{target}: the filled copy would overwrite this file. Move it elsewhere.")
-    return filled
+    return fill_gradebook(output.export, record.students, points, out_of, title, wanted.column, maximum)
 
 
 def _remove_stale_gradebooks(area: Path, folder: Path, is_renewed: bool) -> tuple[str, ...]:
@@ -125,7 +133,7 @@ def _remove_stale_gradebooks(area: Path, folder: Path, is_renewed: bool) -> tupl
     grades = folder / "grades.csv"
     if not is_renewed and grades.exists() and cmp(grades, area / "grades.csv", shallow=False):
         return ()
-    stale = [path for path in folder.glob("gradebook-for-*") if not (area / path.name).exists()]
+    stale = [folder / name for name in GRADEBOOK_FILES if (folder / name).exists() and not (area / name).exists()]
     for path in stale:
         path.unlink()
     return tuple(f"{path} was out of date, and has been removed." for path in stale)

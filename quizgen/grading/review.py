@@ -1,5 +1,6 @@
 """What the instructor should know of the submissions and overrides. Nothing is left out of a grade without an item."""
 
+import json
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 
@@ -37,7 +38,7 @@ def review_submissions(outcome: Outcome, sheets: Mapping[str, MarkedSheet]) -> I
 
 
 def _entry_items(outcome: Outcome, student: str, entry: Entry, sources: Mapping[str, Entry]) -> Iterator[ReviewItem]:
-    fate, where = outcome.fates[entry], entry.latest.where
+    fate, where = outcome.fates[entry], entry.where
     if fate.reason:
         if not _is_settled(entry, sources):
             yield ReviewItem(student, fate.reason, detail=_left_out(entry, fate))
@@ -47,38 +48,42 @@ def _entry_items(outcome: Outcome, student: str, entry: Entry, sources: Mapping[
         detail = "Today's rules would give less, so the submission that counted before the upgrade stands."
         yield ReviewItem(student, "total kept", detail=f"{detail} {_how_to_withdraw(entry)}")
     elif counting and entry.is_gone:
-        detail = f"What was in {where} is no longer in that file, and still counts. {_how_to_withdraw(entry)}"
+        detail = f"The work in {where} has gone from that file, and still counts. {_how_to_withdraw(entry)}"
         yield ReviewItem(student, "gone from its file", " ".join(counting), detail)
     if counting and entry.uploader and entry.uploader.is_late and not outcome.settings.due:
         yield ReviewItem(student, "check the upload", detail=f"{where} is graded, but the LMS marks it late.")
     replaced = [label for label, typed in entry.answers.items() if sources[label].answers[label] != typed]
     if replaced and not entry.successor:
-        later = some_listed(list(dict.fromkeys(sources[label].latest.where for label in replaced)))
+        later = some_listed(list(dict.fromkeys(sources[label].where for label in replaced)))
         yield ReviewItem(student, "repeated submission", " ".join(replaced), f"{where} is replaced by {later}.")
 
 
 def _is_settled(entry: Entry, sources: Mapping[str, Entry]) -> bool:
-    """Whether a submission that is left out has been put right, or is only working that came beside the answers."""
-    if entry.answers and not entry.submission.withheld:
-        return entry.successor is not None
-    is_beside = entry.uploader is not None and any(
-        entry.uploader[:2] == (s.uploader or ())[:2] for s in sources.values()
-    )
-    return entry.successor is not None or is_beside or (entry.is_gone and bool(sources))
+    """Whether a submission that is left out needs no more thought."""
+    if entry.successor:
+        return True
+    if entry.answers and not entry.submission.withheld:  # its time may have been corrected
+        counting = {label: source.answers[label] for label, source in sources.items()}
+        return entry.is_gone and entry.answers.items() <= counting.items()
+    # It cannot be read, but it has been mended, or is only working that came beside the answers.
+    uploaders = {source.uploader.who for source in sources.values() if source.uploader}
+    return bool(entry.is_gone and sources) or bool(entry.uploader and entry.uploader.who in uploaders)
 
 
 def _how_to_withdraw(entry: Entry) -> str:
-    codes = ", ".join(f'"{code}"' for code in dict.fromkeys(form.code for form in entry.lineage))
-    return f"To withdraw it, add [[ignore]] with submission = {f'[{codes}]' if ',' in codes else codes}."
+    codes = list(dict.fromkeys(form.code for form in entry.lineage))
+    return f"To withdraw it, add [[ignore]] with submission = {json.dumps(codes if len(codes) > 1 else codes[0])}."
 
 
 def _left_out(entry: Entry, fate: Fate) -> str:
     name = f" ({entry.submission.name})" if fate.student is None and entry.submission.name else ""
-    text = f"{entry.latest.where}{name} is not graded: {fate.why}."
+    text = f"{entry.where}{name} is not graded: {fate.why}."
     if fate.reason == "late":
         return f'{text} To count it, add [[excuse]] with submission = "{entry.code}".'
     if entry.answers and fate.reason != "ignored":
-        return f'{text} To count it, add [[assign]] with submission = "{entry.code}" and the student.'
+        return (
+            f'{text} To count it as it stands, add [[assign]] with submission = "{entry.code}" and student = their id.'
+        )
     return text
 
 
@@ -97,7 +102,7 @@ def _strays(outcome: Outcome, absent: list[int]) -> Iterator[ReviewItem]:
 def _untimed(outcome: Outcome) -> Iterator[ReviewItem]:
     """Canvas says which uploads are late, and the server has its own closing time."""
     untimed = [
-        entry.latest.where
+        entry.where
         for entry, fate in (outcome.fates.items() if outcome.settings.due else ())
         if not (fate.reason or entry.successor or entry.submission.answer_times or entry.submission.blanks_count)
         and not outcome.admission.can_be_late(entry)
@@ -115,23 +120,31 @@ def review_overrides(outcome: Outcome, sheets: Mapping[str, MarkedSheet]) -> Ite
     codes = {code for entry in outcome.fates for code in entry.codes} if scheme.overrides.submissions else set()
     for about in scheme.overrides.submissions:
         if codes.isdisjoint(about.codes):
-            detail = (
-                f"In overrides.toml, {about.where} names no stored submission, or only ones that another file has too."
-            )
+            spared = ", or only ones that another file has too" if about.ignores_whole_file else ""
+            detail = f"In overrides.toml, {about.where} names no stored submission{spared}."
             yield ReviewItem("", "unused override", detail=detail)
     positions = {student.id: position for position, student in enumerate(record.students)}
     for override in scheme.overrides.answers:
-        if not (sheet := sheets.get(override.student or "")):
+        if override.student is None:
+            continue
+        if not (sheet := sheets.get(override.student)):
+            detail = f"In overrides.toml, {override.where} is about a student who has no work that counts."
+            yield ReviewItem(override.student, "unused override", override.part, detail)
             continue
         index = record.labels.index(override.part)
         _, problem, part = labelled_parts(record.problems(positions[sheet.student.id]))[index]
         mark = sheet.marks[index]
         if not ProblemMarker(scheme, sheet.student, 0, problem).is_about(override, part, mark.typed, mark.judgement):
             detail = (
-                f'In overrides.toml, {override.where} is about the answer "{override.answer}". The answer is now '
-                f'"{mark.typed}", and is marked afresh. Delete the entry, or give it the new answer.'
+                f"In overrides.toml, {override.where} was written when the answer was {_quoted(override.answer)}. "
+                f"It is now {_quoted(mark.typed)}, and is marked afresh. Delete the entry, or add answer = "
+                f"{json.dumps(mark.typed, ensure_ascii=False)} to it."
             )
             yield ReviewItem(sheet.student.id, "override lapsed", override.part, detail)
+
+
+def _quoted(answer: str | None) -> str:
+    return f'"{answer}"' if answer else "blank"
 
 
 def review_marks(sheet: MarkedSheet) -> Iterator[ReviewItem]:

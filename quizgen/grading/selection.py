@@ -10,13 +10,21 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime, tzinfo
 from functools import cache
 from math import inf
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from quizgen.grading.history import Entry
 from quizgen.problem.numbers import Number
 
 Worth: TypeAlias = Callable[[Mapping[str, str]], Number]
-_Moment: TypeAlias = tuple[float, ...]
+
+
+class _Moment(NamedTuple):
+    """When an answer was given. Each field settles ties in those before it."""
+
+    time: float  # in seconds
+    is_unstated: bool  # work with no time of its own comes after the work whose time it has taken
+    own_time: float  # when it was saved, sent to the server or first graded
+    order: int  # of its file's arrival
 
 
 def select(entries: Sequence[Entry], day_first: bool, zone: tzinfo | None, worth: Worth) -> dict[str, Entry]:
@@ -29,14 +37,14 @@ def select(entries: Sequence[Entry], day_first: bool, zone: tzinfo | None, worth
     def moment(entry: Entry, label: str) -> _Moment:
         arrival = entry.older.get(label, entry.arrival)
         if entry in stated:
-            return *stated[entry], arrival.order
+            return stated[entry]._replace(order=arrival.order)
         if sent := entry.submission.answer_times.get(label):
-            time = _seconds(sent, UTC)
+            time, order = _seconds(sent, UTC), -1
             earlier = [other for other in stated if _seconds(other.arrival.time, UTC) <= time]
         else:
-            time = _seconds(arrival.time, UTC)
+            time, order = _seconds(arrival.time, UTC), arrival.order
             earlier = [other for other in stated if other.arrival.grading <= arrival.grading]
-        return max([time, *[stated[other][0] for other in earlier]]), inf, time, 0 if sent else arrival.order + 1
+        return _Moment(max([time, *[stated[other].time for other in earlier]]), True, time, order)
 
     counting = {}
     for label in dict.fromkeys(label for entry in entries for label in entry.answers):
@@ -55,10 +63,10 @@ def _is_edited_in(entry: Entry, others: Sequence[Entry]) -> bool:
 
 
 def _stated_moment(entry: Entry, day_first: bool, zone: tzinfo | None) -> _Moment | None:
-    own = _seconds(entry.times[-1 if day_first else 0], zone) if entry.times else None
+    own = _seconds(entry.time(day_first), zone) if entry.times else None
     if entry.uploaded:  # of files that were uploaded together, the one that was saved last
-        return _seconds(entry.uploaded[:16], zone), own or 0
-    return None if own is None else (own, own)
+        return _Moment(_seconds(entry.uploaded[:16], zone), False, own or 0, entry.arrival.order)
+    return None if own is None else _Moment(own, False, own, entry.arrival.order)
 
 
 def _seconds(time: str, zone: tzinfo | None) -> float:

@@ -28,7 +28,8 @@ class Standings:
         """None is no grade. Whoever began under an earlier key has the higher total, with today's overrides."""
         student = self.record.students[position]
         if counted is None:
-            return mark_sheet(student, problems, {}, self.scheme) if student.id in self._marked_by_hand else None
+            blank = mark_sheet(student, problems, {}, self.scheme) if student.id in self._marked_by_hand else None
+            return blank if blank and any(mark.by_hand for mark in blank.marks) else None
         sheet = mark_sheet(student, problems, counted.answers, self.scheme)
         earlier_totals = [
             mark_sheet(student, record.problems(position), counted.answers, self.scheme).points

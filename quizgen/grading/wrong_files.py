@@ -51,9 +51,10 @@ def is_whole_key(submissions: Sequence[Submission], ledger: Ledger) -> bool:
 
 def refuse_another_set(version: Version, record: Record) -> None:
     """A number fits a sheet if it is right there, or is a known mistake. Chance is how often it fits a classmate's."""
-    if version.tally["known"]:
+    if 2 * version.tally["known"] >= len(version.rows):  # it has been let in before
         return
-    answers = {min(e.named): e.answers for row, e in version.rows if len(e.named) == 1 and not row.is_handed_in}
+    new = [entry for row, entry in version.rows if entry.arrival == version.arrival and not row.is_handed_in]
+    answers = {min(entry.named): entry.answers for entry in new if len(entry.named) == 1}
     positions = sorted(answers)[:_SAMPLE]
     if len(positions) < _FEWEST_STUDENTS:
         return
