@@ -1,12 +1,12 @@
 """The object a template writes its problem on."""
 
 import weakref
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from quizgen.authoring.draws import Draws
 from quizgen.authoring.exactness import check_step
-from quizgen.authoring.expression import Expression, Operand, as_expression
+from quizgen.authoring.expression import Expression, Operand, as_expression, pick
 from quizgen.authoring.quantity import Quantity, used_names
 from quizgen.authoring.questions import ChoiceQuestion, Option, Question, Redraw
 from quizgen.authoring.symbolic import closed_form, rational_value, to_thirty_digits
@@ -16,7 +16,7 @@ from quizgen.problem.formula import IRRATIONAL, Tree, evaluate, operations_in
 from quizgen.problem.model import Block, Equation, Figure, Table, Text
 from quizgen.problem.numbers import Exactable, Number, NumberKind, exact
 
-_KEEP_INTEGERS = frozenset({"+", "-", "*", "neg", "abs", "sum", "min", "max"})
+_KEEP_INTEGERS = frozenset({"+", "-", "*", "neg", "abs", "sum", "min", "max", "pick"})
 
 
 class Draft(Draws):
@@ -164,7 +164,7 @@ class Draft(Draws):
         shuffle: bool = True,
         concept: bool = False,
         points: float = 1,
-    ) -> None:
+    ) -> ChoiceQuestion:
         """A part with one right option: the one marked right, or the one at position `by`.
 
         `concept` tells `verify` that the same option is meant to be right in every variant.
@@ -173,16 +173,42 @@ class Draft(Draws):
         if by is not None:
             position = self.step(f"choice_{len(self.questions) + 1}", by, kind="integer", show=False).possible()
         order = self.shuffled(range(len(options))) if shuffle else list(range(len(options)))
-        self.add_question(
-            ChoiceQuestion(prompt, exact(points), options=list(options), order=order, by=position, concept=concept)
-        )
+        choice = ChoiceQuestion(prompt, exact(points), options=list(options), order=order, by=position, concept=concept)
+        self.add_question(choice)
+        return choice
 
-    def choose_all(self, prompt: str, options: Sequence[Option], *, concept: bool = False, points: float = 1) -> None:
+    def choose_all(
+        self, prompt: str, options: Sequence[Option], *, concept: bool = False, points: float = 1
+    ) -> ChoiceQuestion:
         """A part in which every right option is to be ticked."""
         order = self.shuffled(range(len(options)))
-        self.add_question(
-            ChoiceQuestion(prompt, exact(points), options=list(options), order=order, several=True, concept=concept)
+        choice = ChoiceQuestion(
+            prompt, exact(points), options=list(options), order=order, several=True, concept=concept
         )
+        self.add_question(choice)
+        return choice
+
+    def after(
+        self,
+        choice: ChoiceQuestion,
+        name: str,
+        follows: Callable[..., "Operand | None"],
+        *,
+        kind: NumberKind | None = None,
+        symbol: str | None = None,
+    ) -> Quantity:
+        """A quantity that rests on an earlier choice, so that it is carried from a wrong one.
+
+        `follows` takes the chosen option, or each ticked one, and gives what follows from that, or None if nothing does.
+        """
+        if choice.by is None:
+            step_name = f"choice_{next(i for i, asked in enumerate(self.questions, 1) if asked is choice)}"
+            choice.by = self.count(step_name, choice.codes().index(choice.right())).possible()
+        outcomes = [follows(*[choice.options[i] for i in sorted(chosen)]) for chosen in choice.codes()]
+        if (right := outcomes[int(choice.by.number)]) is None:
+            raise TemplateError(f"{name} needs a value for the right choice.")
+        table = [right if outcome is None else outcome for outcome in outcomes]
+        return self.step(name, pick(choice.by, *table), kind=kind, symbol=symbol, show=False)
 
     def add_question(self, question: Question) -> None:
         if isinstance(question, ChoiceQuestion):

@@ -165,3 +165,8 @@ def least(*values: Operand) -> Expression:
 def greatest(*values: Operand) -> Expression:
     """The position of the greatest value, from 0; the number of values if it is shared."""
     return _combine("greatest", *values)
+
+
+def pick(position: Operand, *values: Operand) -> Expression:
+    """The value at that position, from 0."""
+    return _combine("pick", position, *values)

@@ -51,7 +51,7 @@ class _Finisher:
         for position, question in enumerate(draft.questions):
             if isinstance(question, NumberQuestion):
                 tables[position] = self._table(question)
-            elif isinstance(question, ChoiceQuestion) and question.by is not None:
+            elif isinstance(question, ChoiceQuestion) and question.by is not None and question.by.formulas:
                 self._keep_compared_values_apart(question.by.formulas[0])
 
         statement, draft.questions[0].lead = tuple(draft.questions[0].lead), []

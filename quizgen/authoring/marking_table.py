@@ -42,8 +42,9 @@ def accepted_windows(quantity: Quantity, steps: Mapping[str, Step], followed: It
         return []
     if quantity.kind == "integer":
         return [(quantity.value, quantity.value)]
-    early = early_roundings(quantity.name, steps, quantity.draft.values, quantity.places)
-    values = sorted({quantity.value, *early, *followed})
+    known = quantity.draft.values
+    early = [early_roundings(formula, quantity.kind, quantity.places, steps, known) for formula in quantity.formulas]
+    values = sorted({quantity.value, *followed}.union(*early))
     # Windows of values less than a unit apart run together, so only the first and last of a run are needed.
     unit = 1 / power_of_ten(quantity.places)
     breaks = [i for i in range(1, len(values)) if values[i] - values[i - 1] >= unit]

@@ -46,13 +46,20 @@ class ChoiceQuestion(Question):
     order: list[int]  # which option stands in each place on the sheet
     several: bool = False
     concept: bool = False
-    by: "Quantity | None" = None  # its value is the position of the right option
+    by: "Quantity | None" = None  # its value is the code of the right answer
+
+    def codes(self) -> list[set[int]]:
+        """Every answer, as the positions of its options. Each ticked option adds 2 to the power of its position."""
+        positions = range(len(self.options))
+        if not self.several:
+            return [{position} for position in positions]
+        return [{position for position in positions if code >> position & 1} for code in range(2 ** len(positions))]
 
     def right(self) -> set[int]:
         """The positions of the right options."""
         if not all(isinstance(option, Option) for option in self.options):
             raise TemplateError('Write each option as Option("text"), with right=True on a right one.')
-        if self.by is None:
+        if self.by is None or self.several:
             right = {position for position, option in enumerate(self.options) if option.right}
         else:
             right = {int(self.by.number)} & set(self.order)

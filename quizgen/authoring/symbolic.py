@@ -10,7 +10,7 @@ from quizgen.problem.formula import COMPARISONS, OPERATIONS, Tree
 from quizgen.problem.numbers import Number
 
 _SYMPY_OPERATIONS: dict[str, Callable[..., Any]] = {
-    **{name: OPERATIONS[name] for name in ("+", "-", "*", "/", "neg", "abs", "sum", "min", "max")},
+    **{name: OPERATIONS[name] for name in ("+", "-", "*", "/", "neg", "abs", "sum", "min", "max", "pick")},
     **{name: lambda *values, name=name: _compare(name, values) for name in COMPARISONS},
     "^": operator.pow,
     "sqrt": sympy.sqrt,

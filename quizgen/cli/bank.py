@@ -47,6 +47,7 @@ def verify(templates: tuple[str, ...], **options: Any) -> None:
             figures.append(f"{result.own_numbers:.1%} with their own numbers")
         if result.points:
             figures.append(f"best guess {guessed_share([result]):.0%}")
+            figures.append(f"junk carried {result.carried_junk:.1%}")
         status = click.style("FAIL", fg="red") if result.faults else click.style("ok  ", fg="green")
         click.echo(f"{status} {result.template}: {', '.join(figures)}")
         for fault, where in result.faults.items():

@@ -1,19 +1,20 @@
 """Give each answer its verdict. The first that fits wins: correct, carried, a known mistake, incorrect."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from quizgen.marking.choices import read_choice
+from quizgen.marking.evidence import is_impossible, shows_work
 from quizgen.marking.feedback import ROUNDED_EARLY, band_feedback, option_feedback
-from quizgen.marking.follow_through import Earlier, Working
+from quizgen.marking.follow_through import Earlier, Route, Working
 from quizgen.marking.near_misses import HINTS, near_miss
 from quizgen.marking.reader import Asked, Doubtful, Unreadable, is_blank, read_number
 from quizgen.problem.model import Part, Problem
-from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, exact_decimal, rounded
-from quizgen.problem.windows import find_band, half_unit
+from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, exact_decimal
+from quizgen.problem.windows import find_band
 
 Verdict: TypeAlias = Literal["correct", "carried", "incorrect", "unreadable", "blank"]
 
@@ -42,57 +43,57 @@ class Judgement(Struct, frozen=True, gc=False):
 
 
 class Marker:
-    """Judges one student's answers to one problem. Parts are taken in order."""
+    """Judges one student's answers to one problem. Parts are taken in order.
 
-    def __init__(self, problem: Problem, decimal_mark: str | None = None) -> None:
-        self.problem, self.notes, self.decimal_mark = problem, problem.notes, decimal_mark
-        asked = frozenset(part.step for part in problem.parts if part.step and part.table)
-        self.working = Working(problem.steps, asked)
+    With `on_trust`, every number that follows is carried, whether or not it shows work on the student's own sheet.
+    """
+
+    def __init__(self, problem: Problem, decimal_mark: str | None = None, *, on_trust: bool = False) -> None:
+        self.problem, self.notes, self.decimal_mark, self.on_trust = problem, problem.notes, decimal_mark, on_trust
+        self.working = Working(problem.steps)
 
     def judge(self, part: Part, typed: str) -> Judgement:
-        if is_blank(typed):
-            return Judgement("blank")
         try:
-            if part.options:
-                letters = read_choice(typed, part.options, several=part.kind == "multi", decimal_mark=self.decimal_mark)
-                return self._choice(part, letters)
-            percent, asked = part.kind == "proportion", Asked(self.problem, part)
+            judgement = Judgement("blank") if is_blank(typed) else self._read(part, typed)
+        except Unreadable as reason:
+            judgement = Judgement("unreadable", feedback=str(reason))
+        if part.step:
+            value = _step_value(part, judgement.read_as) if part.options else judgement.value
+            correct, carried = judgement.verdict == "correct", judgement.verdict == "carried"
+            self.working.earlier[part.step] = Earlier(part, value, correct, carried, bool(judgement.diagnoses))
+        return judgement
+
+    def _read(self, part: Part, typed: str) -> Judgement:
+        if part.options:
+            letters = read_choice(typed, part.options, several=part.kind == "multi", decimal_mark=self.decimal_mark)
+            return self._choice(part, letters)
+        percent, asked = part.kind == "proportion", Asked(self.problem, part)
+        try:
             value = read_number(typed, percent=percent, decimal_mark=self.decimal_mark, places=part.places, asked=asked)
-            return self._number(part, value)
         except Doubtful as doubt:
             return _in_doubt(self._number(part, doubt.value), str(doubt))
-        except Unreadable as reason:
-            return Judgement("unreadable", feedback=str(reason))
+        return self._number(part, value)
 
     def _number(self, part: Part, value: Number | None) -> Judgement:
         read_as = _spelled(value)
         band = find_band(part.table, value)
         if band and band.verdict == "correct":
-            judgement = Judgement("correct", read_as, band_feedback(band, self.notes), share=_ALL, value=value)
-        elif part.step and value is not None and (sources := self.working.number_follows(part, part.step, value)):
-            judgement = _followed(read_as, sources, value)
-        else:
-            mistakes = band.notes if band else ()
-            feedback = band_feedback(band, self.notes) if band else ""
-            judgement = Judgement(
-                "incorrect", read_as, feedback, mistakes, value=value, near_miss=near_miss(part, value)
-            )
-        if part.step:
-            correct, carried = judgement.verdict == "correct", judgement.verdict == "carried"
-            is_rounded = part.kind != "integer" and value is not None and value == rounded(value, part.places)
-            slack = half_unit(part.places) if is_rounded else _NONE
-            self.working.earlier[part.step] = Earlier(
-                part.letter, value, correct, carried, bool(judgement.mistakes), slack
-            )
-        return judgement
+            return Judgement("correct", read_as, band_feedback(band, self.notes), share=_ALL, value=value)
+        routes = self.working.routes_to_number(part, part.step, value) if part.step and value is not None else ()
+        if followed := self._followed(part, routes):
+            return replace(followed, read_as=read_as, value=value)
+        feedback, mistakes = (band_feedback(band, self.notes), band.notes) if band else ("", ())
+        return Judgement("incorrect", read_as, feedback, mistakes, value=value, near_miss=near_miss(part, value))
 
     def _choice(self, part: Part, letters: frozenset[str]) -> Judgement:
         read_as = ", ".join(sorted(letters))
         right = {option.letter for option in part.options if option.right}
         if letters == right:
             return Judgement("correct", read_as, share=_ALL)
-        if part.step and (sources := self.working.choice_follows(part, part.step, read_as)):
-            return _followed(read_as, sources)
+        position = _step_value(part, read_as)
+        routes = self.working.routes_to_choice(part.step, position) if part.step and position is not None else ()
+        if followed := self._followed(part, routes):
+            return replace(followed, read_as=read_as)
         wrong = [option for option in part.options if option.letter in letters - right]
         feedback = [option_feedback(option, self.notes) for option in wrong]
         if part.kind == "multi" and right - letters:
@@ -105,6 +106,26 @@ class Marker:
             share=max(_NONE, Number(len(letters & right) - len(wrong), len(right))),
         )
 
+    def _followed(self, part: Part, routes: Iterable[Route]) -> Judgement | None:
+        """An answer that the student's own numbers explain is never put down to a misconception, carried or not."""
+        refusal = None
+        for route in routes:
+            earlier = [self.working.earlier[name] for name in route.used]
+            wrong = tuple(answer.part.letter for answer in earlier if not answer.correct)
+            if not wrong and not part.options:
+                return Judgement("correct", feedback=ROUNDED_EARLY, share=_ALL)
+            wrong = wrong or tuple(answer.part.letter for answer in earlier)
+            parts = " and ".join(f"({letter})" for letter in wrong)
+            if is_impossible(self.working, route):
+                reason = "nothing is carried from a value that no data could give"
+            elif (self.on_trust and not part.options) or shows_work(self.working, part, route):
+                feedback = f"This is not the right answer, but it follows correctly from what you gave in {parts}."
+                return Judgement("carried", feedback=feedback, carried_from=wrong, share=_ALL)
+            else:
+                reason = "it is not carried, because neither shows work on the numbers of your own sheet"
+            refusal = refusal or Judgement("incorrect", feedback=f"This fits what you gave in {parts}, but {reason}.")
+        return refusal
+
 
 def judge_problem(problem: Problem, typed: Mapping[str, str]) -> list[Judgement]:
     """`typed` holds the answers by part letter; a missing one is blank."""
@@ -112,13 +133,12 @@ def judge_problem(problem: Problem, typed: Mapping[str, str]) -> list[Judgement]
     return [marker.judge(part, typed.get(part.letter, "")) for part in problem.parts]
 
 
-def _followed(read_as: str, sources: Sequence[Earlier], value: Number | None = None) -> Judgement:
-    wrong = tuple(source.letter for source in sources if not source.correct)
-    if not wrong:
-        return Judgement("correct", read_as, ROUNDED_EARLY, share=_ALL, value=value)
-    parts = " and ".join(f"({letter})" for letter in wrong)
-    feedback = f"This is not the right answer, but it follows correctly from what you gave in {parts}."
-    return Judgement("carried", read_as, feedback, carried_from=wrong, share=_ALL, value=value)
+def _step_value(part: Part, chosen: str) -> Number | None:
+    """The position of the chosen option. For several, each adds 2 to the power of its position."""
+    positions = [position for position, letter in enumerate(part.outcomes) if letter in chosen]
+    if not positions:
+        return None
+    return Number(sum(2**position for position in positions) if part.kind == "multi" else positions[0])
 
 
 def _in_doubt(judgement: Judgement, doubt: str) -> Judgement:

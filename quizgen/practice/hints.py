@@ -81,7 +81,7 @@ class _Hint:
             lines = [Equation((f"{step.symbol} = {self._in_symbols(step.formulas[0])}",)) for step in steps]
             defined = symbols_in(" ".join(f"${step.symbol}$" for step in steps))
             self._take(lines, self.notation.knowing(defined), [name for step in steps for name in step.uses])
-        elif not _holds_data(asked.formulas[0]) and (compared := _compared(asked.formulas[0])):
+        elif asked.formulas and not _holds_data(asked.formulas[0]) and (compared := _compared(asked.formulas[0])):
             groups = {frozenset(values): listed([f"${self._in_symbols(v)}$" for v in values]) for values in compared}
             self._take([Text(f"Compare {', then '.join(groups.values())}.")], self.notation, asked.uses)
 

@@ -16,29 +16,25 @@ _Line: TypeAlias = tuple[int, Callable[..., Number | None], Callable[[list[Numbe
 
 
 def early_roundings(
-    name: str, steps: Mapping[str, Step], values: Values, places: int, settled: Container[str] = ()
+    formula: Tree, kind: NumberKind, places: int, steps: Mapping[str, Step], values: Values, settled: Container[str] = ()
 ) -> set[Number]:
-    """The step's value by each of its formulas, for a student who rounds.
+    """The formula's value for a student who rounds.
 
     Each result is rounded alone, with its fellows (both R², or all the residuals), and with all the others; first
     to its usual places, then to more until the answer can no longer change. `settled` steps are taken as they stand.
     """
-    step = steps[name]
     found: set[Number] = set()
-    if step.kind == "integer":
+    working = _Working(steps, values, settled)
+    if kind == "integer" or working.add(formula, kind, 0) is None or not working.roundable:
         return found
-    for formula in step.formulas:
-        working = _Working(steps, values, settled)
-        if working.add(formula, step.kind, 0) is None or not working.roundable:
-            continue
-        value = working.cells[-1]
-        room = half_unit(places) - abs(value - rounded(value, places))
-        for extra_places in range(_MOST_EXTRA_PLACES):
-            changed = working.outcomes(extra_places)
-            found.update(changed)
-            # Finer rounding moves each result less, so it cannot cross a boundary that this did not reach.
-            if sum([abs(outcome - value) for outcome in changed]) <= room:
-                break
+    value = working.cells[-1]
+    room = half_unit(places) - abs(value - rounded(value, places))
+    for extra_places in range(_MOST_EXTRA_PLACES):
+        changed = working.outcomes(extra_places)
+        found.update(changed)
+        # Finer rounding moves each result less, so it cannot cross a boundary that this did not reach.
+        if sum([abs(outcome - value) for outcome in changed]) <= room:
+            break
     return found
 
 

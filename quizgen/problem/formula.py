@@ -64,6 +64,7 @@ OPERATIONS: dict[str, Callable[..., Number | None]] = {
     "less": lambda left, right: Number(int(left < right)),
     "least": lambda *values: _position(min(values), values),
     "greatest": lambda *values: _position(max(values), values),
+    "pick": lambda position, *values: values[int(position)] if 0 <= position < len(values) else None,
 }
 IRRATIONAL = frozenset({"sqrt", "ln", "exp"})
 COMPARISONS = frozenset({"less", "least", "greatest"})

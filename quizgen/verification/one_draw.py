@@ -13,8 +13,9 @@ from quizgen.marking.follow_through import is_possible
 from quizgen.marking.judge import judge_problem
 from quizgen.pages.markup import block_html
 from quizgen.pages.sheets import Sheet
-from quizgen.problem.model import Part, Problem
-from quizgen.problem.numbers import UNDEFINED, Number, decimal_text
+from quizgen.problem.model import Problem
+from quizgen.problem.numbers import UNDEFINED, Number
+from quizgen.verification.following import written
 
 _FORMULA = re.compile(r"\$\$[^$]+\$\$|\$[^$]+\$")
 _CODE = re.compile(r"```.*?```|`[^`]*`|<pre>.*?</pre>|<code>.*?</code>|\\\$", re.DOTALL)
@@ -93,7 +94,7 @@ class WrongMethods:
             if not reached:
                 continue
             typed = {part.letter: part.answer for part in problem.parts}
-            typed.update((part.letter, _typed(part, changed[part.step or ""])) for part in reached)
+            typed.update((part.letter, written(part, changed[part.step or ""])) for part in reached)
             judgements = dict(zip(typed, judge_problem(problem, typed), strict=True))
             self.tried[mistake] += 1
             self.passed[mistake] += all(judgements[part.letter].verdict == "correct" for part in reached)
@@ -114,9 +115,3 @@ class WrongMethods:
                 yield f"the wrong method {mistake} usually earns full marks"
             elif mistake not in self.named:
                 yield f"the wrong method {mistake} passes, or is never told apart from the key"
-
-
-def _typed(part: Part, value: Number | None) -> str:
-    if part.options:
-        return "" if value is None or value < 0 else part.outcomes[int(value) : int(value) + 1]
-    return UNDEFINED if value is None else decimal_text(value, part.places)

@@ -1,7 +1,7 @@
 """`verify`: every check, on each template."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from quizgen.authoring.bank import Bank
@@ -14,6 +14,7 @@ from quizgen.files import PathLike
 from quizgen.parallel import Progress, for_each
 from quizgen.problem.model import Problem
 from quizgen.problem.numbers import Number
+from quizgen.verification.fair_marks import MOST_CARRIED_JUNK, MOST_COSTLY_SLIPS, best_junk, play_slips
 from quizgen.verification.one_draw import WrongMethods, check_faults, key_faults, maths_faults, replay_faults
 from quizgen.verification.whole_class import (
     FEWEST_WITH_OWN_NUMBERS,
@@ -21,6 +22,7 @@ from quizgen.verification.whole_class import (
     guessing_faults,
     layout_faults,
     own_numbers,
+    sampling_doubt,
     telltale_faults,
 )
 
@@ -37,6 +39,8 @@ class Verified:
     redraws: float = 0  # for each problem
     guessed_points: float = 0
     points: float = 0
+    carried_junk: float = 0  # the most that one fixed row was found to earn as carried, as a share of the points
+    costly_slips: float = 0  # the share of single slips that cost a later part
 
 
 @dataclass(frozen=True)
@@ -100,6 +104,7 @@ def verify_template(template: Template, draws: int, seed: str = "verify") -> Ver
     faults += list(layout_faults(problems)) or (
         [] if template.fixed_data else _variety_faults(template, problems, conceptual, result)
     )
+    faults += _fairness_faults(template, problems, result)
     result.faults.update(dict.fromkeys(faults, ""))
     return result
 
@@ -129,6 +134,19 @@ def _variety_faults(template: Template, problems: list[Problem], conceptual: set
                 "Widen the ranges"
             )
     return faults
+
+
+def _fairness_faults(template: Template, problems: list[Problem], result: Verified) -> Iterator[str]:
+    slips = play_slips(problems)
+    result.costly_slips = slips.costly / (slips.played or 1)
+    if result.costly_slips > MOST_COSTLY_SLIPS:
+        yield f"{result.costly_slips:.0%} of single slips cost a later part too: {slips.commonest}"
+    if template.fixed_data:
+        return
+    result.carried_junk, row = best_junk(problems)
+    if result.carried_junk > MOST_CARRIED_JUNK + sampling_doubt(len(problems)) / 4:
+        typed = " ".join(f"{letter}={answer.replace(' ', '')}" for letter, answer in row.items())
+        yield f"the fixed row {typed} earns {result.carried_junk:.0%} of the points as carried. Widen the ranges"
 
 
 def guessed_share(results: Sequence[Verified]) -> float:

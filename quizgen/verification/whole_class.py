@@ -26,7 +26,7 @@ def guessing_faults(parts: Sequence[Part], is_conceptual: bool) -> Iterator[str]
     letter = parts[0].letter
 
     def too_often(count: float, limit: float = MOST_FOR_ONE_ANSWER) -> bool:
-        return count / len(parts) > limit + _doubt(len(parts))
+        return count / len(parts) > limit + sampling_doubt(len(parts))
 
     answer, count = Counter(part.answer for part in parts).most_common(1)[0]
     if too_often(count):
@@ -52,13 +52,13 @@ def telltale_faults(columns: Sequence[Sequence[Part]]) -> Iterator[str]:
             pairs = Counter(zip((part.places for part in numbers), meanings, strict=True))
             best_by_places = {places: count for (places, _), count in sorted(pairs.items(), key=lambda pair: pair[1])}
             share = sum(best_by_places.values()) / len(choices)
-            if share > MOST_FOR_ONE_ANSWER + _doubt(len(choices)) and share > 0.1 + max(
+            if share > MOST_FOR_ONE_ANSWER + sampling_doubt(len(choices)) and share > 0.1 + max(
                 Counter(meanings).values()
             ) / len(choices):
                 yield f"({choices[0].letter}) can be guessed from the places asked in ({numbers[0].letter})"
 
 
-def _doubt(draws: int) -> float:
+def sampling_doubt(draws: int) -> float:
     """Fewer draws than a full class are a noisier estimate, and get the benefit of the doubt."""
     return 0 if draws >= FULL_CLASS else 1.4 / sqrt(draws)
 

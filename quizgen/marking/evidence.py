@@ -1,0 +1,93 @@
+"""An answer that follows from wrong ones is carried if it shows work on the student's own sheet.
+
+A number shows that if it would come out otherwise on another sheet. Failing that, as for a decision, the wrong
+answers that it rests on must show it.
+"""
+
+from quizgen.marking.follow_through import Route, Working, is_possible
+from quizgen.marking.slips import is_slip
+from quizgen.problem.formula import evaluate
+from quizgen.problem.model import Part
+from quizgen.problem.numbers import ONE, Number, decimal_text, rounded
+from quizgen.problem.windows import half_unit
+
+_TELLING_DIGITS = 3  # a shorter number is one slip away from too many keys
+_OTHER_SHEET = Number(1, 20)  # how much a given number is changed, to see whether an answer depends on it
+
+
+def is_impossible(working: Working, route: Route) -> bool:
+    """Whether the route starts from an answer that no data could give, such as an R² of 4."""
+    answers = [(working.steps[name], working.earlier[name]) for name in route.used]
+    return not all(a.correct or is_possible(step, a.value, derived=a.carried) for step, a in answers)
+
+
+def shows_work(working: Working, part: Part, route: Route) -> bool:
+    if all(_is_traced(working, name) or _is_lone_error(working, name) for name in route.used):
+        return True
+    return not part.options and _needs_the_sheet(working, part, route)
+
+
+def _needs_the_sheet(working: Working, part: Part, route: Route) -> bool:
+    """Whether a small change in some given number would change the answer, with the student's answers held."""
+    held = [*route.used, *[name for name, answer in working.earlier.items() if answer.correct]]
+    result = evaluate(route.formula, working.rework(held))
+    noticeable = ONE if part.kind == "integer" else 4 * half_unit(part.places)
+    for name in _telling_givens(working, part):
+        given = working.key(name) or ONE
+        change = given * _OTHER_SHEET
+        change = max(rounded(change, 0), ONE) if working.steps[name].kind == "integer" else change
+        other = evaluate(route.formula, working.rework(held, {name: change}))
+        if result is not None and (other is None or abs(other - result) >= noticeable):
+            return True
+    return False
+
+
+def _telling_givens(working: Working, part: Part) -> list[str]:
+    """A count of one digit is the same on many sheets. It tells only in another count, or beside other signs of work."""
+    has_begun = part.kind == "integer" or any(
+        not _is_one_digit(answer.value) and (answer.correct or _is_slip(working, name))
+        for name, answer in working.earlier.items()
+    )
+    return [
+        name
+        for name, step in working.steps.items()
+        if not step.formulas and name not in working.earlier and working.key(name)
+        if has_begun or step.kind != "integer" or not _is_one_digit(working.key(name))
+    ]
+
+
+def _is_traced(working: Working, name: str) -> bool:
+    """Whether the answer can be seen, by itself, to come from this sheet."""
+    answer = working.earlier[name]
+    if answer.correct or answer.carried:
+        return True
+    if answer.value is None or answer.part.options:
+        return answer.value is not None
+    if answer.diagnosed and len(_digits(answer.value, answer.part).strip("0")) >= _TELLING_DIGITS:
+        return True
+    key = working.key(name)
+    return key is not None and len(_digits(key, answer.part)) >= _TELLING_DIGITS and _is_slip(working, name)
+
+
+def _is_lone_error(working: Working, name: str) -> bool:
+    """Where the other numbers come from this sheet, one that is short, or only of about the right size, does too."""
+    others = [n for n, a in working.earlier.items() if n != name and a.value is not None and not a.part.options]
+    traced = [other for other in others if _is_traced(working, other)]
+    if not traced or not all(other in traced or working.earlier[other].diagnosed for other in others):
+        return False
+    answer, key = working.earlier[name], working.key(name)
+    is_about_right = bool(answer.value and key and 1 / 2 <= answer.value / key <= 2)
+    return answer.diagnosed or is_about_right or _is_slip(working, name)
+
+
+def _is_slip(working: Working, name: str) -> bool:
+    answer, key = working.earlier[name], working.key(name)
+    return answer.value is not None and key is not None and is_slip(answer.value, key, answer.part.places)
+
+
+def _digits(value: Number, part: Part) -> str:
+    return decimal_text(abs(value), part.places).replace(".", "")
+
+
+def _is_one_digit(value: Number | None) -> bool:
+    return value is None or (value.denominator == 1 and abs(value) < 10)
