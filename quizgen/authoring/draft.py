@@ -199,7 +199,7 @@ class Draft(Draws):
     ) -> Quantity:
         """A quantity that rests on an earlier choice, so that it is carried from a wrong one.
 
-        `follows` takes the chosen option, or each ticked one, and gives what follows from that, or None if nothing does.
+        `follows` takes the chosen option, or each ticked one, and gives what follows, or None if nothing does.
         """
         if choice.by is None:
             step_name = f"choice_{next(i for i, asked in enumerate(self.questions, 1) if asked is choice)}"

@@ -66,7 +66,9 @@ def migrate(record: Record, written: Overrides) -> tuple[list[Grading], dict[str
             whole = dict.fromkeys(record.labels, "") | dict(before.answers)
             kept.append(Submission(_KEPT, len(kept) + 1, (old.student.id,), whole, blanks_count=True))
     if kept:
-        ledger.add(Grading(FORMAT_VERSION, log[-1].time, (AnswerFile(_KEPT, tuple(kept)),), today.settings))
+        ledger.add(
+            Grading(FORMAT_VERSION, log[-1].time, (AnswerFile(_KEPT, tuple(kept)),), today.settings, migrated=True)
+        )
     # An [[accept]] or a [[mark]] was about whichever answer counted, so it is tied to the one that counts now.
     ledger.pin(blanks_too=True)
     return ledger.log, ledger.pins
@@ -89,7 +91,7 @@ def _converted(batches: Sequence[_Batch]) -> list[Grading]:
         rows = [
             msgspec.structs.replace(s, withheld="") if s.withheld.startswith(_DOUBT) else s for s in batch.submissions
         ]
-        log.append(Grading(FORMAT_VERSION, time, (AnswerFile(batch.file, tuple(rows)),), settings))
+        log.append(Grading(FORMAT_VERSION, time, (AnswerFile(batch.file, tuple(rows)),), settings, migrated=True))
     return log
 
 
@@ -159,5 +161,5 @@ def _counted(
             keys = times if all(time.tzinfo for time in times) else [time.replace(tzinfo=None) for time in times]
             own = [own[i] for i in sorted(range(len(own)), key=keys.__getitem__)]
         answers = {label: typed for _, entry in own for label, typed in entry.submission.answers.items()}
-        counted[position] = Counted(answers, max(entry.line for _, entry in own))
+        counted[position] = Counted(answers, max(entry.line for _, entry in own), may_predate_upgrade=True)
     return counted

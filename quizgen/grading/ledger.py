@@ -68,6 +68,7 @@ class Outcome:
         self.admission = Admission(ledger.history.entries, ledger.directory, self.scheme.overrides, self.settings)
         self.fates: dict[Entry, Fate] = {entry: self.admission.fate(entry) for entry in ledger.history.entries}
         self._next_line = len(ledger.log) + 1
+        self._migrated = {line for line, grading in enumerate(ledger.log, 1) if grading.migrated}
         by_student = defaultdict(list)
         for entry, fate in self.fates.items():
             by_student[fate.student].append(entry)
@@ -88,7 +89,8 @@ class Outcome:
         if not admitted:
             return None
         sources = self._select(position, admitted, bool(self.settings.day_first))
-        return Counted(_answers(sources), min(entry.arrival.grading for entry in own))
+        is_old = any(entry.submission.answer_times or entry.arrival.grading in self._migrated for entry in own)
+        return Counted(_answers(sources), min(entry.arrival.grading for entry in own), is_old)
 
     def check_day_order(self) -> None:
         """The order of day and month is asked for only where it decides what counts."""

@@ -48,6 +48,7 @@ class Grading(Data, frozen=True):
     settings: Settings | None = None  # None for the server's answers
     served: tuple[Submission, ...] = ()
     undone: bool = False
+    migrated: bool = False  # from format 1
 
 
 class _Version(msgspec.Struct):

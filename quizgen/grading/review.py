@@ -153,5 +153,6 @@ def review_marks(sheet: MarkedSheet) -> Iterator[ReviewItem]:
             detail = f'Typed "{mark.typed}". {mark.judgement.feedback}'
             yield ReviewItem(sheet.student.id, "unreadable", mark.part, detail)
     if sheet.kept:
-        detail = f"The new key gives {short_decimal(sheet.points - sheet.kept)}; `regrade --allow-lower` applies that."
+        today = short_decimal(sheet.points - sheet.kept)
+        detail = f"Today's key and marking give {today}; `regrade --allow-lower` applies that."
         yield ReviewItem(sheet.student.id, "total kept", detail=detail)

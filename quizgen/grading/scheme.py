@@ -22,6 +22,7 @@ class Scheme:
 
     options: MarkingOptions = field(default_factory=MarkingOptions)
     overrides: Overrides = field(default_factory=Overrides)
+    on_trust: bool = False  # whether a number that follows is carried without any sign of work
 
 
 class ProblemMarker:
@@ -29,7 +30,7 @@ class ProblemMarker:
 
     def __init__(self, scheme: Scheme, student: Student, number: int, problem: Problem) -> None:
         self.scheme, self.student, self.number, self.problem = scheme, student.id, number, problem
-        self.marker = Marker(problem, scheme.options.decimal_mark)
+        self.marker = Marker(problem, scheme.options.decimal_mark, on_trust=scheme.on_trust)
 
     def mark(self, part: Part, typed: str) -> Mark:
         label, overrides = f"{self.number}{part.letter}", self.scheme.overrides

@@ -43,7 +43,7 @@ def _needs_the_sheet(working: Working, part: Part, route: Route) -> bool:
 
 
 def _telling_givens(working: Working, part: Part) -> list[str]:
-    """A count of one digit is the same on many sheets. It tells only in another count, or beside other signs of work."""
+    """A count of one digit is the same on many sheets, so it tells only in a count, or beside other signs of work."""
     has_begun = part.kind == "integer" or any(
         not _is_one_digit(answer.value) and (answer.correct or _is_slip(working, name))
         for name, answer in working.earlier.items()
@@ -63,17 +63,15 @@ def _is_traced(working: Working, name: str) -> bool:
         return True
     if answer.value is None or answer.part.options:
         return answer.value is not None
-    if answer.diagnosed and len(_digits(answer.value, answer.part).strip("0")) >= _TELLING_DIGITS:
+    if answer.diagnosed and (answer.value.denominator > 1 or _digits(answer.value, 0) >= _TELLING_DIGITS):
         return True
-    key = working.key(name)
-    return key is not None and len(_digits(key, answer.part)) >= _TELLING_DIGITS and _is_slip(working, name)
+    return _digits(working.key(name) or ONE, answer.part.places) >= _TELLING_DIGITS and _is_slip(working, name)
 
 
 def _is_lone_error(working: Working, name: str) -> bool:
     """Where the other numbers come from this sheet, one that is short, or only of about the right size, does too."""
     others = [n for n, a in working.earlier.items() if n != name and a.value is not None and not a.part.options]
-    traced = [other for other in others if _is_traced(working, other)]
-    if not traced or not all(other in traced or working.earlier[other].diagnosed for other in others):
+    if not others or not all(working.earlier[other].diagnosed or _is_traced(working, other) for other in others):
         return False
     answer, key = working.earlier[name], working.key(name)
     is_about_right = bool(answer.value and key and 1 / 2 <= answer.value / key <= 2)
@@ -85,8 +83,8 @@ def _is_slip(working: Working, name: str) -> bool:
     return answer.value is not None and key is not None and is_slip(answer.value, key, answer.part.places)
 
 
-def _digits(value: Number, part: Part) -> str:
-    return decimal_text(abs(value), part.places).replace(".", "")
+def _digits(value: Number, places: int) -> int:
+    return sum(map(str.isdigit, decimal_text(value, places)))
 
 
 def _is_one_digit(value: Number | None) -> bool:

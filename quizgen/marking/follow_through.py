@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -73,7 +74,7 @@ class Working:
             yield Route(self.steps[name].formulas[0], used)
 
     def key(self, name: str) -> Number | None:
-        return _number(self.steps[name].value)
+        return self._keys[name]
 
     def _is_the_key(self, name: str) -> bool:
         """An answer can be accepted and yet be a unit off, which is enough to break a tie."""
@@ -83,33 +84,37 @@ class Working:
 
     def _sources(self, name: str, *, nearest: bool = False) -> list[str]:
         """The earlier parts' steps that this one rests on, in the order of the working."""
-
-        def walk(current: str) -> Iterator[str]:
-            for formula in self.steps[current].formulas:
-                for source in names_in(formula):
-                    if source in self.earlier:
-                        yield source
-                    if not (nearest and source in self.earlier):
-                        yield from walk(source)
-
-        found = set(walk(name))
-        return [step_name for step_name in self.steps if step_name in found]
+        found: set[str] = set()
+        waiting = [name]
+        while waiting:
+            for source in set().union(*map(names_in, self.steps[waiting.pop()].formulas)) - found:
+                found.add(source)
+                if not (nearest and source in self.earlier):
+                    waiting.append(source)
+        return [step_name for step_name in self.steps if step_name in found and step_name in self.earlier]
 
     def rework(self, used: Sequence[str], nudges: Mapping[str, Number] | None = None) -> Reworked:
-        """Every step's value given those answers. A count that cannot be has none."""
-        values: Reworked = {}
-        for name, step in self.steps.items():
-            if name in used:
-                value = self.earlier[name].value
-            elif not step.formulas:
-                value = _number(step.value)
-            else:
+        """Every step's value given those answers, after adding any nudges. A count that cannot be has none."""
+        values = self._keys | {name: self.earlier[name].value for name in used}
+        for name, nudge in (nudges or {}).items():
+            values[name] = None if (value := values[name]) is None else value + nudge
+        changed = {*used, *(nudges or ())}
+        for name, inputs in self._inputs.items():
+            if name not in changed and not changed.isdisjoint(inputs):
+                step = self.steps[name]
                 value = evaluate(step.formulas[0], values)
-                is_other_count = step.kind == "integer" and value != _number(step.value)
-                if is_other_count and not is_possible(step, value, derived=True):
-                    value = None
-            values[name] = value + nudges[name] if value is not None and nudges and name in nudges else value
+                is_other_count = step.kind == "integer" and value != self._keys[name]
+                values[name] = None if is_other_count and not is_possible(step, value, derived=True) else value
+                changed.add(name)
         return values
+
+    @cached_property
+    def _keys(self) -> Reworked:
+        return {name: None if step.value is None else Number(step.value) for name, step in self.steps.items()}
+
+    @cached_property
+    def _inputs(self) -> dict[str, set[str]]:
+        return {name: names_in(step.formulas[0]) for name, step in self.steps.items() if step.formulas}
 
     def _unrounded(self, used: Sequence[str], shortened: Sequence[str], reach: Number) -> list[Reworked]:
         """The working at each extreme of what the `shortened` answers may have stood for."""
@@ -119,17 +124,15 @@ class Working:
 
     def _ways(self, name: str) -> list[tuple[str, ...]]:
         """A student may use any of their earlier answers, and go back to the givens for the rest."""
-        usable = [source for source in self._sources(name) if self.earlier[source].value not in (None, self.key(source))]
+        usable = [
+            source for source in self._sources(name) if self.earlier[source].value not in (None, self.key(source))
+        ]
         if len(usable) <= _MOST_COMBINED:
             ways = [way for size in range(1, len(usable) + 1) for way in combinations(usable, size)]
         else:
             wrong = tuple(source for source in usable if not self.earlier[source].correct)
             ways = [*[(source,) for source in usable], wrong, tuple(usable)]
         return sorted(filter(None, ways), key=lambda way: not all(self.earlier[s].correct for s in way))
-
-
-def _number(text: str | None) -> Number | None:
-    return None if text is None else Number(text)
 
 
 def _slack(answer: Earlier) -> Number | None:

@@ -16,7 +16,12 @@ _Line: TypeAlias = tuple[int, Callable[..., Number | None], Callable[[list[Numbe
 
 
 def early_roundings(
-    formula: Tree, kind: NumberKind, places: int, steps: Mapping[str, Step], values: Values, settled: Container[str] = ()
+    formula: Tree,
+    kind: NumberKind,
+    places: int,
+    steps: Mapping[str, Step],
+    values: Values,
+    settled: Container[str] = (),
 ) -> set[Number]:
     """The formula's value for a student who rounds.
 

@@ -92,6 +92,7 @@ def generate(
             set_file=storable(str(set_file.resolve())) if set_file and has_data else "",
             rostered=roster is not None or bool(issued and issued.header.rostered),
             earlier=issued.header.earlier if issued else (),
+            carried_on_trust=bool(issued and issued.header.carried_on_trust),
         )
         Schedule(spec.server, header.students)  # refused here, a wrong time never reaches a running server
         if issued and spec.server != issued.header.spec.server:

@@ -18,7 +18,7 @@ from quizgen.problem.model import Data, Problem, labelled_parts
 from quizgen.sets.folder import SetFolder
 from quizgen.sets.spec import SetSpec
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _OPENING = re.compile(rb'[^\n]*?"line":(\d+)')
 T = TypeVar("T")
 
@@ -38,6 +38,7 @@ class Header(Data, frozen=True):
     set_file: str = ""  # kept only when data files are found from where it is
     rostered: bool = False  # whether real students have these problems
     earlier: tuple[EarlierKey, ...] = ()
+    carried_on_trust: bool = False  # it was first marked by a rule that carried more, which still sets such a floor
 
     @property
     def set_id(self) -> str:
@@ -80,6 +81,8 @@ class Record:
                 "Upgrade quizgen."
             )
         self.header = self._content(first, Header, 0)
+        if version == 1:
+            self.header = msgspec.structs.replace(self.header, carried_on_trust=True)
         self.students = self.header.students
         self.last_sheet = self.problems(len(self.students) - 1)  # also proves that the file is not cut short
 

@@ -40,6 +40,7 @@ def rekey(
         record.header,
         banks=tuple(map(storable, bank.folders)),
         earlier=() if allow_lower else (*record.header.earlier, EarlierKey(name, batches)),
+        carried_on_trust=record.header.carried_on_trust and not allow_lower,
     )
     result = Rekeyed()
     with staging_area(folder.root) as area:
@@ -55,7 +56,7 @@ def rekey(
         if result.revised:
             staged.earlier_keys.mkdir()
             shutil.copyfile(folder.record, staged.earlier_keys / name)
-        if result.revised or (allow_lower and record.header.earlier):
+        if result.revised or (allow_lower and (record.header.earlier or record.header.carried_on_trust)):
             # The record goes last, so that a run cut short here is simply done again.
             last = staged.record.rename(area / staged.record.name)
             move_into(staged.instructor, folder.instructor)

@@ -77,7 +77,7 @@ class SheetWriter:
             problems, existing = issued.problems(position), issued.folder
             is_renamed = issued.students[position].name != student.name
         else:
-            problems, existing, is_renamed = self._new_problems(student), None, False
+            problems, existing, is_renamed = self._new_problems(student, position), None, False
         sheet = sheet_of(self.header, student, problems)
         for format, solution in product(FORMATS, (False, True)):
             pages = existing.pages(solution) if existing else None
@@ -91,11 +91,34 @@ class SheetWriter:
         layout = [(label, part.kind, part.points) for label, _, part in labelled_parts(problems)]
         return encode_line(position + 1, problems), key_rows(self.header, student, problems), layout, html
 
-    def _new_problems(self, student: Student) -> tuple[Problem, ...]:
+    def _new_problems(self, student: Student, position: int) -> tuple[Problem, ...]:
+        """Where a template no longer has the parts that were issued, a newcomer shares a classmate's problem."""
         problems = self.drawer.draw(self.header.seed, student.id)
         if not self.issued:
             return problems
-        return tuple(map(with_issued_points, problems, self.header.spec.problems, self.issued.last_sheet))
+        classmates = self.issued.problems(position % len(self.issued.students))
+        problems = tuple(map(with_issued_points, problems, self.header.spec.problems, classmates))
+        return tuple(
+            [new if _parts(new) == _parts(old) else old for new, old in zip(problems, classmates, strict=True)]
+        )
+
+
+def _parts(problem: Problem) -> list[tuple[str, str]]:
+    return [(part.kind, part.points) for part in problem.parts]
+
+
+def _sharing_warnings(writer: SheetWriter) -> list[str]:
+    issued, students = writer.issued, writer.header.students
+    if not issued or len(students) == len(issued.students):
+        return []
+    today = writer.drawer.draw(writer.header.seed, students[-1].id)
+    today = tuple(map(with_issued_points, today, writer.header.spec.problems, issued.last_sheet))
+    return [
+        f"{new.template} has other parts than when this set was issued. So that the class has the same parts, "
+        f"each newcomer shares problem {number} with one classmate."
+        for number, (new, old) in enumerate(zip(today, issued.last_sheet, strict=True), 1)
+        if _parts(new) != _parts(old)
+    ]
 
 
 def write_set(writer: SheetWriter, folder: SetFolder, workers: int | None, progress: Progress | None) -> list[str]:
@@ -112,8 +135,8 @@ def write_set(writer: SheetWriter, folder: SetFolder, workers: int | None, progr
             first_layout = first_layout or layout
             if layout != first_layout:
                 raise QuizgenError(
-                    "A template now gives different parts to different students, so one answers file cannot serve "
-                    "the class. If it was edited after this set was issued, generate the newcomers in another --out."
+                    "A template gives different parts to different students, so one answers file cannot serve the "
+                    "class. `quizgen verify` shows which."
                 )
             record.write(line)
             key.write(rows)
@@ -127,7 +150,7 @@ def write_set(writer: SheetWriter, folder: SetFolder, workers: int | None, progr
     feedback = _feedback_pages(folder, issued.students) if issued else {}
     staged.mailmerge.write_bytes(mailmerge_file(folder, students, min(writer.formats, default="html"), feedback))
 
-    labels = [label for label, _, _ in first_layout]
+    labels, warnings = [label for label, _, _ in first_layout], _sharing_warnings(writer)
     # The instructor may have typed answers into the file that was issued empty.
     if (
         issued
@@ -135,9 +158,9 @@ def write_set(writer: SheetWriter, folder: SetFolder, workers: int | None, progr
         and not _blank(issued.students, labels).startswith(folder.answers.read_bytes())
     ):
         warning = f"{folder.answers} has been edited, so it is left as it is. Add the new students' rows."
-        return [warning] if len(students) > len(issued.students) else []
+        return [*warnings, warning] if len(students) > len(issued.students) else []
     staged.answers.write_bytes(_blank(students, labels))
-    return []
+    return warnings
 
 
 def _blank(students: Sequence[Student], labels: Sequence[str]) -> bytes:
