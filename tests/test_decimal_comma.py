@@ -1,6 +1,7 @@
 """A set with a decimal comma shows commas wherever a student reads a number, and is marked as any other."""
 
 import re
+import shutil
 from html import unescape
 from zipfile import ZipFile
 
@@ -8,6 +9,7 @@ import pypdf
 import pytest
 from click.testing import CliRunner
 from support import ROOT, SEED, drawn, key_of, page, read_csv, write_csv
+from test_server_support import Site
 
 import quizgen
 from quizgen.authoring.bank import Bank
@@ -117,6 +119,11 @@ def test_own_data_keep_points_in_their_file_and_the_instructors_words_stay(tmp_p
     areas = [row["area"] for row in read_csv(tmp_path / "set/students/s001.problem1.csv")]
     assert "Of 1.250 flats." in sheet and any("." in area for area in areas)
     assert all(f"| {area.replace('.', ',')} |" in sheet for area in areas[:5])
+
+
+def test_the_class_server(issued, tmp_path):
+    site = Site(shutil.copytree(issued, tmp_path / "set"))
+    assert not POINT.findall(visible(site.client.get(site.links["s001"]).text))
 
 
 def test_the_pdf(issued):

@@ -80,7 +80,7 @@ def _worth(progress: Progress) -> MarkedSheet:
 
 
 def _score(worth: MarkedSheet, earned: MarkedSheet | None) -> Markup:
-    return escape(score_text(earned) if earned else points_text(str(worth.out_of)))
+    return escape(score_text(earned) if earned else worth.marks[0].shown(points_text(str(worth.out_of))))
 
 
 def message_page(heading: str, *paragraphs: str) -> str:
