@@ -18,7 +18,7 @@ def assert_shows(page, blocks, files):
         assert tex in maths
 
     tables = [block for block in blocks if isinstance(block, Table)]
-    shown = [[[cell.get_text() for cell in row("td")] for row in table.tbody("tr")] for table in page("table")]
+    shown = [[[cell.get_text().strip() for cell in row("td")] for row in table.tbody("tr")] for table in page("table")]
     assert len(shown) == len(tables)
     for table in (table for table in tables if len(table.rows) <= 40):
         assert list(map(_numbers, table.rows)) in [list(map(_numbers, rows)) for rows in shown]

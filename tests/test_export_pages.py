@@ -1,16 +1,24 @@
 """Read the html and markdown exports back, and compare them with the record."""
 
 import re
+import shutil
+import subprocess
+from html import unescape
+from random import Random
+from zipfile import ZipFile
 
 import pyromark
 import pytest
 from bs4 import BeautifulSoup
-from export_sets import AWKWARD, SOURCES, awkward_set, whole_bank
+from export_sets import AWKWARD, OWN_DATA, SOURCES, awkward_set, generated, whole_bank
 from lms_pages import assert_shows, emoticons
+from msgspec.structs import replace
 from support import snapshot
 
 import quizgen
+from quizgen.pages.markup import readable_literal
 from quizgen.problem.model import shown_blocks
+from quizgen.sets.spec import ProblemSpec, SetSpec
 
 SUFFIXES = {"html": "html", "markdown": "md"}
 # What both Canvas's and Moodle's filters keep.
@@ -84,3 +92,84 @@ def test_an_instructors_text_stays_text(tmp_path, format):
     assert page.get_text().count(AWKWARD) == 10  # two titles, the instructions, what the data are about, six cells
     # Moodle's Markdown leaves a backslash before these in place, so that \<b> would be a tag.
     assert not re.search(r"\\[<&$~=@^]", path.read_text(encoding="utf-8"))
+
+
+TITLE = "Homework: R & rank (week 3)!"
+INSTRUCTIONS = """Before 17:00 on day 3.
+- Write to a_b@example.edu, or see
+  https://example.edu/stat_101
+- Use *no* <b>notes</b>
+    - nor books
+
+1. Read.
+
+2) Answer.
+Good luck!
+7. is no list
+"""
+
+
+@pytest.fixture(scope="module")
+def worded(tmp_path_factory):
+    problems = (ProblemSpec("same-sample"), replace(OWN_DATA, about="Rents: 2019.", rows=60))
+    return generated(SetSpec(problems, title=TITLE, instructions=INSTRUCTIONS), tmp_path_factory.mktemp("worded"))
+
+
+def exported_text(record, format):
+    path = quizgen.export(record.folder.root, format).path
+    if format in SUFFIXES:
+        return (path / f"problems/s001.{SUFFIXES[format]}").read_text(encoding="utf-8")
+    with ZipFile(path) as package:
+        xml = next(data for name in package.namelist() if b"Good luck" in (data := package.read(name))).decode()
+    return unescape(re.search("<(description|rubricBlock).*</\\1>", xml, re.DOTALL)[0]) if format == "canvas" else xml
+
+
+@pytest.mark.filterwarnings("ignore::bs4.XMLParsedAsHTMLWarning")
+@pytest.mark.parametrize("format", [*SUFFIXES, "canvas", "qti21"])
+def test_instructions_keep_their_lists_and_lines(worded, format):
+    text = exported_text(worded, format)
+    page = BeautifulSoup(as_html(text.encode(), format) if format in SUFFIXES else text, "html.parser")
+    assert [list(item.stripped_strings) for item in page.ul("li", recursive=False)] == [
+        ["Write to a_b@example.edu, or see", "https://example.edu/stat_101"],
+        ["Use *no* <b>notes</b>", "nor books"],
+    ]
+    assert page.ul.ul.get_text().strip() == "nor books"
+    assert [item.get_text() for item in page.ol("li")] == ["Read.", "Answer."]
+    assert list(page.ol.find_next("p").stripped_strings) == ["Good luck!", "7. is no list"]
+
+
+def test_markdown_reads_as_it_was_typed(worded):
+    for source in (exported_text(worded, "markdown"), (worded.folder.students / "s001.md").read_text(encoding="utf-8")):
+        for typed in (f"# {TITLE}\n", "17:00 on day 3.", "a_b@example.edu", "https://example.edu/stat_101"):
+            assert typed in source
+        assert "Rents: 2019. Your sample" in source
+        assert "These are the first 8 of 60 rows." in source
+        assert "Answer: ___" in source
+
+
+def test_html_names_its_characters(worded):
+    assert "&#" not in exported_text(worded, "html")
+
+
+def test_markdown_columns_line_up_in_the_source_and_stay_apart_on_the_page(worded):
+    source = exported_text(worded, "markdown")
+    tables = re.findall(r"(?:^\|.*\n)+", source, re.MULTILINE)
+    assert len(tables) == 2
+    for table in tables:
+        assert len({tuple(bar.start() for bar in re.finditer(r"\|", row)) for row in table.splitlines()}) == 1
+    for row in BeautifulSoup(as_html(source.encode(), "markdown"), "html.parser")("tr"):
+        assert all(cell.get_text().startswith("\N{EM SPACE}") for cell in row(["th", "td"])[1:])
+
+
+@pytest.mark.skipif(not shutil.which("pandoc"), reason="pandoc is not installed")
+@pytest.mark.parametrize("reader", ["markdown-smart", "gfm"])
+def test_any_typed_line_is_shown_as_typed(reader):
+    words = [*"\\`*_{}[]<>#|$~^&@!:-+=.)(;/", " ", " ", " ", " ", "ab", "12", "amp;", "smile", "http://a.example"]
+    random = Random(0)
+    lines = [" ".join("".join(random.choices(words, k=random.randint(1, 9))).split()) for _ in range(3000)]
+    lines = [line for line in lines if line]
+    markdown = "\n\n".join(map(readable_literal, lines))
+    html = subprocess.check_output(["pandoc", "--from", reader, "--wrap=none"], input=markdown, encoding="utf-8")
+    page = BeautifulSoup(html, "html.parser")
+    assert [paragraph.get_text() for paragraph in page("p")] == lines
+    assert {tag.name for tag in page()} <= {"p", "a"}

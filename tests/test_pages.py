@@ -9,6 +9,7 @@ from renew import made_files
 from support import ROOT, drawn, page
 
 from quizgen.authoring.bank import Bank
+from quizgen.pages.line_breaks import terms
 
 
 def test_html_needs_no_other_file_and_brings_its_font(issued):
@@ -40,3 +41,20 @@ def test_pandoc_reads_every_formula_and_table(reader):
 def test_the_committed_samples_are_current():
     for name, data in made_files().items():
         assert (ROOT / name).read_bytes() == data, f"{name} is out of date: run python tests/renew.py"
+
+
+@pytest.mark.parametrize(
+    ("tex", "expected"),
+    [
+        ("1 - R^2 = 0.25", ["1 - R^2 = 0.25"]),
+        (
+            r"(1000 - 1) \times \frac{20 + 3}{4} + 5000.25",
+            ["(1000 - 1) ", r"{}\times \frac{20 + 3}{4} ", "{}+ 5000.25"],
+        ),
+        (r"\left[1000 + 2000\right] - \{3000\} + 4", [r"\left[1000 + 2000\right] ", r"{}- \{3000\} ", "{}+ 4"]),
+        (r"\min(19188, 21804, 22306.25)", [r"\min(19188, {}", "21804, {}", "22306.25)"]),
+        (r"10000 + 20000 \over 30000 + 4", [r"10000 + 20000 \over 30000 + 4"]),
+    ],
+)
+def test_a_long_formula_is_split_only_between_its_outermost_terms(tex, expected):
+    assert terms(tex) == expected

@@ -26,7 +26,7 @@ def without_emoticons(html: str) -> str:
 
 
 def user_html(text: str) -> str:
-    return without_emoticons(escape(text))
+    return without_emoticons(escape(text, quote=False))
 
 
 @lru_cache(maxsize=4096)

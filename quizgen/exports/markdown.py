@@ -1,6 +1,7 @@
 """Markdown for an LMS. Its converter knows nothing of maths, and hands TeX on to MathJax as text."""
 
 import re
+from html import escape
 
 from quizgen.exports.job import Job
 from quizgen.exports.page_files import write_pages
@@ -14,7 +15,10 @@ _PIECE = re.compile(
     | \((?=[hny]\))""",
     re.VERBOSE | re.MULTILINE | re.DOTALL,
 )
-_MARKUP = re.compile(r"[\\`*_\[\]<>&|~]")
+# An underscore is harmless inside a word, or between spaces.
+_MARKUP = re.compile(r"(?P<harmless>(?<=[A-Za-z0-9])_(?=[A-Za-z0-9])|(?<= )_(?= ))|[\\`*_\[\]<>&|~]")
+_TABLE = re.compile(r"^\| .* \|\n\| :?---.*\n(?:\| .* \|\n)*", re.MULTILINE)
+_GAP = "\N{EM SPACE}"  # a page with no style sheet puts no space between columns, and drops ordinary spaces
 _ALWAYS_ESCAPABLE = "\\`*_{}[]()#+-.!"  # the original Markdown's list, which is nearly all that Moodle's has
 
 
@@ -25,7 +29,23 @@ def write(job: Job) -> list[str]:
 
 def _files(sheet: Sheet, solution: bool) -> dict[str, bytes]:
     files, page = sheet.files("md", solution=solution), f"{sheet.file_stem}.md"
-    return files | {page: _PIECE.sub(_rewritten, files[page].decode()).encode()}
+    markdown = _PIECE.sub(_rewritten, files[page].decode())
+    return files | {page: _TABLE.sub(_in_columns, markdown).encode()}
+
+
+def _in_columns(table: re.Match[str]) -> str:
+    """The table with its columns lined up in the source, and kept apart on the page."""
+    header, rule, *rows = [line[2:-2].split(" | ") for line in table[0].removesuffix("\n").split("\n")]
+    if any(len(row) != len(rule) for row in (header, *rows)):
+        return table[0]
+    columns = []
+    for position, (side, *cells) in enumerate(zip(rule, header, *rows, strict=True)):
+        spaced = [_GAP + cell for cell in cells] if position else cells
+        width = max(map(len, [side, *spaced]))
+        justify = str.rjust if side.endswith(":") else str.ljust
+        heading, *body = [justify(cell, width) for cell in spaced]
+        columns.append([heading, justify(side, width, "-"), *body])
+    return "".join([f"| {' | '.join(row)} |\n" for row in zip(*columns, strict=True)])
 
 
 def _rewritten(piece: re.Match[str]) -> str:
@@ -34,9 +54,11 @@ def _rewritten(piece: re.Match[str]) -> str:
     if piece["escaped"]:
         return _literal(piece["escaped"])
     if tex := piece["inline"] or (piece["displayed"] and rf"\displaystyle {piece['displayed']}"):
-        return _MARKUP.sub(lambda mark: _literal(mark[0]), rf"\({tex}\)")
+        return _MARKUP.sub(lambda mark: mark["harmless"] or _literal(mark[0]), rf"\({tex}\)")
     return "&#40;"  # Moodle would turn (h), (n) and (y) into emoticons
 
 
 def _literal(character: str) -> str:
-    return f"\\{character}" if character in _ALWAYS_ESCAPABLE else f"&#{ord(character)};"
+    if character in _ALWAYS_ESCAPABLE:
+        return f"\\{character}"
+    return f"&#{ord(character)};" if character in ":=|~" else escape(character)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from html import escape
+from math import ceil
 from urllib.parse import quote
 from zlib import crc32
 
@@ -10,11 +11,13 @@ from msgspec.json import encode
 from quizgen.classfiles.writing import csv_rows
 from quizgen.pages.dialects import PAGE, SVG, Dialect, Picture
 from quizgen.pages.figures import WIDTH, figure_svg
-from quizgen.pages.markup import block_html, inline_html, literal_markdown, portable_markdown, portable_tex
+from quizgen.pages.markup import block_html, inline_html, portable_markdown, portable_tex, readable_literal
 from quizgen.problem.model import Block, Equation, Figure, Table, Text
 
 _MOST_ROWS_SHOWN = 40
 _FIRST_ROWS = 8
+_MOST_ROWS_PRINTED = 200
+_COLUMNS_THAT_FIT = 6  # of a template's table, on paper
 
 
 def table_csv(table: Table) -> str:
@@ -26,6 +29,10 @@ def shown_rows(table: Table) -> tuple[tuple[str, ...], ...]:
     if table.csv_header and len(table.rows) > _MOST_ROWS_SHOWN:
         return (*table.rows[:_FIRST_ROWS], ("…",) * len(table.header))
     return table.rows
+
+
+def _rest_of(table: Table) -> str:
+    return f"These are the first {_FIRST_ROWS} of {len(table.rows):,} rows. The CSV file has them all."
 
 
 def with_minus(cell: str) -> str:
@@ -52,7 +59,7 @@ def blocks_html(blocks: Iterable[Block], stem: str = "data", dialect: Dialect = 
     html, look = [], dialect.look
     for block in blocks:
         if isinstance(block, Text):
-            html.append(block_html(block.markdown, dialect.maths).replace("<pre>", f"<pre{look.pre}>"))
+            html.append(block_html(block.markdown, dialect.maths))
         elif isinstance(block, Equation):
             # Browsers do not break a formula across lines, so each piece is a formula of its own.
             pieces = [dialect.maths(rf"\displaystyle {{}}{piece}", False) for piece in block.pieces]
@@ -78,16 +85,34 @@ def _table_html(table: Table, data_file: str, dialect: Dialect) -> str:
     cell_html = escape if table.literal else marked_up
     head = "".join([f'<th scope="col"{s}>{cell_html(text)}</th>' for s, text in zip(sides, table.header, strict=True)])
     cells = "<tr>" + "".join([f"<td{side}>%s</td>" for side in sides]) + "</tr>\n"
-    body = "".join([cells % tuple(map(cell_html, row)) for row in shown_rows(table)])
-    rows = f"<thead><tr>{head}</tr></thead><tbody>\n{body}</tbody>"
-    html = f"<div{look.around_table}><table{look.table}>{rows}</table></div>\n"
+
+    def body(rows: Iterable[tuple[str, ...]], attributes: str = "") -> str:
+        return f"<tbody{attributes}>\n{''.join([cells % tuple(map(cell_html, row)) for row in rows])}</tbody>"
+
+    shown, is_own_page = shown_rows(table), dialect.links is None
+    if shown == table.rows:
+        bodies, note = body(shown), ""
+    elif is_own_page and len(table.rows) <= _MOST_ROWS_PRINTED:
+        bodies = body(shown, ' class="screen"') + body(table.rows, ' class="paper"')
+        note = f'<p class="screen">{_rest_of(table)}</p>\n'
+    else:
+        bodies, note = body(shown), f"<p>{_rest_of(table)}</p>\n"
+    may_be_wide = is_own_page and (table.literal or len(table.header) > _COLUMNS_THAT_FIT)
+    attributes = f' style="--ems:{_least_width(table)}"' if may_be_wide else look.table
+    html = f"<div{look.around_table}><table{attributes}>\n<thead><tr>{head}</tr></thead>{bodies}</table></div>\n{note}"
     if not table.csv_header:
         return html
-    if dialect.links is None:
+    if is_own_page:
         link = f'download="{escape(data_file)}" href="data:text/csv,{quote(table_csv(table), safe=",")}"'
     else:
         link = f'href="{dialect.links}{quote(data_file)}"'
     return f"{html}<p{look.download}><a {link}>Download these data (CSV)</a></p>\n"
+
+
+def _least_width(table: Table) -> int:
+    """In ems, generously. page.css shrinks a table that is wider than the paper."""
+    columns = zip(table.header, *table.rows, strict=True)
+    return ceil(sum(1 + 0.75 * max(map(len, " ".join(column).split()), default=0) for column in columns))
 
 
 def blocks_markdown(blocks: Iterable[Block], stem: str) -> str:
@@ -99,12 +124,14 @@ def blocks_markdown(blocks: Iterable[Block], stem: str) -> str:
         elif isinstance(block, Equation):
             markdown.append(f"$${portable_tex(' '.join(block.pieces))}$$")
         elif isinstance(block, Figure):
-            markdown.append(f"![{literal_markdown(block.alt)}]({quote(file_name(block, stem))})")
+            markdown.append(f"![{readable_literal(block.alt)}]({quote(file_name(block, stem))})")
         else:
             rule = ["---:" if side == "r" else ":---" for side in block.align]
-            cell_markdown = literal_markdown if block.literal else portable_markdown
+            cell_markdown = readable_literal if block.literal else portable_markdown
             header, *rows = (map(cell_markdown, row) for row in (block.header, *shown_rows(block)))
             markdown.append("\n".join([f"| {' | '.join(row)} |" for row in (header, rule, *rows)]))
+            if shown_rows(block) != block.rows:
+                markdown.append(_rest_of(block))
             if block.csv_header:
                 markdown.append(f"[Download these data (CSV)]({quote(file_name(block, stem))})")
     return "".join([f"{text}\n\n" for text in markdown])

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from quizgen.pages.figures import figure_svg
-from quizgen.pages.markup import Maths, mathml
+from quizgen.pages.markup import Maths, page_mathml
 from quizgen.problem.model import Figure
 
 
@@ -18,17 +18,15 @@ class Look(NamedTuple):
     download: str = ""
     equation: str = ""
     image: str = ""
-    pre: str = ""
     between_pieces: str = " "  # of an equation, where the line may break
 
 
 CLASSES = Look(
     left=' class="left"',
     right="",
-    around_table=' class="table" tabindex="0"',
+    around_table=' class="table"',
     download=' class="download"',
     equation=' class="equation"',
-    pre=' tabindex="0"',
     between_pieces="",
 )
 # An LMS drops style sheets, but keeps these properties.
@@ -53,10 +51,10 @@ SVG = Picture("svg", lambda figure: figure_svg(figure).encode())
 
 
 class Dialect(NamedTuple):
-    maths: Maths  # mathml, namespaced_mathml or mathjax_tex
+    maths: Maths  # page_mathml, namespaced_mathml or mathjax_tex
     look: Look
     links: str | None  # what a link has before a file's name; None puts figures and data inside the page
     picture: Picture = SVG
 
 
-PAGE = Dialect(mathml, CLASSES, links=None)
+PAGE = Dialect(page_mathml, CLASSES, links=None)

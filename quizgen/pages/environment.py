@@ -9,7 +9,8 @@ from markupsafe import Markup
 
 from quizgen.pages import wording
 from quizgen.pages.blocks import blocks_html, blocks_markdown
-from quizgen.pages.markup import inline_html, literal_markdown, portable_markdown
+from quizgen.pages.instructions import instructions_html, instructions_markdown
+from quizgen.pages.markup import inline_html, portable_markdown, readable_literal
 from quizgen.problem.model import Option, Part
 from quizgen.problem.numbers import short_decimal
 from quizgen.words import counted
@@ -35,7 +36,9 @@ def _environment() -> Environment:
         inline_html=lru_cache(4096)(lambda markdown: Markup(inline_html(markdown))),
         blocks_markdown=blocks_markdown,
         portable=portable_markdown,
-        literal=literal_markdown,
+        literal=readable_literal,
+        instructions_markdown=instructions_markdown,
+        instructions_html=lambda text: Markup(instructions_html(text)),
         answer_form=wording.answer_form,
         key_text=wording.key_text,
         decimal=short_decimal,

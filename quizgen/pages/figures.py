@@ -71,7 +71,7 @@ def figure_svg(figure: Figure, fonts: str = "Helvetica, Arial, sans-serif") -> s
 def _marks(series: Series, points: Sequence[tuple[str, str]], colour: str) -> str:
     line = dots = ""
     if series.style in ("line", "dashed", "joined"):
-        dashes = ' stroke-dasharray="6 4"' * (series.style == "dashed")
+        dashes = ' stroke-dasharray="6 4"' if series.style == "dashed" else ""
         path = "M" + "L".join(f"{x} {y}" for x, y in points)
         line = f'<path d="{path}" fill="none" stroke="{colour}" stroke-width="1.8"{dashes}/>'
     if series.style in ("dots", "rings", "joined"):

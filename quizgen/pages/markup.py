@@ -9,6 +9,7 @@ from typing import TypeAlias
 import pyromark
 from math_core import LatexToMathML
 
+from quizgen.pages.line_breaks import terms
 from quizgen.problem.plain import INLINE_MATH
 
 Maths: TypeAlias = Callable[[str, bool], str]  # TeX, and whether it is displayed, to HTML
@@ -16,13 +17,38 @@ Maths: TypeAlias = Callable[[str, bool], str]  # TeX, and whether it is displaye
 _MARKDOWN = pyromark.Markdown(options=pyromark.Options.ENABLE_MATH)
 _MATHML = LatexToMathML(fancy_error=False)
 _MATH_SPAN = re.compile(r'<span class="math math-(inline|display)">(.*?)</span>', re.DOTALL)
+_TOUCHED_MATHS = re.compile(r"([(\[“‘]*)(<math>.*?</math>)((?:&\w+;|[^\s<&]){0,8})")
+_VARIABLE = re.compile(r"<mi>([A-Za-zα-ω])</mi>")
+_DISPLAY_STYLE = "\\displaystyle "
 _NAMED_CHARACTER = re.compile(r"&\w+;")
 _SPECIAL = re.compile(r"[\\`*_{}\[\]<>#|$~^&@!:]|^[-+=]|(?<=\d)[.)](?= |$)")
+# Code, maths and needed escapes are matched too, so that nothing inside them is taken for an escape.
+_ESCAPE = re.compile(
+    r"""`[^`]*` | \$\$?[^$]+\$\$? | ^\(?\d+\\[.)] | ^\\:
+    | \\(?P<needless>
+        [.)}] | !(?!\[)
+        | :(?![a-z+-][\w\\+-]*: | //\S*\\(?!_[A-Za-z0-9]|[.)!:&]))  # neither :emoji: nor an address that has escapes
+        | &(?!(?:\\\#)?\w+;) | (?<=\w\\)@ | (?<=\ \\)\#(?=\w) | [-+](?=\d)
+        | (?<=[A-Za-z0-9]\\)_(?=[A-Za-z0-9]) | (?<=\S\ \\)[*_<>~^](?=\ )
+    ) | \\.""",
+    re.VERBOSE | re.MULTILINE,
+)
 
 
 @lru_cache(maxsize=4096)
 def mathml(tex: str, display: bool = False) -> str:
     return _MATHML.convert_with_local_state(tex, displaystyle=display)
+
+
+@lru_cache(maxsize=4096)
+def page_mathml(tex: str, display: bool = False) -> str:
+    """For quizgen's own pages, where long formulas wrap and letters are in the italics of the text's font."""
+    style = _DISPLAY_STYLE if display or tex.startswith(_DISPLAY_STYLE) else ""
+    formulas = [mathml(style + term) for term in terms(tex.removeprefix(style))]
+    html = _VARIABLE.sub(r'<mi class="v" mathvariant="normal">\1</mi>', "<wbr>".join(formulas))
+    if display:
+        return f'<span class="equation"><span>{html}</span></span>'
+    return f"<span>{html}</span>" if style and len(formulas) > 1 else html
 
 
 def namespaced_mathml(tex: str, display: bool = False) -> str:
@@ -33,17 +59,23 @@ def namespaced_mathml(tex: str, display: bool = False) -> str:
 
 def mathjax_tex(tex: str, display: bool = False) -> str:
     """For an LMS's MathJax. Canvas does not start it for the displayed kind of bracket."""
-    return "\\(" + "\\displaystyle " * display + escape(tex, quote=False) + "\\)"
+    return rf"\({_DISPLAY_STYLE if display else ''}{escape(tex, quote=False)}\)"
 
 
 @lru_cache(maxsize=4096)
-def block_html(markdown: str, maths: Maths = mathml) -> str:
-    """A template's own text. What users type never comes through here."""
-    return _MATH_SPAN.sub(lambda span: maths(unescape(span[2]), span[1] == "display"), _MARKDOWN.html(markdown))
+def block_html(markdown: str, maths: Maths = page_mathml) -> str:
+    """A template's own text. What users type comes through `literal_markdown` first."""
+    html = _MATH_SPAN.sub(lambda span: maths(unescape(span[2]), span[1] == "display"), _MARKDOWN.html(markdown))
+    return _TOUCHED_MATHS.sub(_joined, html) if maths is page_mathml else html
+
+
+def _joined(maths: re.Match[str]) -> str:
+    """A browser may break the line on either side of a formula, even before a full stop."""
+    return f'<span class="joined">{maths[0]}</span>' if maths[1] or maths[3] else maths[0]
 
 
 @lru_cache(maxsize=4096)
-def inline_html(markdown: str, maths: Maths = mathml) -> str:
+def inline_html(markdown: str, maths: Maths = page_mathml) -> str:
     return block_html(markdown, maths).removeprefix("<p>").removesuffix("</p>\n")
 
 
@@ -54,9 +86,21 @@ def portable_tex(tex: str) -> str:
 
 @lru_cache(maxsize=4096)
 def portable_markdown(markdown: str) -> str:
-    return markdown if "```" in markdown else INLINE_MATH.sub(lambda math: portable_tex(math[0]), markdown)
+    if "```" in markdown:
+        return markdown
+    return without_needless_escapes(INLINE_MATH.sub(lambda math: portable_tex(math[0]), markdown))
+
+
+def without_needless_escapes(markdown: str) -> str:
+    """Drops each backslash that GitHub, pandoc and Moodle can all do without."""
+    return _ESCAPE.sub(lambda found: found["needless"] or found[0], markdown)
 
 
 def literal_markdown(text: str) -> str:
     """One line of a user's text, shown exactly as typed."""
     return _SPECIAL.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def readable_literal(text: str) -> str:
+    """The same, for a Markdown file that people may read as it is."""
+    return without_needless_escapes(literal_markdown(text))

@@ -1,0 +1,28 @@
+"""A problem of every kind, and the search of a page for numbers that are cut off."""
+
+from functools import cache
+from pathlib import Path
+
+import quizgen
+from quizgen.pages.sheets import Sheet
+
+FIND_CUT_OFF = (Path(__file__).parent / "cut_off.js").read_text(encoding="utf-8")
+
+
+@cache
+def every_case():
+    cases = [f"{template.id}:{case}" for template in quizgen.list_templates() for case in template.cases]
+    return tuple(quizgen.preview(case, seed="layout")[0] for case in cases)
+
+
+def page_file(folder, problems, *, solution):
+    path = folder / "page.html"
+    sheet = Sheet("Title", "", "s1", "", "s1", tuple(problems))
+    path.write_text(sheet.render("html", solution=solution), encoding="utf-8")
+    return path
+
+
+def assert_phone_hides_nothing(cut):
+    """Sums wrap. Tables and software output may scroll, if they say so."""
+    assert [number for number in cut if not number["announced"]] == []
+    assert [number for number in cut if number["block"] == "equation"] == []
