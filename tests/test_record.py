@@ -12,7 +12,7 @@ from quizgen.sets.record import Record
         (lambda data: data.replace(b'"points":"1"', b'"points":"2"', 1), "line 2: the record is damaged .it has been"),
         (lambda data: b"", "line 1: the record is damaged"),
         (lambda data: b"\xff\xfe" + data, "line 1: the record is damaged"),
-        (lambda data: data.replace(b'"quizgen_set":1', b'"quizgen_set":2'), "format 2.*Upgrade quizgen"),
+        (lambda data: data.replace(b'"quizgen_set":2', b'"quizgen_set":3'), "format 3.*Upgrade quizgen"),
     ],
 )
 def test_a_damaged_or_newer_record_is_refused(issued, damage, message):

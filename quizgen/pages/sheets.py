@@ -34,6 +34,7 @@ class Sheet:
     decimal_mark: str | None = None
     set_id: str = ""  # goes into the answers file that the sheet saves
     aliases: tuple[str, ...] = ()  # a file saved from class.html names the student as they typed it
+    carries: bool = True  # whether a carried answer earns anything
 
     @property
     def lookup_keys(self) -> list[str]:
@@ -49,7 +50,7 @@ class Sheet:
 
     @property
     def answer_rule(self) -> str:
-        return answer_rule(self.decimal_mark)
+        return answer_rule(self.decimal_mark, carries=self.carries)
 
     def render(self, format: str, *, solution: bool) -> str:
         name = "solution" if solution and format == "html" else "sheet"

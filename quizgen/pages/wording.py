@@ -20,13 +20,20 @@ VERDICT_WORDS = {
 }
 
 
-def answer_rule(decimal_mark: str | None, *, letters: bool = True) -> str:
+CARRYING = (
+    "An answer that follows correctly from your own earlier mistake earns credit, "
+    "as long as it shows work on the numbers of your own sheet."
+)
+
+
+def answer_rule(decimal_mark: str | None, *, carries: bool, letters: bool = True) -> str:
     mark = {",": " Write decimals with a comma, as in 1,25.", ".": " Write decimals with a point, as in 1.25."}
     numbers = (
         "Give each number to the decimal places asked, or more, or as an exact fraction. "
         "Keep extra digits in your working, and round only at the end."
     )
-    return numbers + " For a choice, give its letter." * letters + mark.get(decimal_mark or "", "")
+    choices = " For a choice, give its letter." if letters else ""
+    return numbers + choices + mark.get(decimal_mark or "", "") + (f" {CARRYING}" if carries else "")
 
 
 def answer_form(part: Part) -> str:

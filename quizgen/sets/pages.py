@@ -37,4 +37,5 @@ def sheet_of(header: Header, student: Student, problems: tuple[Problem, ...]) ->
         spec.marking.decimal_mark,
         header.set_id,
         (*student.known_as, *student.former_emails),
+        spec.marking.carried_credit > 0,
     )
