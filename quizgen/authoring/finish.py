@@ -112,7 +112,8 @@ class _Finisher:
                     self._too_close("rounding hides a difference that is asked about", *compared)
 
     def _stand_ins(self, tree: Tree, value: Number) -> list[Window]:
-        if type(tree) is str and (quantity := self.draft.quantities[tree]).formulas:
+        # Software works out a value with no rounding on the way.
+        if type(tree) is str and (quantity := self.draft.quantities[tree]).formulas and not quantity.from_software:
             return self._accepted(quantity)
         return [(value, value)]
 
