@@ -44,6 +44,7 @@ def test_the_printed_code_earns_full_marks_on_the_file_issued(tmp_path, family):
         ("mtcars", ("mpg ~ poly(wt, 2):transmission", "mpg ~ (wt + log(hp, 2) + I(cyl == 4))^2 + mpg")),
         ("mtcars", ("mpg ~ I(hp^-1)", "mpg ~ scale(1 / hp)", "mpg ~ transmission / wt", "mpg ~ wt %in% factor(vs)")),
         ("airquality", ("scale(Ozone) ~ . - Day", "scale(Ozone) ~ scale(Wind):poly(Temp, 2)")),
+        ("cement", ("y ~ .", "y ~ x1 + x2")),
         ("longley", ("y ~ .", "1 / y ~ poly(x6, 3)")),
     ],
 )

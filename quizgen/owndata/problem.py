@@ -16,7 +16,7 @@ from quizgen.owndata.software import differences
 from quizgen.owndata.solution_code import solution_code
 from quizgen.owndata.source import MOST_ROWS_ISSUED, Source
 from quizgen.pages.markup import literal_markdown
-from quizgen.problem.model import Block, Problem, Table, Text
+from quizgen.problem.model import Problem, Table, Text
 from quizgen.problem.numbers import Number
 from quizgen.topic.statistics import (
     ADJUSTED_R2_IDEA,
@@ -33,6 +33,7 @@ from quizgen.words import counted, listed
 TEMPLATE_ID = "own-data"
 _USUAL_ROWS = 30
 _FEWEST_DF = 3
+_MOST_PLACES = 8
 _MARGIN = 2  # on software's tolerances: a student's machine may round otherwise than this one
 _SAME = Number(1, 10**30)  # sums of squares this close differ only by the cut to 50 places
 _TOLD_APART = Number(1, 10**6)  # and these differ within the seven figures that R prints
@@ -45,7 +46,7 @@ class _Plan:
     rows: int
     about: str = ""
     ranks: Sequence[int] = ()  # on the whole data; a sample must keep them
-    statement: Sequence[Block] = ()  # of a problem that is issued already
+    issued: Problem | None = None  # for a regrade, which keeps what the student saw
 
 
 def own_data_template(source: Source, rows: int | None, about: str) -> Template:
@@ -71,7 +72,7 @@ def replay_template(issued: Problem) -> Template:
         for found in differences(design):
             if found.program == "R" and found.rank is not None:
                 raise QuizgenError(f"Students who use R cannot get the key for {design.formula.text!r}. {found.cause}")
-    return _template(_Plan(source, len(table.rows), statement=issued.statement), issued.case)
+    return _template(_Plan(source, len(table.rows), issued=issued), issued.case)
 
 
 def _refuse_disagreement(source: Source) -> None:
@@ -120,8 +121,8 @@ def _write(p: Draft, plan: _Plan) -> None:
     for doubt in _doubts_about(designs):
         p.reject(doubt)
 
-    if plan.statement:
-        p.sheet += plan.statement
+    if plan.issued:
+        p.sheet += plan.issued.statement
     else:
         _state(p, plan, rows, fits)
     n = _ask_about_cases(p, rows, own_rows, common) if p.case == "missing-cases" else p.count("n", len(common))
@@ -139,6 +140,7 @@ def _write(p: Draft, plan: _Plan) -> None:
     ]
     for proportion in [*adjs, *[r2 for r2 in r2s if r2 is not None]]:
         proportion.from_software = True
+    _set_places(p, adjs, plan.issued)
     _ask_for_ranking(p, models, adjs)
     _interpret(p, models, dfs, adjs, len(rows))
 
@@ -247,6 +249,20 @@ def _ask_for_sums(p: Draft, fits: list[Fitted], n: Quantity) -> list[Model]:
         )
         models.append(Model(str(i), sample, fitted.columns, rank, rss))
     return models
+
+
+def _set_places(p: Draft, adjs: list[Quantity], issued: Problem | None) -> None:
+    """Enough for right answers to show which value is the highest."""
+    if issued:
+        asked = {part.step: part.places for part in issued.parts}
+        for adj in adjs:
+            adj.places = asked[adj.name]
+    elif p.case != "transformed-response" and len(values := sorted({adj.number for adj in adjs})) > 1:
+        lead = values[-1] - values[-2]
+        p.require(lead * 10**_MOST_PLACES > 2, f"the two highest values of adjusted R² agree to {_MOST_PLACES} places")
+        for adj in adjs:
+            while lead * 10**adj.places <= 2:
+                adj.places += 1
 
 
 def _ask_for_ranking(p: Draft, models: list[Model], adjs: list[Quantity]) -> None:
