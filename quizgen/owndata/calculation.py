@@ -60,9 +60,7 @@ class Calculation:
     def columns(self) -> list[Values]:
         """One, or those of a polynomial."""
         node = self.variable.node
-        if isinstance(node, Column):
-            return [self.values(node)]
-        columns = self._polynomial(node) if self.variable.function == "poly" else [self.values(node)]  # type: ignore[arg-type]
+        columns = self._polynomial(node) if isinstance(node, Call) and node.function == "poly" else [self.values(node)]
         # Quotients are cut too: their common denominator would have thousands of digits.
         return [self._shortened(column) for column in columns] if self._has_long_numbers else columns
 

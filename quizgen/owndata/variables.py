@@ -30,7 +30,7 @@ PYTHON_DEFINITIONS = {
     "scale": [
         "def scale(x, center=True, scale=True):",
         "    x = x - np.mean(x) if center else x",
-        "    return x / np.sqrt(np.sum(x**2) / (len(x) - 1)) if scale else x",
+        "    return x / np.sqrt(np.sum(x**2.0) / (len(x) - 1)) if scale else x",
     ],
     "poly": [
         "def poly(x, degree=1, raw=False):",
