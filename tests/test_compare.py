@@ -103,6 +103,12 @@ def test_equal_counts_of_different_cases_are_refitted(compare):
     assert (comparison.refits[0].fit.rss, comparison.best) == (Fraction(7, 10), [0])
 
 
+def test_sums_too_large_for_floating_point_are_printed(compare):
+    printed = "\n".join(as_text(compare("y,x\n0,1\n0,2\n1e20,4\n", "I(y^10) ~ 1")))
+    assert "≈ 6.666667e+399, SST" in printed
+    assert "R cannot square numbers as large as these" in printed
+
+
 def test_different_responses_are_not_refitted(compare):
     comparison = compare(SMALL, "y ~ a", "log(y) ~ a")
     assert (comparison.comparable, comparison.refits, comparison.best) == (False, [], [])
@@ -195,6 +201,8 @@ def test_a_converted_unit_is_pointed_out_but_a_correlated_column_is_not(compare)
         (SMALL, "y ~ I(" + "a+" * 990 + "a)", "too many operators"),
         (SMALL, "y ~ I((a^20)^20)", "at most 20"),
         (SMALL, "y ~ a^2", r"Write I\(x\^2\)"),
+        (SMALL, "y ~ mean(a)", "is a single number"),
+        (SMALL, "y ~ I(g == 'p')", "text in quotes"),
         (SMALL, "g ~ a", "must be a number"),
         (SMALL, "y ~ log(g)", "holds text"),
         (SMALL, "y = a", "needs one ~"),

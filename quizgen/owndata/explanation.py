@@ -1,6 +1,7 @@
 """A comparison in words, and as JSON."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 
 from quizgen.owndata.comparison import Comparison
 from quizgen.owndata.design import Fitted
@@ -116,18 +117,23 @@ def _stated(value: Number | Undefined, approximate: bool) -> str:
     if not approximate and (decimal := exact_decimal(value, 6)):
         return f"= {decimal}"
     fraction = f"= {value} " if not approximate and value.denominator < 10_000 else ""
-    return f"{fraction}≈ {_float(value):.7g}"
+    return f"{fraction}≈ {_to_figures(value, 7)}"
 
 
 def relation(combination: Mapping[str, Number], approximate: bool) -> str:
     """Such as "= 32 + 1.8 × celsius"."""
     terms = []
     for name, coefficient in combination.items():
-        size = exact_decimal(abs(coefficient), 6) or f"{_float(abs(coefficient)):.6g}"
+        size = exact_decimal(abs(coefficient), 6) or _to_figures(abs(coefficient), 6)
         approximate = approximate or not exact_decimal(coefficient, 6)
         term = size if name == INTERCEPT else name if size == "1" else f"{size} × {name}"
         terms.append(f"{'-' if coefficient < 0 else '+'} {term}")
     return f"{'≈' if approximate else '='} {' '.join(terms).removeprefix('+ ') or 0}"
+
+
+def _to_figures(value: Number, figures: int) -> str:
+    number = _float(value)
+    return f"{Decimal(int(value)) if number is None else number:.{figures}g}"
 
 
 def _float(value: Number) -> float | None:

@@ -55,14 +55,16 @@ def tokens_of(text: str, columns: Sequence[str], check_function: Callable[[str],
     known = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
     pattern = re.compile(
         r"""(?P<space>\s*)(?:`(?P<ticked>[^`]+)`|Q\(["'](?P<quoted>.+?)["']\)|(?P<option>[a-z.]+)\s*=(?!=)"""
-        rf"|(?P<name>{known})(?![\w.]|\s*\()"
-        r"|(?:np\.|as\.)?(?P<function>[^\W\d][\w.]*)\s*\(|(?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d\d?)?)L?(?![\w.])"
+        rf"|(?P<name>{known})(?![\w.]|\s*\()|(?:np\.|as\.)?(?P<function>[^\W\d][\w.]*)\s*\("
+        r"|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?)L?(?![\w.])"
         r"|(?P<word>[\w.]+(?: +[\w.]+)*)|(?P<symbol>%in%|\*\*|[<>=!]=|\S))"
     )
     tokens: list[Token] = []
     for match in pattern.finditer(text.replace("−", "-")):
         kind = str(match.lastgroup)
         spelling = match[kind]
+        if kind == "symbol" and spelling in "'\"":
+            raise QuizgenError("it cannot hold text in quotes. To single out one level, add a column of 0s and 1s.")
         if kind == "number":
             kind = "constant"
         elif spelling in _TRUTH and tokens and tokens[-1].kind == "option":

@@ -49,11 +49,11 @@ class Variable:
 
     @classmethod
     def of(cls, node: Node) -> "Variable":
-        if not (columns := columns_in(node)):
-            raise QuizgenError("every term must use a column. The only numbers that stand alone are 0 and 1.")
         for inner in nodes_in(node):
             _check(inner, is_outermost=inner is node)
-        label = in_r(node, {name: name for name in columns})
+        label = in_r(node, {name: name for name in columns_in(node)})
+        if not _varies(node):
+            raise QuizgenError(f"{label} is a single number. Apart from 0 and 1, a term must use a column's values.")
         if _degree(node) > MOST_POWER:
             raise QuizgenError(f"{label} must use a column to a power of at most {MOST_POWER}.")
         return cls(node, label)
@@ -128,6 +128,12 @@ def _check(node: Node, is_outermost: bool) -> None:
                 raise QuizgenError(f"the degree of poly() must be a whole number from 1 to {MOST_POWER}.")
         case _:
             raise QuizgenError("a dot, ~, : or %in% cannot stand inside a calculation or in the response.")
+
+
+def _varies(node: Node) -> bool:
+    if isinstance(node, Call):
+        return node.function not in ("mean", "sd") and any(map(_varies, node.arguments))
+    return isinstance(node, Column)
 
 
 def _degree(node: Node) -> Number:
