@@ -1,15 +1,19 @@
 import base64
+import random
 import re
 import shutil
 import subprocess
 from urllib.parse import unquote
 
+import pyromark
 import pytest
 from renew import made_files
 from support import ROOT, drawn, page
 
 from quizgen.authoring.bank import Bank
 from quizgen.pages.line_breaks import terms
+from quizgen.pages.markup import page_mathml
+from quizgen.pages.skeletons import by_skeleton
 
 
 def test_html_needs_no_other_file_and_brings_its_font(issued):
@@ -58,3 +62,25 @@ def test_the_committed_samples_are_current():
 )
 def test_a_long_formula_is_split_only_between_its_outermost_terms(tex, expected):
     assert terms(tex) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Of # cases, #.#% have $R^#_{#} = \\frac{#}{#}$#.",
+        "$\\frac## + x^# + \\mathbf{#} \\hspace{#em} y$",
+        "$#.# + # - #.# \\times # + # = #$, so",
+        "#. A list",
+        "Steps:\n#. first\n#. second",
+        "[page #](https://example.org/#) and &frac#; <h#>",
+        "#, #, #, #, #, #, #, #, #, # and #",
+    ],
+)
+def test_texts_that_share_a_skeleton_come_out_as_each_would_alone(text):
+    def convert(markdown):
+        return re.sub(r"\$(.*?)\$", lambda maths: page_mathml(maths[1]), pyromark.html(markdown))
+
+    fast, chance = by_skeleton(convert), random.Random(1)
+    for _ in range(200):
+        numbered = re.sub("#", lambda _: chance.choice(["1", "2", "7", "12", "34", "90"]), text)
+        assert fast(numbered) == convert(numbered)

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
 _NEGATIVE_NUMBER = re.compile(r"-[\d.]+")
@@ -12,6 +13,7 @@ _LIKE_A_DATE = re.compile(rf"(?:{_MONTH} ?[-/] ?\d{{1,4}}|\d{{1,4}} ?[-/] ?{_MON
 BYTE_ORDER_MARK = "\ufeff".encode()  # without it Excel garbles accents
 
 
+@lru_cache(maxsize=4096)
 def as_text(cell: str) -> str:
     return f"'{cell}" if cell.startswith(_FORMULA_START) and not _NEGATIVE_NUMBER.fullmatch(cell) else cell
 
@@ -32,7 +34,7 @@ def from_text(cell: str) -> str:
 
 def csv_rows(rows: Iterable[Sequence[str]]) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows([[as_text(cell) for cell in row] for row in rows])
+    csv.writer(text).writerows([map(as_text, row) for row in rows])
     return text.getvalue().encode()
 
 

@@ -1,7 +1,9 @@
 """A problem's paragraphs, equations and tables, in each page format."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
 from html import escape
+from itertools import chain
 from math import ceil
 from urllib.parse import quote
 from zlib import crc32
@@ -11,7 +13,7 @@ from msgspec.json import encode
 from quizgen.classfiles.writing import csv_rows
 from quizgen.pages.dialects import PAGE, SVG, Dialect, Picture
 from quizgen.pages.figures import WIDTH, figure_svg
-from quizgen.pages.markup import block_html, inline_html, portable_markdown, portable_tex, readable_literal
+from quizgen.pages.markup import Maths, converter, portable_markdown, portable_tex, readable_literal
 from quizgen.problem.model import Block, Equation, Figure, Table, Text
 
 _MOST_ROWS_SHOWN = 40
@@ -56,38 +58,39 @@ def linked_files(blocks: Iterable[Block], stem: str, picture: Picture = SVG) -> 
 
 def blocks_html(blocks: Iterable[Block], stem: str = "data", dialect: Dialect = PAGE) -> str:
     """A dialect with links needs the files that `linked_files` gives for the same stem and its kind of picture."""
-    html, look = [], dialect.look
+    html, look, convert = "", dialect.look, converter(dialect.maths)
     for block in blocks:
         if isinstance(block, Text):
-            html.append(block_html(block.markdown, dialect.maths))
+            html += convert.block(block.markdown)
         elif isinstance(block, Equation):
             # Browsers do not break a formula across lines, so each piece is a formula of its own.
-            pieces = [dialect.maths(rf"\displaystyle {{}}{piece}", False) for piece in block.pieces]
-            html.append(f"<div{look.equation}>{look.between_pieces.join(pieces)}</div>\n")
+            html += f"<div{look.equation}>{look.between_pieces.join(map(convert.equation_piece, block.pieces))}</div>\n"
         elif isinstance(block, Table):
-            html.append(_table_html(block, file_name(block, stem), dialect))
+            html += _table_html(block, file_name(block, stem), dialect)
         elif dialect.links is None:
-            html.append(f"<figure>{figure_svg(block)}</figure>\n")
+            html += f"<figure>{figure_svg(block)}</figure>\n"
         else:
             source = dialect.links + quote(file_name(block, stem, dialect.picture))
-            html.append(f'<p><img src="{source}" alt="{escape(block.alt)}" width="{WIDTH}"{look.image} /></p>\n')
-    return "".join(html)
+            html += f'<p><img src="{source}" alt="{escape(block.alt)}" width="{WIDTH}"{look.image} /></p>\n'
+    return html
 
 
+@cache
+def _cell_converter(maths: Maths) -> Callable[[str], str]:
+    inline = converter(maths).inline
+    return lru_cache(maxsize=8192)(lambda cell: inline(with_minus(cell)))
+
+
+@lru_cache(maxsize=16)  # a sheet's tables are in its solution too
 def _table_html(table: Table, data_file: str, dialect: Dialect) -> str:
-    def marked_up(cell: str) -> str:
-        if cell.isdigit():
-            return cell
-        return inline_html(with_minus(cell), dialect.maths)
-
     look = dialect.look
     sides = [look.right if side == "r" else look.left for side in table.align]
-    cell_html = escape if table.literal else marked_up
+    cell_html = escape if table.literal else _cell_converter(dialect.maths)
     head = "".join([f'<th scope="col"{s}>{cell_html(text)}</th>' for s, text in zip(sides, table.header, strict=True)])
-    cells = "<tr>" + "".join([f"<td{side}>%s</td>" for side in sides]) + "</tr>\n"
+    row = "<tr>" + "".join([f"<td{side}>%s</td>" for side in sides]) + "</tr>\n"
 
-    def body(rows: Iterable[tuple[str, ...]], attributes: str = "") -> str:
-        return f"<tbody{attributes}>\n{''.join([cells % tuple(map(cell_html, row)) for row in rows])}</tbody>"
+    def body(rows: tuple[tuple[str, ...], ...], attributes: str = "") -> str:
+        return f"<tbody{attributes}>\n{row * len(rows) % tuple(map(cell_html, chain(*rows)))}</tbody>"
 
     shown, is_own_page = shown_rows(table), dialect.links is None
     if shown == table.rows:
@@ -103,7 +106,9 @@ def _table_html(table: Table, data_file: str, dialect: Dialect) -> str:
     if not table.csv_header:
         return html
     if is_own_page:
-        link = f'download="{escape(data_file)}" href="data:text/csv,{quote(table_csv(table), safe=",")}"'
+        # `quote` is many times as fast when it finds nothing to change.
+        data = quote(table_csv(table), safe=",\n").replace("\n", "%0A")
+        link = f'download="{escape(data_file)}" href="data:text/csv,{data}"'
     else:
         link = f'href="{dialect.links}{quote(data_file)}"'
     return f"{html}<p{look.download}><a {link}>Download these data (CSV)</a></p>\n"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from html import escape, unescape
 from typing import TypeAlias
 
@@ -10,6 +10,7 @@ import pyromark
 from math_core import LatexToMathML
 
 from quizgen.pages.line_breaks import terms
+from quizgen.pages.skeletons import by_skeleton
 from quizgen.problem.plain import INLINE_MATH
 
 Maths: TypeAlias = Callable[[str, bool], str]  # TeX, and whether it is displayed, to HTML
@@ -62,21 +63,38 @@ def mathjax_tex(tex: str, display: bool = False) -> str:
     return rf"\({_DISPLAY_STYLE if display else ''}{escape(tex, quote=False)}\)"
 
 
-@lru_cache(maxsize=4096)
 def block_html(markdown: str, maths: Maths = page_mathml) -> str:
     """A template's own text. What users type comes through `literal_markdown` first."""
-    html = _MATH_SPAN.sub(lambda span: maths(unescape(span[2]), span[1] == "display"), _MARKDOWN.html(markdown))
-    return _TOUCHED_MATHS.sub(_joined, html) if maths is page_mathml else html
+    return converter(maths).block(markdown)
+
+
+def inline_html(markdown: str, maths: Maths = page_mathml) -> str:
+    return converter(maths).inline(markdown)
+
+
+class Converter:
+    """Markdown and TeX to HTML with one kind of maths. It remembers what it has converted."""
+
+    def __init__(self, maths: Maths) -> None:
+        self.maths = maths
+        self.block = by_skeleton(self._block)
+        self.inline = by_skeleton(lambda markdown: self._block(markdown).removeprefix("<p>").removesuffix("</p>\n"))
+        self.equation_piece = by_skeleton(lambda tex: maths(f"{_DISPLAY_STYLE}{{}}{tex}", False))
+
+    def _block(self, markdown: str) -> str:
+        html = _MARKDOWN.html(markdown)
+        if "$" not in markdown:
+            return html
+        html = _MATH_SPAN.sub(lambda span: self.maths(unescape(span[2]), span[1] == "display"), html)
+        return _TOUCHED_MATHS.sub(_joined, html) if self.maths is page_mathml else html
+
+
+converter = cache(Converter)
 
 
 def _joined(maths: re.Match[str]) -> str:
     """A browser may break the line on either side of a formula, even before a full stop."""
     return f'<span class="joined">{maths[0]}</span>' if maths[1] or maths[3] else maths[0]
-
-
-@lru_cache(maxsize=4096)
-def inline_html(markdown: str, maths: Maths = page_mathml) -> str:
-    return block_html(markdown, maths).removeprefix("<p>").removesuffix("</p>\n")
 
 
 def portable_tex(tex: str) -> str:
