@@ -7,7 +7,10 @@ import subprocess
 import warnings
 from contextlib import redirect_stdout
 
+from support import sheets_of
+
 from quizgen.marking.judge import judge_problem
+from quizgen.problem.model import options_of
 from quizgen.sets.record import Record
 
 END = "-- end --"
@@ -31,7 +34,7 @@ RUNNERS = {"python": run_python, "r": run_r} if shutil.which("Rscript") else {"p
 
 def marks_lost(out, runners=RUNNERS):
     """Each answer that is not marked correct, in a set of one lab. R takes part if it is installed."""
-    sheets, lost = list(Record(out).sheets()), []
+    sheets, lost = sheets_of(Record(out)), []
     for language, run in runners.items():
         outputs = run([_script(out, student.id, language) for student, _ in sheets]).split(END)[:-1]
         for (student, (problem,)), printed in zip(sheets, outputs, strict=True):
@@ -70,4 +73,4 @@ def _answers(problem, printed):
         chosen = next(start for words, start in decisions.items() if words in part.prompt)
         return next(option.letter for option in part.options if option.text.startswith(chosen))
 
-    return {part.letter: letter(part) if part.options else numbers[part.step] for part in problem.parts}
+    return {part.letter: letter(part) if options_of(part) else numbers[part.step] for part in problem.parts}

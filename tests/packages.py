@@ -9,11 +9,11 @@ from tempfile import TemporaryDirectory
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from support import ROOT, SEED
+from support import ROOT, SEED, sheets_of
 
 import quizgen
 from quizgen.marking.judge import Marker
-from quizgen.problem.model import Figure, Table, Text, shown_blocks
+from quizgen.problem.model import Figure, Table, Text, options_of, shown_blocks
 from quizgen.sets.record import Record
 
 VARIANTS = 3
@@ -46,7 +46,7 @@ def exported(name):
     """A few variants of one problem, and the files of each package."""
     with TemporaryDirectory() as folder:
         directory = generated(Path(folder) / "set", problem_spec(name), students=VARIANTS)
-        problems = [problem for _, (problem,) in Record(directory).sheets()]
+        problems = [problem for _, (problem,) in sheets_of(Record(directory))]
         return problems, {to: unzipped(own_quiz(directory, to).path) for to in ("canvas", "qti21")}
 
 
@@ -101,7 +101,7 @@ def assert_is_whole_statement(html, problem):
             assert all(words(" ".join(row)) in text for row in block.rows)
     for part in problem.parts:
         assert words(part.prompt) in text
-        assert all(words(f"{option.letter} {option.text}") in text for option in part.options)
+        assert all(words(f"{option.letter} {option.text}") in text for option in options_of(part))
 
 
 def assert_links_lead_to_its_files(html, problem, files):

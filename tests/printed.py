@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from support import judged, page
 
+from quizgen.problem.model import options_of
+
 
 @dataclass
 class Printed:
@@ -80,7 +82,7 @@ def assert_keys(problem, solve):
     sheet = Printed.of(problem)
     for part, expected in zip(problem.parts, solve(sheet), strict=True):
         where = f"{problem.case}, part {part.letter}:\n{sheet.text}"
-        if part.options:
+        if options_of(part):
             starts = expected if isinstance(expected, str) else tuple(expected)
             right = [letter for letter, text in sheet.options[part.letter].items() if text.startswith(starts)]
             assert ", ".join(right) == part.answer, where

@@ -10,8 +10,10 @@ from datetime import datetime, timedelta
 from itertools import combinations, cycle, islice
 from pathlib import Path
 
+from support import bands_of, sheets_of
+
 from quizgen.problem.formula import OPERATIONS, apply, evaluate, names_in
-from quizgen.problem.model import labelled_parts
+from quizgen.problem.model import labelled_parts, options_of
 from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, rounded
 from quizgen.sets.record import Record
 
@@ -51,7 +53,7 @@ def simulate(directory, seed):
         time = OPENS + timedelta(days=day, seconds=chance.randrange(86_400))
         rows.append([identifier, time.isoformat(), *[answers.get(label, "") for label in record.labels]])
 
-    for position, ((student, problems), behaviour) in enumerate(zip(record.sheets(), behaviours, strict=True)):
+    for position, ((student, problems), behaviour) in enumerate(zip(sheets_of(record), behaviours, strict=True)):
         if behaviour == "absent":
             expected = Expected(behaviour, review="no submission")
         elif behaviour == "mistyped-id":
@@ -115,7 +117,12 @@ def rounds_early(problems, chance):
             if step.formulas and step.kind != "integer" and values[name] is not None:
                 values[name] = written(work(step.formulas[0], step.kind, values), step.kind)
         for part in problem.parts:
-            if part.table and part.kind != "integer" and part.answer != UNDEFINED and problem.steps[part.step].formulas:
+            if (
+                bands_of(part)
+                and part.kind != "integer"
+                and part.answer != UNDEFINED
+                and problem.steps[part.step].formulas
+            ):
                 value = work(chance.choice(problem.steps[part.step].formulas), part.kind, values)
                 expected.answers[f"{number}{part.letter}"] = decimal_text(value, part.places)
     return replace(expected, behaviour="rounds-early")
@@ -143,8 +150,8 @@ def careless(problems, chance):
         for part in problem.parts:
             typed = part.answer
             if chance.random() < rate and typed != UNDEFINED:
-                if part.options:
-                    typed = chance.choice([option.letter for option in part.options if not option.right])
+                if options_of(part):
+                    typed = chance.choice([option.letter for option in options_of(part) if not option.right])
                 else:
                     guesses = (_plausible(part, chance) for _ in range(20))
                     fits = (g for g in guesses if not _band(part, g) and not _may_follow(problem, part, g, wrong))
@@ -163,7 +170,7 @@ def copied(problems, theirs):
         for part, their_part in zip(problem.parts, other.parts, strict=True):
             typed = answers[f"{number}{part.letter}"] = their_part.answer
             points += (earned := _earned(part, typed))
-            if part.options:
+            if options_of(part):
                 luck += Number(part.points) - earned if part.step and wrong else 0
             elif typed not in (UNDEFINED, part.answer):
                 luck += Number(part.points) - earned if _may_follow(problem, part, typed, wrong) else 0
@@ -181,7 +188,7 @@ def misread(problems, chance):
             seen = rounded(Number(problem.steps[name].value) * chance.randint(800, 1200) / 1000, 0)
             values = _reworked(problem, {name: seen})
             for part in problem.parts:
-                if part.table and values[part.step] is not None:
+                if bands_of(part) and values[part.step] is not None:
                     answers[f"{number}{part.letter}"] = decimal_text(values[part.step], part.places)
     return answers
 
@@ -207,16 +214,18 @@ def _reworked(problem, own):
 
 def _band(part, typed):
     if typed == UNDEFINED:
-        return next((band for band in part.table if band.low is None), None)
-    return next((b for b in part.table if b.low is not None and Number(b.low) <= Number(typed) <= Number(b.high)), None)
+        return next((band for band in bands_of(part) if band.low is None), None)
+    return next(
+        (b for b in bands_of(part) if b.low is not None and Number(b.low) <= Number(typed) <= Number(b.high)), None
+    )
 
 
 def _earned(part, typed):
     """The points for an answer that is not carried."""
-    if not part.options:
+    if not options_of(part):
         return Number(part.points) * bool((band := _band(part, typed)) and band.verdict == "correct")
-    ticks, right = set(typed.split(", ")), {option.letter for option in part.options if option.right}
-    if not ticks <= {option.letter for option in part.options}:
+    ticks, right = set(typed.split(", ")), {option.letter for option in options_of(part) if option.right}
+    if not ticks <= {option.letter for option in options_of(part)}:
         return Number(0)
     return Number(part.points) * max(0, len(ticks & right) - len(ticks - right)) / len(right)
 
@@ -251,10 +260,10 @@ def _inputs(problem, name):
 def _slips(problem):
     """Each known mistake, with a part that shows it and the answer it gives there."""
     for part in problem.parts:
-        for option in part.options:
+        for option in options_of(part):
             ticks = sorted([option.letter, *(part.answer.split(", ") if part.kind == "multi" else ())])
             yield from ((name, part, ", ".join(ticks)) for name in option.mistakes)
-        for band in part.table:
+        for band in bands_of(part):
             if band.verdict == "incorrect":
                 middle = band.low and decimal_text((Number(band.low) + Number(band.high)) / 2, part.places)
                 if _band(part, middle or UNDEFINED) is band:
@@ -264,14 +273,14 @@ def _slips(problem):
 def _followed_through(problem, slipped, typed):
     """The answers that change, by letter; None if the working runs into a value that cannot be."""
     answers = {slipped.letter: typed}
-    if slipped.options or typed == UNDEFINED:
+    if options_of(slipped) or typed == UNDEFINED:
         return answers
     own = {slipped.step: Number(typed)}
     later = [part for part in problem.parts if part.letter > slipped.letter and part.step]
     affected = [part for part in later if slipped.step in _inputs(problem, part.step)]
     for part in affected:
-        if part.options:
-            keys = {p.step: Number(p.answer) for p in problem.parts if p.table and p.answer != UNDEFINED}
+        if options_of(part):
+            keys = {p.step: Number(p.answer) for p in problem.parts if bands_of(p) and p.answer != UNDEFINED}
             outcome = _reworked(problem, keys | own)[part.step]
             if outcome is None or outcome >= len(part.outcomes):
                 return None

@@ -10,6 +10,7 @@ from quizgen.authoring.bank import Bank
 from quizgen.authoring.draws import random_stream
 from quizgen.marking.judge import judge_problem
 from quizgen.pages.sheets import Sheet
+from quizgen.problem.model import NumberPart
 from quizgen.topic.statistics import residual_df
 
 ROOT = Path(__file__).parent.parent
@@ -65,3 +66,11 @@ def key_of(directory):
     for row in read_csv(directory / "instructor/key.csv"):
         key.setdefault(row["student"], {})[row["part"]] = row["answer"]
     return key
+
+
+def sheets_of(record):
+    return [(student, record.problems(position)) for position, student in enumerate(record.students)]
+
+
+def bands_of(part):
+    return part.table if isinstance(part, NumberPart) else ()

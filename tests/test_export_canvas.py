@@ -23,12 +23,12 @@ from packages import (
     words,
     words_of_html,
 )
-from support import drawn, write_csv
+from support import bands_of, drawn, write_csv
 
 import quizgen
 from quizgen import ProblemSpec, QuizgenError
 from quizgen.exports.png import figure_png
-from quizgen.problem.model import Figure, Series, shown_blocks
+from quizgen.problem.model import Figure, NumberPart, Series, options_of, shown_blocks
 from quizgen.sets.spec import MarkingOptions
 
 
@@ -82,8 +82,9 @@ def test_a_variant_is_one_question_in_a_pick_one_group(name):
         forms = re.findall(r"<p>\[(\w+)\] <em>(.*?)</em>", stem)
         assert [name for name, _ in forms] == names
         for part, (_, form) in zip(problem.parts, forms, strict=True):
-            assert (f"{part.places} decimal place" in form) == (part.places > 0)
-            assert ("undefined" in form) == part.may_be_undefined
+            if isinstance(part, NumberPart):
+                assert (f"{part.places} decimal place" in form) == (part.places > 0)
+                assert ("undefined" in form) == part.may_be_undefined
         numbers = [int(label.get("ident")) for label in item.iter("response_label")]
         assert len(set(numbers)) == len(numbers)
         assert [test.text for test in item.iter("varequal")] == [
@@ -95,7 +96,7 @@ def test_a_variant_is_one_question_in_a_pick_one_group(name):
 def test_no_wrong_answer_is_listed(name):
     for problem, item in variants_of(name):
         for part, answers in zip(problem.parts, answers_of(item), strict=True):
-            right = sorted(option.letter for option in part.options if option.right)
+            right = sorted(option.letter for option in options_of(part) if option.right)
             assert answers[0] == part.answer
             assert not set("&<>") & set("".join(answers))  # the importer of New Quizzes would escape them
             for typed in answers:
@@ -109,14 +110,14 @@ def test_no_wrong_answer_is_listed(name):
 def test_canvas_and_quizgen_agree_on_every_answer_in_the_form_asked(name):
     for problem, item in variants_of(name):
         for part, answers in zip(problem.parts, answers_of(item), strict=True):
-            letters = [option.letter for option in part.options]
+            letters = [option.letter for option in options_of(part)]
             tried = [", ".join(some) for size in range(1, 5) for some in combinations(letters, size)] + ["undefined"]
-            for end in [Fraction(end) for band in part.table if band.low for end in (band.low, band.high)]:
+            for end in [Fraction(end) for band in bands_of(part) if band.low for end in (band.low, band.high)]:
                 for places in (part.places, part.places + 1):
                     tried += [f"{Decimal(round(end * 10**places) + step).scaleb(-places):f}" for step in (-1, 0, 1)]
             for typed in tried:
                 assert (typed in answers) == (judged_alone(problem, part, typed).verdict == "correct"), typed
-            if part.table and part.answer != "undefined":
+            if bands_of(part) and part.answer != "undefined":
                 key = Fraction(problem.steps[part.step].value)
                 for rounding in (ROUND_HALF_UP, ROUND_DOWN):
                     longer = (Decimal(key.numerator) / key.denominator).quantize(
@@ -131,7 +132,7 @@ def test_known_mistakes_are_explained_in_the_feedback(name):
         lines = re.findall(
             r"<li><strong>\((\w)\) ([^\s:]+)[^:]*:</strong>(.*?)</li>", feedback_of(item, "general_incorrect_fb")
         )
-        assert bool(lines) == any(band.verdict == "incorrect" for part in problem.parts for band in part.table)
+        assert bool(lines) == any(band.verdict == "incorrect" for part in problem.parts for band in bands_of(part))
         for letter, value, html in lines:
             judgement = judged_alone(problem, next(part for part in problem.parts if part.letter == letter), value)
             assert judgement.mistakes

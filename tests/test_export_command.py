@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from export_sets import OWN_DATA
 from msgspec.structs import replace
-from support import ROOT, SEED, THREE, snapshot, write_csv
+from support import ROOT, SEED, THREE, sheets_of, snapshot, write_csv
 
 import quizgen
 from quizgen.authoring.bank import Bank
@@ -18,7 +18,7 @@ from quizgen.sets.spec import ProblemSpec, SetSpec
 
 
 def statements(directory):
-    return {problem.statement for _, problems in Record(directory).sheets() for problem in problems}
+    return {problem.statement for _, problems in sheets_of(Record(directory)) for problem in problems}
 
 
 def questions(path):
@@ -88,7 +88,7 @@ def test_a_variant_that_repeats_a_students_problem_is_drawn_again(roster, tmp_pa
     directory = quizgen.generate(SetSpec((few, ProblemSpec("penalty"))), roster=roster, seed=SEED, out=tmp_path / "lab")
     result = quizgen.export(directory.directory, "moodle", variants=20)
     assert not statements(result.quiz_set) & statements(directory.directory)
-    templates = {tuple(problem.template for problem in sheet) for _, sheet in Record(result.quiz_set).sheets()}
+    templates = {tuple(problem.template for problem in sheet) for _, sheet in sheets_of(Record(result.quiz_set))}
     assert (result.variants, templates) == (20, {("own-data", "penalty")})
 
 

@@ -14,14 +14,14 @@ from bs4 import BeautifulSoup
 from export_sets import AWKWARD, SOURCES, awkward_set, generated, whole_bank
 from lms_pages import assert_shows, emoticons
 from msgspec.structs import replace
-from support import drawn
+from support import drawn, sheets_of
 
 import quizgen
 from quizgen.errors import QuizgenError
 from quizgen.exports.cloze import gap, weights
 from quizgen.marking.judge import Marker
 from quizgen.pages.markup import inline_html, mathjax_tex
-from quizgen.problem.model import Band, Option, Part, shown_blocks
+from quizgen.problem.model import Band, ChoicePart, NumberPart, Option, options_of, shown_blocks
 from quizgen.problem.numbers import Number, decimal_text
 from quizgen.problem.plain import plain_text
 from quizgen.sets.spec import MarkingOptions, ProblemSpec, SetSpec
@@ -86,7 +86,7 @@ def bank(tmp_path_factory):
     """For each source, its problems in the record beside their questions."""
     record = whole_bank(tmp_path_factory.getbasetemp())
     categories, _ = exported(record)
-    problems = zip(*[problems for _, problems in record.sheets()], strict=True)
+    problems = zip(*[problems for _, problems in sheets_of(record)], strict=True)
     return {
         source: list(zip(variants, questions, strict=True))
         for source, variants, questions in zip(SOURCES, problems, categories.values(), strict=True)
@@ -104,7 +104,7 @@ def probes(part):
 
 
 def assert_marks_alike(problem, part, kind, alternatives):
-    if not part.options:
+    if not options_of(part):
         assert kind == "NUMERICAL"
         assert Fraction(alternatives[0].answer.split(":")[0]) == Fraction(part.answer.replace("undefined", "99999"))
         for typed in probes(part):
@@ -162,7 +162,11 @@ def test_students_are_told_what_moodle_reads(bank):
     for problem, question in bank["saturated"]:
         text = question.findtext("questiontext/text")
         assert "Moodle reads 1/2 as 1" in text
-        assert text.count("type 99999 if it is undefined") == sum(part.may_be_undefined for part in problem.parts) > 0
+        assert (
+            text.count("type 99999 if it is undefined")
+            == sum(p.may_be_undefined for p in problem.parts if isinstance(p, NumberPart))
+            > 0
+        )
         assert "write undefined" not in text
 
 
@@ -190,7 +194,14 @@ def test_an_instructors_text_stays_text(tmp_path):
     "text", [r"$\hat{y} < \{a\}$", "y ~ x # 50% = half", r"=$\#$", "ends with &", "ends with \\\\", "`a<b}`"]
 )
 def test_options_and_their_feedback_survive_the_gap_syntax(text):
-    part = Part("a", "", "choice", "1", "a", "a", options=(Option("a", "x", True), Option("b", text, reason=text)))
+    part = ChoicePart(
+        letter="a",
+        prompt="",
+        points="1",
+        exact="a",
+        answer="a",
+        options=(Option("a", "x", True), Option("b", text, reason=text)),
+    )
     ((_, _, (_, wrong)),) = read_gaps(gap("1a", part, 1, Marker(drawn("same-sample", 1)[0])))
     html = inline_html(text, mathjax_tex)
     assert (text_of(wrong.answer), text_of(wrong.feedback)) == (f"(b) {text_of(html)}", plain_text(text))
@@ -217,7 +228,17 @@ def test_weights_that_moodle_cannot_store_are_refused():
 def number_part(answer, places, **more):
     half = Fraction(1, 2 * 10**places)
     band = Band(str(Fraction(answer) - half), str(Fraction(answer) + half), "correct")
-    return Part("a", "", "number", "1", answer, answer, places=places, table=(band,), **more)
+    return NumberPart(
+        letter="a",
+        prompt="",
+        kind="number",
+        points="1",
+        exact=answer,
+        answer=answer,
+        places=places,
+        table=(band,),
+        **more,
+    )
 
 
 @pytest.mark.parametrize(("answer", "places"), [("-987654321.25", 2), ("0.0000000000000123", 16), ("0.00", 2)])

@@ -17,7 +17,7 @@ from support import snapshot
 
 import quizgen
 from quizgen.pages.markup import readable_literal
-from quizgen.problem.model import shown_blocks
+from quizgen.problem.model import options_of, shown_blocks
 from quizgen.sets.spec import ProblemSpec, SetSpec
 
 SUFFIXES = {"html": "html", "markdown": "md"}
@@ -60,11 +60,11 @@ def test_pages_keep_their_tables_maths_figures_and_data(sections, source):
         assert_shows(page, shown_blocks(problem, solution=solution), files)
         text = page.get_text()
         assert len(re.findall(r"^\d+[a-z]\. ", text, re.MULTILINE)) == len(problem.parts)
-        assert all(f"({option.letter}) " in text for part in problem.parts for option in part.options)
+        assert all(f"({option.letter}) " in text for part in problem.parts for option in options_of(part))
         answers = re.findall(r"Answer: ([^_].*)", text.replace("−", "-"))
         assert len(answers) == len(problem.parts) * solution
         for part, answer in zip(problem.parts, answers, strict=False):
-            assert answer.startswith(f"({part.answer[0]})" if part.options else part.answer)
+            assert answer.startswith(f"({part.answer[0]})" if options_of(part) else part.answer)
 
 
 def test_students_get_no_file_that_only_a_solution_uses(bank):

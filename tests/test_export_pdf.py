@@ -9,7 +9,7 @@ from collections import Counter
 import pikepdf
 import pytest
 from pypdf import PdfReader
-from support import ROOT, SEED, THREE, drawn, key_of, read_csv, snapshot, write_csv
+from support import ROOT, SEED, THREE, drawn, key_of, read_csv, sheets_of, snapshot, write_csv
 
 import quizgen
 from quizgen.authoring.bank import Bank
@@ -18,7 +18,18 @@ from quizgen.exports.typst_blocks import blocks
 from quizgen.exports.typst_sheets import sheet_source
 from quizgen.pages.markup import literal_markdown
 from quizgen.pages.sheets import Sheet
-from quizgen.problem.model import Equation, Figure, Option, Part, Problem, Table, Text, labelled_parts, shown_blocks
+from quizgen.problem.model import (
+    ChoicePart,
+    Equation,
+    Figure,
+    Option,
+    Problem,
+    Table,
+    Text,
+    labelled_parts,
+    options_of,
+    shown_blocks,
+)
 from quizgen.sets.record import Record
 
 pytestmark = pytest.mark.skipif(not shutil.which("pdftotext"), reason="Poppler is not installed")
@@ -82,7 +93,7 @@ def problem_fragments(number, problem, solution):
         yield from block_fragments(part.lead)
         yield f"{number}{part.letter}"
         yield from text_fragments(part.prompt)
-        for option in part.options:
+        for option in options_of(part):
             yield f"({option.letter})"
             yield from text_fragments(option.text)
             if solution and option.reason:
@@ -90,7 +101,7 @@ def problem_fragments(number, problem, solution):
                 yield from text_fragments(option.reason)
         if solution:
             yield from block_fragments(part.working)
-            right = [f"({option.letter})" for option in part.options if option.right] or [part.answer]
+            right = [f"({option.letter})" for option in options_of(part) if option.right] or [part.answer]
             yield from ("Answer:" + right[0], *right[1:])
     if solution:
         yield from block_fragments((*problem.meaning, *problem.trap))
@@ -159,7 +170,7 @@ def test_the_formulas_of_other_draws_can_be_set(tmp_path):
     """One of each shape, whatever its numbers."""
     shapes = {}
     for problem in (problem for template in TEMPLATES for problem in drawn(template, 12)):
-        texts = [text for part in problem.parts for o in part.options for text in (o.text, o.reason)]
+        texts = [text for part in problem.parts for o in options_of(part) for text in (o.text, o.reason)]
         for block in (
             *shown_blocks(problem, solution=True),
             *map(Text, texts),
@@ -223,7 +234,7 @@ def test_each_student_starts_a_fresh_sheet_with_their_own_page_numbers(tmp_path)
     blanks = 0
     for name in ("students/sheets.pdf", "instructor/solutions.pdf"):
         left = pages(result.path / name)
-        for student, problems in record.sheets():
+        for student, problems in sheets_of(record):
             count = int(re.search(r"page 1 of (\d+)", left[0])[1])
             for number, page in enumerate(left[:count], 1):
                 assert re.search(rf"{student.name} · ID {student.id}.* page {number} of {count}\b", page)
@@ -242,7 +253,7 @@ def test_the_key_agrees_with_the_spreadsheet(issued):
     entries = [
         f"{student.name} · ID {student.id}"
         + "".join(label + key_of(issued)[student.id][label] for label, _, _ in labelled_parts(problems))
-        for student, problems in Record(issued).sheets()
+        for student, problems in sheets_of(Record(issued))
     ]
     assert squeezed("".join(entries)) in text
 
@@ -268,13 +279,15 @@ def test_a_students_own_file_gives_a_screen_reader_paragraphs_and_every_cell(tmp
     with pikepdf.open(result.path / "students/each/s001.pdf") as file:
         tags = Counter(str(item.get("/S")) for item in file.objects if isinstance(item, pikepdf.Dictionary))
     assert (tags["/TH"], tags["/TD"]) == (len(table.header), len(table.header) * len(table.rows))
-    assert tags["/P"] >= sum(1 + len(part.options) for part in problem.parts)
+    assert tags["/P"] >= sum(1 + len(options_of(part)) for part in problem.parts)
 
 
 @pytest.mark.parametrize("tagged", [False, True])
 def test_a_prompt_or_an_option_may_hold_any_markdown(tmp_path, tagged):
     markdown = f"one $R^2$\n\n- two\n\n$$3 + 4$$\n\n> five\n\n```\n{MARKUP}\n```"
-    part = Part("a", markdown, "choice", "1", "a", "a", options=(Option("a", markdown, True, markdown),))
+    part = ChoicePart(
+        letter="a", prompt=markdown, points="1", exact="a", answer="a", options=(Option("a", markdown, True, markdown),)
+    )
     problem = Problem("t", "", "Title", "", (), (), {}, (part,), {})
     source = sheet_source(Sheet("Quiz", "", "s1", "", "s1", (problem,)), solution=True)
     path = tmp_path / "part.pdf"

@@ -29,6 +29,7 @@ from packages import (
 
 import quizgen
 from quizgen import ProblemSpec, QuizgenError
+from quizgen.problem.model import options_of
 
 MATHML = "{http://www.w3.org/1998/Math/MathML}"
 # What the schema allows of XHTML and MathML 2, so far as problems use them: each element's attributes.
@@ -103,10 +104,12 @@ class Attempt:
 def answers_to_try(part):
     """What is typed for quizgen, and what a QTI player sends for it."""
     field = f"ANSWER_{part.letter}"
-    letters = [option.letter for option in part.options]
+    letters = [option.letter for option in options_of(part)]
     for size in range(1, len(letters) + 1 if part.kind == "multi" else 2):
         for some in combinations(letters, size):
             yield ", ".join(some), {field: [f"{part.letter}_{letter}" for letter in some]}
+    if letters:
+        return
     if part.may_be_undefined:
         yield "undefined", {f"UNDEFINED_{part.letter}": [f"{part.letter}_undefined"]}
     places = part.places + 5

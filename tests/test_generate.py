@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from support import SEED, THREE, key_of, read_csv, snapshot, write_csv
+from support import SEED, THREE, key_of, read_csv, sheets_of, snapshot, write_csv
 
 import quizgen
 from quizgen import QuizgenError
@@ -148,7 +148,7 @@ def test_a_set_file(tmp_path):
         encoding="utf-8-sig",
     )
     out = quizgen.generate(tmp_path / "quiz.toml", students=3, out=tmp_path / "quiz").directory
-    assert {problems[0].case for _, problems in Record(out).sheets()} == {"tie"}
+    assert {problems[0].case for _, problems in sheets_of(Record(out))} == {"tie"}
     assert [row["points"] for row in read_csv(out / "instructor/key.csv")][10:15] == ["2", "0.1", "0.2", "3", "0"]
     sheet = (out / "students/s001.html").read_text(encoding="utf-8")
     assert all(text in sheet for text in ("Quiz &lt;1&gt;", "Work alone.", "25.3 points"))

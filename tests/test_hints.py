@@ -11,7 +11,7 @@ from quizgen.authoring.bank import Bank
 from quizgen.pages.blocks import blocks_html
 from quizgen.pages.terminal import blocks_text
 from quizgen.practice.drills import find_drills
-from quizgen.problem.model import Equation, Text
+from quizgen.problem.model import Equation, Text, options_of
 from quizgen.problem.plain import plain_text
 
 # The course's subject, and the names of functions.
@@ -69,13 +69,13 @@ def test_every_hint_says_something_defines_its_symbols_and_keeps_the_answer_back
         where = (problem.case, part.letter, hint)
         assert hint and not re.match("Here|Use your answer|Work out which of the facts", hint), where
         assert undefined_symbols(problem, part, blocks) == set(), where
-        for option in (option for option in part.options if option.right):
+        for option in (option for option in options_of(part) if option.right):
             assert f"rule out option ({option.letter})" not in hint, where
             assert plain_text(option.text) not in hint, where
         # A one-digit key may also be a constant in a formula, so there it must not stand as a result.
         key = re.escape(part.answer.rstrip("0").rstrip(".") if "." in part.answer else part.answer)
         stated = rf"(?<![\w.]){key}0*(?!\.?\d)" if len(key) > 1 else rf"[=≈] {key}(?!\.?\d| [-+(\w])"
-        assert part.options or not re.search(stated, hint), where
+        assert options_of(part) or not re.search(stated, hint), where
 
 
 def test_a_hint_goes_back_to_the_givens_and_says_what_its_symbols_are():

@@ -8,12 +8,13 @@ import pandas
 import pytest
 from labs import marks_lost
 from statsmodels.formula.api import ols
-from support import REFERENCE, ROOT, SEED, judged, key_of, needs_reference, snapshot, totals, write_csv
+from support import REFERENCE, ROOT, SEED, judged, key_of, needs_reference, sheets_of, snapshot, totals, write_csv
 
 import quizgen
 from quizgen.authoring import template
 from quizgen.authoring.draws import random_stream
 from quizgen.exports.spellings import spellings
+from quizgen.problem.model import options_of
 from quizgen.sets.record import Record
 
 FAMILIES = {
@@ -32,7 +33,7 @@ def generated(tmp_path, formulas, data=ROOT / "examples/flats.csv", **options):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_the_printed_code_earns_full_marks_on_the_file_issued(tmp_path, family):
     out = generated(tmp_path, FAMILIES[family])
-    assert {problem.case for _, (problem,) in Record(out).sheets()} == {family}
+    assert {problem.case for _, (problem,) in sheets_of(Record(out))} == {family}
     assert len({tuple(key.values()) for key in key_of(out).values()}) == 4
     assert marks_lost(out) == []
 
@@ -134,7 +135,7 @@ def test_a_factor_of_numbers_has_the_levels_that_a_students_software_finds(tmp_p
     out = generated(tmp_path, (simple, "y ~ factor(dose)"), tmp_path / "d.csv", rows=24)
     issued = pandas.read_csv(out / "students/s001.problem1.csv")
     fits = [ols(formula, issued).fit() for formula in (simple, "y ~ C(dose)")]
-    keys = {part.step: float(Fraction(part.exact)) for part in Record(out).problems(0)[0].parts if not part.options}
+    keys = {part.step: float(Fraction(part.exact)) for part in Record(out).problems(0)[0].parts if not options_of(part)}
     assert [keys["df_1"], keys["df_2"]] == [fit.df_resid for fit in fits] == [22, df]
     assert [keys["RSS_1"], keys["RSS_2"]] == pytest.approx([fit.ssr for fit in fits])
 

@@ -8,7 +8,7 @@ from support import THREE, drawn
 
 from quizgen.marking.choices import read_choice
 from quizgen.marking.reader import Unreadable
-from quizgen.problem.model import Option
+from quizgen.problem.model import Option, options_of
 from quizgen.problem.plain import plain_text
 
 
@@ -102,7 +102,7 @@ def test_what_names_no_clear_option_is_refused(offered, typed, reason, several):
 @pytest.mark.parametrize("template", [*THREE, "different-samples"])
 def test_the_options_of_real_problems_read_back_as_forms_record_them(template):
     rng = random.Random(template)
-    parts = [part for problem in drawn(template, 10) for part in problem.parts if part.options]
+    parts = [part for problem in drawn(template, 10) for part in problem.parts if options_of(part)]
     assert parts
     for part in parts:
         several = part.kind == "multi"

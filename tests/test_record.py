@@ -1,4 +1,5 @@
 import pytest
+from support import sheets_of
 
 from quizgen import QuizgenError
 from quizgen.sets.record import Record
@@ -19,11 +20,11 @@ def test_a_damaged_or_newer_record_is_refused(issued, damage, message):
     path = issued / "instructor/set.jsonl"
     path.write_bytes(damage(path.read_bytes()))
     with pytest.raises(QuizgenError, match=message):
-        list(Record(issued).sheets())
+        sheets_of(Record(issued))
 
 
 def test_each_student_is_found_even_after_a_change_of_line_endings(issued):
-    expected = [problems for _, problems in Record(issued).sheets()]
+    expected = [problems for _, problems in sheets_of(Record(issued))]
     path = issued / "instructor/set.jsonl"
     path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
     assert [Record(issued).problems(position) for position in range(3)] == expected

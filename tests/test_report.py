@@ -8,7 +8,7 @@ import pytest
 import simulation
 from bs4 import BeautifulSoup
 from msgspec.structs import replace
-from support import SEED, THREE, drawn, write_csv
+from support import SEED, THREE, drawn, sheets_of, write_csv
 
 import quizgen
 from quizgen.authoring import template
@@ -72,7 +72,7 @@ def test_a_simulated_class_gets_what_it_should(tmp_path):
     header, *rows = simulated.rows
     latest = {row[0]: dict(zip(header[2:], row[2:], strict=True)) for row in sorted(rows, key=lambda row: row[1])}
     summaries = []
-    for student, problems in Record(directory).sheets():
+    for student, problems in sheets_of(Record(directory)):
         expected = simulated.students[student.id]
         sheet = mark_sheet(student, problems, latest[student.id]) if student.id in latest else None
         assert (sheet is None) == (expected.points is None)

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import pytest
 from msgspec.structs import replace
-from support import key_of
+from support import key_of, sheets_of
 from test_server_support import FUTURE, PAST, Site, instructor_link, issue, timeless, words
 
 import quizgen
@@ -72,16 +72,10 @@ def test_the_sheet_does_not_depend_on_the_key(site):
     record, before = Record(site.out), timeless(site.page())
 
     def stripped(problem):
-        parts = [
-            replace(p, exact="", answer="", table=(), working=(), outcomes="", step=None, options=unmarked(p.options))
-            for p in problem.parts
-        ]
+        parts = [part.as_asked() for part in problem.parts]
         return replace(problem, parts=tuple(parts), steps={}, notes={}, meaning=(), trap=(), case="", draws=())
 
-    def unmarked(options):
-        return tuple(type(option)(option.letter, option.text) for option in options)
-
-    sheets = [tuple(map(stripped, problems)) for _, problems in record.sheets()]
+    sheets = [tuple(map(stripped, problems)) for _, problems in sheets_of(record)]
     lines = [replace(record.header, seed="another"), *sheets]
     record.path.write_bytes(b"".join(encode_line(number, line) for number, line in enumerate(lines)))
     assert timeless(site.page()) == before

@@ -11,7 +11,7 @@ from quizgen.authoring.quantity import Quantity
 from quizgen.authoring.questions import ChoiceQuestion, NumberQuestion, Question
 from quizgen.errors import TemplateError
 from quizgen.problem.formula import COMPARISONS, Tree, branches, evaluate
-from quizgen.problem.model import Band, Block, Option, Part, Problem
+from quizgen.problem.model import Band, Block, ChoicePart, NumberPart, Option, Part, Problem, options_of
 from quizgen.problem.numbers import UNDEFINED, Number, decimal_text
 from quizgen.problem.windows import Window
 
@@ -55,14 +55,14 @@ class _Finisher:
                 self._keep_compared_values_apart(question.by.formulas[0])
 
         statement, draft.questions[0].lead = tuple(draft.questions[0].lead), []
-        parts = []
+        parts: list[Part] = []
         for position, question in enumerate(draft.questions):
             if isinstance(question, NumberQuestion):
                 parts.append(_number_part(ascii_lowercase[position], question, tables[position]))
             elif isinstance(question, ChoiceQuestion):
                 parts.append(self._choice_part(ascii_lowercase[position], question))
-        named = {note for part in parts for band in part.table for note in band.notes}
-        named.update(mistake for part in parts for option in part.options for mistake in option.mistakes)
+        named = {note for table in tables.values() for band in table for note in band.notes}
+        named.update(mistake for part in parts for option in options_of(part) for mistake in option.mistakes)
         return Problem(
             template=template,
             source=source,
@@ -117,7 +117,7 @@ class _Finisher:
             return self._accepted(quantity)
         return [(value, value)]
 
-    def _choice_part(self, letter: str, question: ChoiceQuestion) -> Part:
+    def _choice_part(self, letter: str, question: ChoiceQuestion) -> ChoicePart:
         right = question.right()
         options = []
         for place, position in enumerate(question.order):
@@ -128,10 +128,10 @@ class _Finisher:
             options.append(Option(ascii_lowercase[place], option.text, is_right, option.reason, tuple(mistakes)))
         answer = ", ".join(option.letter for option in options if option.right)
         outcomes = "".join(ascii_lowercase[question.order.index(i)] for i in range(len(options)))
-        return Part(
+        return ChoicePart(
             letter=letter,
             prompt=question.prompt,
-            kind="multi" if question.several else "choice",
+            several=question.several,
             points=str(question.points),
             exact=answer,
             answer=answer,
@@ -143,14 +143,14 @@ class _Finisher:
         )
 
 
-def _number_part(letter: str, question: NumberQuestion, table: tuple[Band, ...]) -> Part:
+def _number_part(letter: str, question: NumberQuestion, table: tuple[Band, ...]) -> NumberPart:
     quantity = question.quantity
     if quantity.value is None:
         key = answer = UNDEFINED
     else:
         key = str(quantity.value if quantity.irrational is None else quantity.irrational)
         answer = decimal_text(quantity.value, quantity.places)
-    return Part(
+    return NumberPart(
         letter=letter,
         prompt=question.prompt,
         kind=quantity.kind,

@@ -43,13 +43,10 @@ def preview(template: str, **options: Any) -> None:
 
 
 def _marking(problem: "Problem", part: "Part") -> str:
-    from quizgen.problem.numbers import UNDEFINED, Number, decimal_text
+    from quizgen.marking.kinds import rules_of
     from quizgen.problem.plain import plain_text
 
-    wrong = [(option.letter, option.mistakes) for option in part.options]
-    for band in (band for band in part.table if band.verdict == "incorrect"):
-        middle = band.low and band.high and decimal_text((Number(band.low) + Number(band.high)) / 2, part.places)
-        wrong.append((middle or UNDEFINED, band.notes))
+    wrong = rules_of(part).known_mistakes()
     lines = [
         click.style(f"    Key: {part.answer}", fg="green")
         + f" (exactly {part.exact[:60]})" * (part.exact != part.answer)

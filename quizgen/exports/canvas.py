@@ -22,8 +22,7 @@ from quizgen.exports.spellings import spellings, values_in
 from quizgen.pages.dialects import INLINE_STYLES, Dialect
 from quizgen.pages.environment import layout
 from quizgen.pages.markup import mathjax_tex
-from quizgen.pages.wording import as_shown
-from quizgen.problem.model import Band, Block, Part, Problem, Table, total_points
+from quizgen.problem.model import Band, Block, ChoicePart, NumberPart, Problem, Table, total_points
 from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, short_decimal
 from quizgen.words import listed
 from quizgen.zips import add_file
@@ -93,6 +92,7 @@ def _question(variant: Variant, decimal_mark: str | None) -> _Question:
     mistakes = [
         (part, values, variant.band_feedback(band))
         for part in problem.parts
+        if isinstance(part, NumberPart)
         for band in part.table
         if band.verdict == "incorrect" and (values := _values_text(part, band))
     ]
@@ -128,11 +128,11 @@ def _shortened(block: Block) -> Block:
     return block
 
 
-def _values_text(part: Part, band: Band) -> str:
+def _values_text(part: NumberPart, band: Band) -> str:
     """Nothing, if a mistake in a whole-number part gives no whole number."""
     if band.low is None:
         return UNDEFINED
-    values = [as_shown(decimal_text(value, part.places), part) for value in values_in(band, part.places)]
+    values = [part.shown(decimal_text(value, part.places)) for value in values_in(band, part.places)]
     return f"{values[0]} to {values[-1]}" if len(values) > 2 else " or ".join(values)
 
 
@@ -145,7 +145,7 @@ def _changes(problems: tuple[Problem, ...], variants_each: int) -> list[str]:
     if uneven := [n for n, problem in enumerate(problems, 1) if len({part.points for part in problem.parts}) > 1]:
         which = f"problem{'s' * (len(uneven) > 1)} {listed(uneven)}"
         notes.append(f"Canvas shares a problem's points equally among its parts, which changes the weights in {which}.")
-    if any(part.kind == "multi" for problem in problems for part in problem.parts):
+    if any(isinstance(part, ChoicePart) and part.several for problem in problems for part in problem.parts):
         notes.append('A "choose all that apply" part earns all its points or none.')
     if (questions := variants_each * len(problems)) >= _MANY_QUESTIONS:
         notes.append(f"Canvas may be slow with {questions:,} questions in one quiz. --variants 30 is usually plenty.")

@@ -4,11 +4,12 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 from math import gcd, lcm
+from typing import assert_never
 
 from quizgen.errors import QuizgenError
 from quizgen.exports.lms_html import phrase_html, user_html
 from quizgen.marking.feedback import band_feedback, option_feedback
-from quizgen.problem.model import Part, Problem
+from quizgen.problem.model import ChoicePart, NumberPart, Part, Problem
 from quizgen.problem.numbers import UNDEFINED, Number
 from quizgen.problem.plain import plain_text
 from quizgen.problem.windows import find_band, units_within
@@ -46,20 +47,28 @@ def weights(number: int, problem: Problem) -> list[int]:
 
 
 def gap(label: str, part: Part, weight: int, notes: Mapping[str, str]) -> str:
-    if not part.options:
-        return f"{{{weight}:NUMERICAL:{'~'.join(_numbers(label, part, notes))}}}"
+    match part:
+        case NumberPart():
+            type, alternatives = "NUMERICAL", _numbers(label, part, notes)
+        case ChoicePart():
+            type, alternatives = "MULTIRESPONSE" if part.several else "MULTICHOICE_V", _options(part, notes)
+        case _:
+            assert_never(part)
+    return f"{{{weight}:{type}:{'~'.join(alternatives)}}}"
+
+
+def _options(part: ChoicePart, notes: Mapping[str, str]) -> list[str]:
     # With no percentage but 0, Moodle takes a share off for each wrong tick, as quizgen does.
-    options = [
+    return [
         ("=" if option.right else "%0%")
         + _option(f"({option.letter}) {option.text}")
         + "#"
         + _feedback(option_feedback(option, notes))
         for option in part.options
     ]
-    return f"{{{weight}:{'MULTIRESPONSE' if part.kind == 'multi' else 'MULTICHOICE_V'}:{'~'.join(options)}}}"
 
 
-def _numbers(label: str, part: Part, notes: Mapping[str, str]) -> list[str]:
+def _numbers(label: str, part: NumberPart, notes: Mapping[str, str]) -> list[str]:
     """The first alternative that matches decides, as in a marking table. Moodle shows the very first as the key."""
     if part.may_be_undefined and (band := find_band(part.table, Number(UNDEFINED_CODE))) and band.verdict == "correct":
         raise QuizgenError(

@@ -9,7 +9,7 @@ from quizgen.pages.blocks import blocks_html
 from quizgen.pages.dialects import Dialect
 from quizgen.pages.markup import inline_html, mathjax_tex
 from quizgen.pages.wording import key_text
-from quizgen.problem.model import Block, Part, Problem
+from quizgen.problem.model import Block, Part, Problem, options_of
 
 # Enough of each emoticon that Moodle has by default: among them are the (n) of sqrt(n) and the (y) of mean(y).
 EMOTICON = re.compile(r"\((?:[hny ]|heart|grr|martin)\)|:o?[()]|-(?:[()\[\]/|]|(?<=[:8Vx|]-)[DIPXop.])")
@@ -45,7 +45,7 @@ def prompt_html(label: str, prompt: str, form: str, points: str) -> str:
 
 def options_html(part: Part, *, reasons: bool) -> str:
     items = []
-    for option in part.options:
+    for option in options_of(part):
         text = phrase_html(f"({option.letter}) {option.text}")
         if reasons and option.reason:
             text += f" <em><strong>{'Yes' if option.right else 'No'}.</strong> {phrase_html(option.reason)}</em>"

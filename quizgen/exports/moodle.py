@@ -13,7 +13,7 @@ from quizgen.pages.dialects import INLINE_STYLES, Dialect
 from quizgen.pages.markup import mathjax_tex
 from quizgen.pages.wording import answer_form, part_points_text, total_points_text
 from quizgen.pages.xml_files import xml_bytes
-from quizgen.problem.model import Block, Problem, shown_blocks
+from quizgen.problem.model import Block, NumberPart, Problem, options_of, shown_blocks
 from quizgen.problem.numbers import UNDEFINED
 
 _DIALECT = Dialect(mathjax_tex, INLINE_STYLES, links="@@PLUGINFILE@@/")
@@ -39,7 +39,7 @@ def _notes(job: Job) -> list[str]:
         "In the quiz, add a random question from each category, and give it the points in the category's name.",
         "Moodle marks each part alone, so nothing is carried forward from an earlier answer.",
     ]
-    if any(part.may_be_undefined for problem in problems for part in problem.parts):
+    if any(isinstance(part, NumberPart) and part.may_be_undefined for problem in problems for part in problem.parts):
         notes.append(
             f"Moodle's number boxes take no words, so students are told to type {UNDEFINED_CODE} for undefined."
         )
@@ -74,7 +74,7 @@ def _variant(job: Job, position: int) -> bytes:
 
 
 def _question(number: int, problem: Problem, stem: str) -> str:
-    has_numbers = any(not part.options for part in problem.parts)
+    has_numbers = any(isinstance(part, NumberPart) for part in problem.parts)
     html = [outside_gaps(lms_blocks(problem.statement, stem, _DIALECT)), _NUMBER_RULE * has_numbers]
     for part, weight in zip(problem.parts, weights(number, problem), strict=True):
         form = answer_form(part).replace(f"write {UNDEFINED}", f"type {UNDEFINED_CODE} if it is {UNDEFINED}")
@@ -90,7 +90,7 @@ def _solution(problem: Problem, stem: str) -> str:
     for part in problem.parts:
         html += [
             f"<p>{phrase_html(f'**({part.letter})** {part.prompt}')}</p>\n",
-            options_html(part, reasons=True) if any(option.reason for option in part.options) else "",
+            options_html(part, reasons=True) if any(option.reason for option in options_of(part)) else "",
             working_html(part, stem, _DIALECT),
         ]
     return "".join(html) + lessons_html(problem, stem, _DIALECT)

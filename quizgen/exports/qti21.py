@@ -1,7 +1,7 @@
 """QTI 2.1: an item for each variant, and a test that draws one variant of each problem."""
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 from xml.parsers import expat
 from zipfile import ZipFile
 
@@ -12,7 +12,7 @@ from quizgen.exports.job import Job
 from quizgen.exports.packages import PNG, Variant, variants, xml_file
 from quizgen.pages.dialects import STRICT_XHTML, Dialect
 from quizgen.pages.markup import namespaced_mathml
-from quizgen.problem.model import Part
+from quizgen.problem.model import ChoicePart, NumberPart, Part
 from quizgen.problem.numbers import Number
 from quizgen.zips import add_file
 
@@ -55,7 +55,7 @@ def write(job: Job) -> list[str]:
         "The test deals each student a variant at random, and gives no follow-through credit.",
         "Numbers must be typed as decimals with a point: no fractions, commas or arithmetic.",
     ]
-    if any(part.may_be_undefined for part in sheet.parts):
+    if any(isinstance(part, NumberPart) and part.may_be_undefined for part in sheet.parts):
         notes.append('"Undefined" is a box to tick, beside every number that could be undefined.')
     return notes
 
@@ -86,9 +86,14 @@ def _item_xml(variant: Variant) -> bytes:
 
 def _feedback(variant: Variant, part: Part) -> dict[str, Markup]:
     """By the letter of each wrong option, or the position of each band, that has any."""
-    wrong = [option for option in part.options if not option.right and (option.mistakes or option.reason)]
-    of_bands = {str(i): variant.band_feedback(band) for i, band in enumerate(part.table) if band.notes}
-    return of_bands | {option.letter: variant.option_feedback(option) for option in wrong}
+    match part:
+        case NumberPart():
+            return {str(i): variant.band_feedback(band) for i, band in enumerate(part.table) if band.notes}
+        case ChoicePart():
+            wrong = [option for option in part.options if not option.right and (option.mistakes or option.reason)]
+            return {option.letter: variant.option_feedback(option) for option in wrong}
+        case _:
+            assert_never(part)
 
 
 def _double(exact: str | Number) -> str:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import permutations
+from typing import assert_never
 
 from quizgen.marking.judge import Marker
-from quizgen.problem.model import Band, Part, Problem
+from quizgen.problem.model import Band, ChoicePart, NumberPart, Part, Problem
 from quizgen.problem.numbers import UNDEFINED, Number, cut_off, decimal_text, power_of_ten, rounded
 from quizgen.problem.plain import plain_text
 from quizgen.problem.windows import find_band, units_within
@@ -22,12 +23,15 @@ _SWAP_MARKS = str.maketrans(".,", ",.")
 
 def spellings(problem: Problem, part: Part, decimal_mark: str | None) -> list[str]:
     """In lower case, with the key first."""
-    if part.options:
-        found = _choice_spellings(problem, part)
-    elif part.step and (key := problem.steps[part.step].value) is not None:
-        found = _with_minus_signs(_number_spellings(part, Number(key), decimal_mark))
-    else:
-        found = iter([UNDEFINED, f"{UNDEFINED}.", "not defined"])
+    match part:
+        case NumberPart() if part.step and (key := problem.steps[part.step].value) is not None:
+            found = _with_minus_signs(_number_spellings(part, Number(key), decimal_mark))
+        case NumberPart():
+            found = iter([UNDEFINED, f"{UNDEFINED}.", "not defined"])
+        case ChoicePart():
+            found = _choice_spellings(problem, part)
+        case _:
+            assert_never(part)
     return list(dict.fromkeys(found))
 
 
@@ -42,7 +46,7 @@ def values_in(band: Band, places: int) -> list[Number]:
     return [units / power_of_ten(places) for units in range(first + -first % step, last + 1, step)]
 
 
-def _number_spellings(part: Part, key: Number, decimal_mark: str | None) -> Iterator[str]:
+def _number_spellings(part: NumberPart, key: Number, decimal_mark: str | None) -> Iterator[str]:
     for decimal in _decimals(part, key):
         sign, digits = "-" * decimal.startswith("-"), decimal.lstrip("-")
         whole, point, fraction = digits.partition(".")
@@ -64,7 +68,7 @@ def _number_spellings(part: Part, key: Number, decimal_mark: str | None) -> Iter
             yield f"{decimal_text(value * 100, part.places - 2)}%".replace(".", decimal_mark or ".")
 
 
-def _decimals(part: Part, key: Number) -> Iterator[str]:
+def _decimals(part: NumberPart, key: Number) -> Iterator[str]:
     """All that is accepted to the asked places and to one more; then the key to as many as a calculator shows."""
     yield part.answer
     for places in (part.places, part.places + 1):
@@ -85,7 +89,7 @@ def _decimals(part: Part, key: Number) -> Iterator[str]:
             yield decimal_text(cut_off(key, places), places)
 
 
-def _accepted(part: Part, places: int) -> list[Number]:
+def _accepted(part: NumberPart, places: int) -> list[Number]:
     right = [band for band in part.table if band.verdict == "correct"]
     return [value for band in right for value in values_in(band, places) if find_band(part.table, value) in right]
 
@@ -95,7 +99,7 @@ def _with_minus_signs(texts: Iterator[str]) -> Iterator[str]:
         yield from (text, text.replace("-", "−"))
 
 
-def _choice_spellings(problem: Problem, part: Part) -> Iterator[str]:
+def _choice_spellings(problem: Problem, part: ChoicePart) -> Iterator[str]:
     right = [option for option in part.options if option.right]
     letters = [option.letter for option in right]
     if len(right) > 1:

@@ -3,8 +3,8 @@
 from quizgen.exports.typst_blocks import array, blocks, markup
 from quizgen.exports.typst_maths import string
 from quizgen.pages.sheets import Sheet
-from quizgen.pages.wording import answer_form, as_shown, key_text, part_points_text, total_points_text
-from quizgen.problem.model import Figure, Option, Part, Table, labelled_parts
+from quizgen.pages.wording import answer_form, key_text, part_points_text, total_points_text
+from quizgen.problem.model import Figure, Option, Part, Table, labelled_parts, options_of
 
 _LONGEST_KEPT_WHOLE = 1500  # characters of source: a worked part as short as this is not split between pages
 
@@ -33,7 +33,7 @@ def sheet_source(sheet: Sheet, *, solution: bool) -> str:
 
 def key_source(sheet: Sheet) -> str:
     answers = [
-        f"({string(label)}, {string(as_shown(part.answer, part))})" for label, _, part in labelled_parts(sheet.problems)
+        f"({string(label)}, {string(part.shown(part.answer))})" for label, _, part in labelled_parts(sheet.problems)
     ]
     return f"#key({string(sheet.name)}, {string(sheet.student)}, {array(answers)})\n"
 
@@ -44,7 +44,7 @@ def key_pages(keys: list[str]) -> str:
 
 def _part(label: str, part: Part, stem: str, solution: bool) -> str:
     form = string(f"{answer_form(part)} · {part_points_text(part)}")
-    options = array([_option(option, solution) for option in part.options])
+    options = array([_option(option, solution) for option in options_of(part)])
     asked = f"{string(label)}, {markup(part.prompt)}, {form}, {options}"
     if solution:
         worked = f"{asked}, {blocks(part.working, stem)}, {markup(key_text(part))}"

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from quizgen.grading.ledger import Outcome
 from quizgen.marking.marks import Mark, MarkedSheet
 from quizgen.marking.printed import BRACKETED
-from quizgen.problem.model import Part, Problem, labelled_parts
+from quizgen.problem.model import NumberPart, Problem, labelled_parts
 from quizgen.problem.numbers import Number
 from quizgen.problem.windows import find_band
 from quizgen.report.review import ReviewItem
@@ -40,20 +40,21 @@ class Trace(NamedTuple):
 def traces(sheet: MarkedSheet, problems: tuple[Problem, ...]) -> list[Trace]:
     found = []
     for mark, (_, _, part) in zip(sheet.marks, labelled_parts(problems), strict=True):
-        if (value := mark.judgement.value) is None or not mark.out_of or mark.by_hand:
+        value = mark.judgement.value
+        if not isinstance(part, NumberPart) or value is None or not mark.out_of or mark.by_hand:
             continue
         if trace := _of_wrong(mark, part, value) if not mark.points else _of_right(mark, part):
             found.append(Trace(sheet.student.id, mark.part, mark.typed, trace))
     return found
 
 
-def _of_right(mark: Mark, part: Part) -> Literal["whole", "brackets"] | None:
+def _of_right(mark: Mark, part: NumberPart) -> Literal["whole", "brackets"] | None:
     if mark.judgement.doubt and re.fullmatch(BRACKETED, mark.typed.strip()):
         return "brackets"
     return None if part.kind == "integer" else "whole"
 
 
-def _of_wrong(mark: Mark, part: Part, value: Number) -> Literal["shortened", "date", "point", "percent"] | None:
+def _of_wrong(mark: Mark, part: NumberPart, value: Number) -> Literal["shortened", "date", "point", "percent"] | None:
     key = part.table[0]
     if mark.judgement.verdict != "incorrect" or key.low is None or key.high is None:
         return None
@@ -80,7 +81,7 @@ def _fractions_of_day(number: int) -> list[Number]:
     return [Number(day.month, day.day), Number(day.day, day.month), Number(day.month, day.year % 100 or 100)]
 
 
-def _is_right(part: Part, value: Number) -> bool:
+def _is_right(part: NumberPart, value: Number) -> bool:
     band = find_band(part.table, value)
     return band is not None and band.verdict == "correct"
 

@@ -12,7 +12,7 @@ import msgspec
 from quizgen.classfiles.labels import part_label
 from quizgen.classfiles.students import Directory, identity
 from quizgen.errors import QuizgenError
-from quizgen.problem.model import Data, labelled_parts
+from quizgen.problem.model import Data, labelled_parts, options_of
 from quizgen.problem.numbers import Number, exact, rounded, short_decimal
 from quizgen.sets.record import Record
 from quizgen.sets.settings import read_settings
@@ -229,7 +229,7 @@ class _Reader:
         label, answer = self._label(accept.part), _text(accept.answer)
         if accept.student is None and answer is None:
             raise self._error("say whose answer, or which answer, to accept. Add student or answer.")
-        if accept.student is None and self.parts[label].options and not re.search(r"\w{3}", answer or ""):
+        if accept.student is None and options_of(self.parts[label]) and not re.search(r"\w{3}", answer or ""):
             raise self._error("a letter means different options on different sheets. Give the option's text.")
         student = None if accept.student is None else self._id(accept.student)
         return AboutAnswer(self.where, label, student, answer, None, accept.reason)

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from quizgen.classfiles.students import Student
 from quizgen.grading.overrides import AboutAnswer, Overrides
-from quizgen.marking.judge import Judgement, Marker
+from quizgen.marking.judge import Marker
+from quizgen.marking.judgement import Judgement
 from quizgen.marking.marks import Mark, MarkedSheet
 from quizgen.problem.decimal_comma import comma_markdown
 from quizgen.problem.model import Part, Problem

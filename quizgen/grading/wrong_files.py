@@ -9,7 +9,7 @@ from quizgen.grading.history import Version
 from quizgen.grading.ledger import Ledger
 from quizgen.grading.resaving import same_answer
 from quizgen.marking.reader import Unreadable, is_blank, read_number
-from quizgen.problem.model import Part, labelled_parts
+from quizgen.problem.model import NumberPart, labelled_parts
 from quizgen.problem.numbers import Number
 from quizgen.problem.windows import find_band
 from quizgen.sets.record import Record
@@ -64,7 +64,9 @@ def refuse_another_set(version: Version, record: Record) -> None:
         for label, typed in answers[position].items():
             # Counts are often alike on all sheets, and one value written everywhere is a guess, not a calculation.
             part, others = sheet[label], other[label]
-            is_telling = part.kind in ("number", "proportion") and part.answer != others.answer
+            if not (isinstance(part, NumberPart) and isinstance(others, NumberPart)):
+                continue
+            is_telling = part.kind != "integer" and part.answer != others.answer
             if is_telling and (value := _value(typed, record)) is not None and value not in numbers:
                 numbers.add(value)
                 own += _fits(part, value)
@@ -84,5 +86,5 @@ def _value(typed: str, record: Record) -> Number | None:
         return None
 
 
-def _fits(part: Part, value: Number) -> bool:
+def _fits(part: NumberPart, value: Number) -> bool:
     return find_band(part.table, value) is not None

@@ -7,7 +7,7 @@ answers that it rests on must show it.
 from quizgen.marking.follow_through import Route, Working, is_possible
 from quizgen.marking.slips import is_slip
 from quizgen.problem.formula import evaluate
-from quizgen.problem.model import Part
+from quizgen.problem.model import NumberPart, Part
 from quizgen.problem.numbers import ONE, Number, decimal_text, rounded
 from quizgen.problem.windows import half_unit
 
@@ -24,10 +24,10 @@ def is_impossible(working: Working, route: Route) -> bool:
 def shows_work(working: Working, part: Part, route: Route) -> bool:
     if all(_is_traced(working, name) or _is_lone_error(working, name) for name in route.used):
         return True
-    return not part.options and _needs_the_sheet(working, part, route)
+    return isinstance(part, NumberPart) and _needs_the_sheet(working, part, route)
 
 
-def _needs_the_sheet(working: Working, part: Part, route: Route) -> bool:
+def _needs_the_sheet(working: Working, part: NumberPart, route: Route) -> bool:
     """Whether a small change in some given number would change the answer, with the student's answers held."""
     held = [*route.used, *[name for name, answer in working.earlier.items() if answer.correct]]
     result = evaluate(route.formula, working.rework(held))
@@ -42,7 +42,7 @@ def _needs_the_sheet(working: Working, part: Part, route: Route) -> bool:
     return False
 
 
-def _telling_givens(working: Working, part: Part) -> list[str]:
+def _telling_givens(working: Working, part: NumberPart) -> list[str]:
     """A count of one digit is the same on many sheets, so it tells only in a count, or beside other signs of work."""
     has_begun = part.kind == "integer" or any(
         not _is_one_digit(answer.value) and (answer.correct or _is_slip(working, name))
@@ -61,16 +61,16 @@ def _is_traced(working: Working, name: str) -> bool:
     answer = working.earlier[name]
     if answer.correct or answer.carried:
         return True
-    if answer.value is None or answer.part.options:
+    if answer.value is None or not answer.is_number:
         return answer.value is not None
     if answer.diagnosed and (answer.value.denominator > 1 or _digits(answer.value, 0) >= _TELLING_DIGITS):
         return True
-    return _digits(working.key(name) or ONE, answer.part.places) >= _TELLING_DIGITS and _is_slip(working, name)
+    return _digits(working.key(name) or ONE, answer.places) >= _TELLING_DIGITS and _is_slip(working, name)
 
 
 def _is_lone_error(working: Working, name: str) -> bool:
     """Where the other numbers come from this sheet, one that is short, or only of about the right size, does too."""
-    others = [n for n, a in working.earlier.items() if n != name and a.value is not None and not a.part.options]
+    others = [n for n, a in working.earlier.items() if n != name and a.value is not None and a.is_number]
     if not others or not all(working.earlier[other].diagnosed or _is_traced(working, other) for other in others):
         return False
     answer, key = working.earlier[name], working.key(name)
@@ -80,7 +80,7 @@ def _is_lone_error(working: Working, name: str) -> bool:
 
 def _is_slip(working: Working, name: str) -> bool:
     answer, key = working.earlier[name], working.key(name)
-    return answer.value is not None and key is not None and is_slip(answer.value, key, answer.part.places)
+    return answer.value is not None and key is not None and is_slip(answer.value, key, answer.places)
 
 
 def _digits(value: Number, places: int) -> int:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from quizgen.problem.early_rounding import early_roundings
 from quizgen.problem.formula import Tree, evaluate, names_in
-from quizgen.problem.model import Part, Step
+from quizgen.problem.model import NumberPart, Part, Step
 from quizgen.problem.numbers import ONE, ZERO, Number, rounded
 from quizgen.problem.windows import half_unit, window
 
@@ -28,6 +28,14 @@ class Earlier:
     carried: bool = False
     diagnosed: bool = False  # it is a known mistake, or the right number written wrongly
 
+    @property
+    def is_number(self) -> bool:
+        return isinstance(self.part, NumberPart)
+
+    @property
+    def places(self) -> int:
+        return self.part.places if isinstance(self.part, NumberPart) else 0
+
 
 class Route(NamedTuple):
     """One way in which an answer follows: by this formula, from the answers to these steps."""
@@ -43,7 +51,7 @@ class Working:
         self.steps = steps
         self.earlier: dict[str, Earlier] = {}
 
-    def routes_to_number(self, part: Part, name: str, typed: Number) -> Iterator[Route]:
+    def routes_to_number(self, part: NumberPart, name: str, typed: Number) -> Iterator[Route]:
         """Those from right answers come first, and then those from the fewest answers."""
         step = self.steps[name]
         for used in self._ways(name):
@@ -79,8 +87,7 @@ class Working:
     def _is_the_key(self, name: str) -> bool:
         """An answer can be accepted and yet be a unit off, which is enough to break a tie."""
         answer, key = self.earlier[name], self.key(name)
-        places = answer.part.places
-        return answer.correct and rounded(answer.value or ZERO, places) == rounded(key or ZERO, places)
+        return answer.correct and rounded(answer.value or ZERO, answer.places) == rounded(key or ZERO, answer.places)
 
     def _sources(self, name: str, *, nearest: bool = False) -> list[str]:
         """The earlier parts' steps that this one rests on, in the order of the working."""
@@ -138,8 +145,9 @@ class Working:
 def _slack(answer: Earlier) -> Number | None:
     """How far the value in the student's calculator may lie from the rounded one that they wrote."""
     part, value = answer.part, answer.value
-    is_rounded = part.kind in ("number", "proportion") and value is not None and value == rounded(value, part.places)
-    return half_unit(part.places) if is_rounded else None
+    if isinstance(part, NumberPart) and part.kind != "integer" and value is not None:
+        return half_unit(part.places) if value == rounded(value, part.places) else None
+    return None
 
 
 def is_possible(step: Step, value: Number | None, *, derived: bool) -> bool:

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from quizgen.classfiles.students import Student
-from quizgen.marking.judge import Judgement, Verdict
+from quizgen.marking.judgement import Judgement, Verdict
 from quizgen.problem.numbers import Number, short_decimal
 
 

@@ -1,6 +1,6 @@
 """Wrong answers that are the right one, written wrongly."""
 
-from quizgen.problem.model import Part
+from quizgen.problem.model import NumberPart
 from quizgen.problem.numbers import Number, rounded
 from quizgen.problem.windows import find_band
 
@@ -11,7 +11,7 @@ HINTS = {
 }
 
 
-def near_miss(part: Part, value: Number | None) -> str:
+def near_miss(part: NumberPart, value: Number | None) -> str:
     """The key of the hint that fits a wrong answer, or nothing."""
     key = part.table[0]
     if not value or key.low is None or key.high is None:
@@ -27,6 +27,6 @@ def near_miss(part: Part, value: Number | None) -> str:
     return ""
 
 
-def _is_accepted(part: Part, value: Number) -> bool:
+def _is_accepted(part: NumberPart, value: Number) -> bool:
     band = find_band(part.table, value)
     return band is not None and band.verdict == "correct"

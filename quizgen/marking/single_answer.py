@@ -3,8 +3,9 @@
 from typing import get_args
 
 from quizgen.errors import QuizgenError, suggestion
-from quizgen.marking.judge import Judgement, Marker
-from quizgen.problem.model import Band, Part, Problem
+from quizgen.marking.judge import Marker
+from quizgen.marking.judgement import Judgement
+from quizgen.problem.model import Band, NumberPart, Problem
 from quizgen.problem.numbers import Exactable, NumberKind, exact, usual_places
 from quizgen.problem.windows import window
 
@@ -29,5 +30,6 @@ def check_answer(
     value = None if key is None else exact(key)
     places = usual_places(kind, value) if places is None else places
     low, high = (None, None) if value is None else map(str, window(value, kind, places))
-    part = Part("a", "", kind, "1", "", "", places=places, table=(Band(low, high, "correct"),))
+    table = (Band(low, high, "correct"),)
+    part = NumberPart(letter="a", prompt="", points="1", exact="", answer="", kind=kind, places=places, table=table)
     return _MARKERS[decimal_mark].judge(part, typed)

@@ -9,7 +9,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from quizgen.marking.pasted import cleaned
-from quizgen.problem.model import Part, Problem, Table, Text, shown_blocks
+from quizgen.problem.model import NumberPart, Problem, Table, Text, shown_blocks
 from quizgen.problem.plain import INLINE_MATH, plain_text
 
 _COMMON_NOUNS = """
@@ -42,7 +42,7 @@ _WHERE_A_UNIT_STANDS = r"(?=(?:\d |\bin |how many |number of |\bper |[(/])(°?[^
 
 class Asked(Struct, frozen=True, gc=False):
     problem: Problem
-    part: Part
+    part: NumberPart
 
 
 def is_unit(words: str, asked: Asked | None) -> bool:

@@ -16,7 +16,7 @@ from quizgen.owndata.software import differences
 from quizgen.owndata.solution_code import solution_code
 from quizgen.owndata.source import MOST_ROWS_ISSUED, Source
 from quizgen.pages.markup import literal_markdown
-from quizgen.problem.model import Problem, Table, Text
+from quizgen.problem.model import NumberPart, Problem, Table, Text
 from quizgen.problem.numbers import Number
 from quizgen.topic.statistics import (
     ADJUSTED_R2_IDEA,
@@ -254,7 +254,7 @@ def _ask_for_sums(p: Draft, fits: list[Fitted], n: Quantity) -> list[Model]:
 def _set_places(p: Draft, adjs: list[Quantity], issued: Problem | None) -> None:
     """Enough for right answers to show which value is the highest."""
     if issued:
-        asked = {part.step: part.places for part in issued.parts}
+        asked = {part.step: part.places for part in issued.parts if isinstance(part, NumberPart)}
         for adj in adjs:
             adj.places = asked[adj.name]
     elif p.case != "transformed-response" and len(values := sorted({adj.number for adj in adjs})) > 1:

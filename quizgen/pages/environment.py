@@ -6,12 +6,13 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template, select_autoescape
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from quizgen.pages import wording
 from quizgen.pages.blocks import blocks_html, blocks_markdown
 from quizgen.pages.instructions import instructions_html, instructions_markdown
 from quizgen.pages.markup import inline_html, portable_markdown, readable_literal
-from quizgen.problem.model import Option, Part
+from quizgen.problem.model import ChoicePart, NumberPart, Part, options_of
 from quizgen.problem.numbers import short_decimal
 from quizgen.words import counted
 
@@ -41,10 +42,14 @@ def _environment() -> Environment:
         instructions_html=lambda text: Markup(instructions_html(text)),
         answer_form=wording.answer_form,
         key_text=wording.key_text,
+        options=options_of,
         decimal=short_decimal,
         score=wording.score_text,
         points=wording.part_points_text,
         total_points=wording.total_points_text,
+    )
+    environment.tests.update(
+        number_part=lambda part: isinstance(part, NumberPart), choice_part=lambda part: isinstance(part, ChoicePart)
     )
     environment.globals.update(
         verdict_words=wording.VERDICT_WORDS,
@@ -60,16 +65,18 @@ def _environment() -> Environment:
 
 def _answer_fields(label: str, part: Part) -> Markup:
     """Only what is asked is passed on, so no key can reach a sheet."""
-    return _question("answer_fields", label, _asked(part, tuple([Option(o.letter, o.text) for o in part.options])))
+    return _question("answer_fields", label, _asked(part))
 
 
 def _solved_question(label: str, part: Part) -> Markup:
-    return _question("solved_question", label, _asked(part, part.options))
+    asked = _asked(part)
+    if isinstance(asked, ChoicePart):
+        asked = replace(asked, options=options_of(part))
+    return _question("solved_question", label, asked)
 
 
-def _asked(part: Part, options: tuple[Option, ...]) -> Part:
-    asked = part.prompt, part.kind, part.points, "", "", None, part.places, part.may_be_undefined
-    return Part("", *asked, options=options, decimal_mark=part.decimal_mark)
+def _asked(part: Part) -> Part:
+    return replace(part.as_asked(), lead=())
 
 
 @lru_cache(maxsize=4096)

@@ -7,7 +7,7 @@ from textwrap import fill, wrap
 from unicodedata import combining
 
 from quizgen.pages.wording import answer_form
-from quizgen.problem.model import Block, Equation, Figure, Part, Table
+from quizgen.problem.model import Block, Equation, Figure, Part, Table, options_of
 from quizgen.problem.plain import plain_text
 
 WIDTH = 78
@@ -42,7 +42,7 @@ def markdown_text(markdown: str) -> str:
 
 def question_text(label: str, part: Part) -> str:
     lines = [wrapped(f"{label}. {plain_text(part.prompt)} ({answer_form(part)})", "", "    ")]
-    lines += [wrapped(f"{option.letter}) {plain_text(option.text)}", "    ", "       ") for option in part.options]
+    lines += [wrapped(f"{option.letter}) {plain_text(option.text)}", "    ", "       ") for option in options_of(part)]
     return "\n".join(lines)
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import cache
 
+from quizgen.marking.kinds import rules_of
 from quizgen.marking.marks import MarkedSheet
 from quizgen.problem.model import Part, total_points
 from quizgen.problem.numbers import Number, short_decimal
-from quizgen.words import counted
 
 VERDICT_COLOURS = {"correct": "green", "carried": "cyan", "incorrect": "red", "unreadable": "yellow"}
 VERDICT_WORDS = {
@@ -37,28 +37,12 @@ def answer_rule(decimal_mark: str | None, *, carries: bool, letters: bool = True
 
 
 def answer_form(part: Part) -> str:
-    if part.options:
-        return "choose all that apply" if part.kind == "multi" else "choose one"
-    form = "a whole number" if part.kind == "integer" else _rounding(part)
-    return f"{form}, or write undefined" if part.may_be_undefined else form
-
-
-def as_shown(number: str, part: Part) -> str:
-    return number.replace("-", "−").replace(".", part.decimal_mark)
+    return rules_of(part).answer_form()
 
 
 def key_text(part: Part) -> str:
     """The right answer as Markdown, which says so if it is rounded."""
-    if part.options:
-        return "; ".join([f"({option.letter}) {option.text.rstrip('.')}" for option in part.options if option.right])
-    text = as_shown(part.answer, part)
-    if part.exact == part.answer or part.exact == str(Number(part.answer)):
-        return text
-    return f"{text}, to {_rounding(part)}"
-
-
-def _rounding(part: Part) -> str:
-    return counted(part.places, "decimal place") if part.places else "the nearest whole number"
+    return rules_of(part).key_text()
 
 
 @cache

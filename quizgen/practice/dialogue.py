@@ -6,11 +6,11 @@ from contextlib import suppress
 
 import click
 
-from quizgen.marking.judge import Judgement
+from quizgen.marking.judgement import Judgement
 from quizgen.pages.terminal import WIDTH, blocks_text, markdown_text, question_text, wrapped
 from quizgen.pages.wording import VERDICT_COLOURS, VERDICT_WORDS, key_text
 from quizgen.practice.session import Attempt, Result, Session
-from quizgen.problem.model import Block, Part, Text
+from quizgen.problem.model import Block, Part, Text, options_of
 from quizgen.problem.plain import plain_text
 from quizgen.words import counted
 
@@ -63,11 +63,11 @@ def _work_through(number: int, attempt: Attempt) -> None:
 
 def _ask(attempt: Attempt, part: Part) -> bool:
     """Stay on a part until it is settled. False if the student leaves the problem."""
-    question = click.style(question_text(part.letter, part), bold=not part.options)
+    question = click.style(question_text(part.letter, part), bold=not options_of(part))
     click.echo(f"\n{question}")
     while part.letter not in attempt.results:
         typed = _typed("Answer")
-        is_option = any(option.letter == typed.lower() for option in part.options)
+        is_option = any(option.letter == typed.lower() for option in options_of(part))
         match None if is_option else _command(typed):
             case "quit":
                 raise click.Abort
@@ -122,7 +122,7 @@ def _show_verdict(judgement: Judgement) -> None:
 def _show_solution(part: Part) -> None:
     reasons = [
         f"- ({option.letter}) {'Yes' if option.right else 'No'}. {option.reason}"
-        for option in part.options
+        for option in options_of(part)
         if option.reason
     ]
     _say([*part.working, *[Text("\n".join(reasons))] * bool(reasons)])

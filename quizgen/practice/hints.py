@@ -3,13 +3,14 @@
 import re
 from collections.abc import Collection, Sequence
 from itertools import accumulate
+from typing import assert_never
 
 from quizgen.authoring.quantity import Quantity
 from quizgen.authoring.template import Drawn
 from quizgen.authoring.typeset import formula_tex, symbol_for
 from quizgen.practice.notation import USUAL, Notation, introduced_by, symbols_in
 from quizgen.problem.formula import COMPARISONS, Tree, branches
-from quizgen.problem.model import Block, Equation, Part, Problem, Table, Text
+from quizgen.problem.model import Block, ChoicePart, Equation, NumberPart, Part, Problem, Table, Text, options_of
 from quizgen.problem.numbers import Number, decimal_text, exact
 from quizgen.problem.windows import find_band
 from quizgen.words import listed
@@ -59,7 +60,7 @@ class _Hint:
             self._say_first([opening for opening in reversed(_openings(block)) if opening in general])
         self._give_method()
         if not self.blocks:
-            self._say_first(self._option_clues() if self.part.options else self._number_clues())
+            self._say_first(self._clues())
             self._give_method()  # the clue may have introduced its symbols
         if self.legend:
             meanings = [f"${symbol}$ is {meaning}" for symbol, meaning in self.legend.items()]
@@ -76,7 +77,7 @@ class _Hint:
         if not self.part.step:
             return
         asked = self.quantities[self.part.step]
-        if not self.part.options:
+        if isinstance(self.part, NumberPart):
             steps = self._steps_to(asked)
             lines = [Equation((f"{step.symbol} = {self._in_symbols(step.formulas[0])}",)) for step in steps]
             defined = symbols_in(" ".join(f"${step.symbol}$" for step in steps))
@@ -98,19 +99,28 @@ class _Hint:
     def _in_symbols(self, tree: Tree) -> str:
         return formula_tex(tree, lambda name: self.quantities[name].symbol)
 
-    def _option_clues(self) -> list[str]:
-        wrong = [option.letter for option in self.part.options if not option.right]
-        if self.part.kind == "multi":
-            right = len(self.part.options) - len(wrong)
+    def _clues(self) -> list[str]:
+        match self.part:
+            case NumberPart():
+                return self._number_clues(self.part)
+            case ChoicePart():
+                return self._option_clues(self.part)
+            case _:
+                assert_never(self.part)
+
+    def _option_clues(self, part: ChoicePart) -> list[str]:
+        wrong = [option.letter for option in part.options if not option.right]
+        if part.several:
+            right = len(part.options) - len(wrong)
             return [
                 f"Exactly {right} of these {'is' if right == 1 else 'are'} right. Look for a counterexample to each."
             ]
         # Not the first wrong one, which would often point to the right one above it.
         return [f"You can rule out option ({wrong[sum(self.problem.draws) % len(wrong)]})."] if len(wrong) > 1 else []
 
-    def _number_clues(self) -> list[str]:
+    def _number_clues(self, part: NumberPart) -> list[str]:
         """The working's first sentence, and slips to avoid. For a count that sentence may settle it, so it is last."""
-        part, slips = self.part, []
+        slips = []
         own_mistakes = {name for name, _ in self.quantities[str(part.step)].mistakes}
         for band in part.table:
             if band.low and band.high and (named := [note for note in band.notes if note in own_mistakes]):
@@ -138,7 +148,7 @@ class _Hint:
 
 
 def _meaning(part: Part) -> str:
-    return " ".join(sorted(option.text for option in part.options if option.right)) or part.exact
+    return " ".join(sorted(option.text for option in options_of(part) if option.right)) or part.exact
 
 
 def _openings(block: Block) -> list[str]:
@@ -149,7 +159,7 @@ def _openings(block: Block) -> list[str]:
     return [opening for opening in openings if opening.endswith((".", "?"))]
 
 
-def _states_key(text: str, part: Part) -> bool:
+def _states_key(text: str, part: NumberPart) -> bool:
     bands = [find_band(part.table, sign * exact(number)) for number in _NUMBER.findall(text) for sign in (1, -1)]
     return part.answer in text or any(band and band.verdict == "correct" for band in bands)
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from itertools import combinations, pairwise
-from typing import Any
+from typing import Any, assert_never
 
 from quizgen.errors import QuizgenError
-from quizgen.marking.judge import Judgement, Marker
+from quizgen.marking.judge import Marker
+from quizgen.marking.judgement import Judgement
 from quizgen.marking.near_misses import HINTS, near_miss
 from quizgen.pages.markup import inline_html
-from quizgen.problem.model import Part, Problem
+from quizgen.problem.model import ChoicePart, NumberPart, Part, Problem
 from quizgen.problem.numbers import UNDEFINED, Number, rounded
 from quizgen.problem.windows import find_band
 
@@ -19,11 +20,14 @@ def lookup_tables(problem: Problem) -> list[dict[str, Any]]:
     """The tables of each part. In a list of bands, the first that holds a number decides."""
     tables: list[dict[str, Any]] = []
     for part in problem.parts:
-        if part.options:
-            choices = {"".join(ticks): _outcome(_judged(problem, part, ",".join(ticks))) for ticks in _ticks(part)}
-            tables.append({"choices": choices})
-        else:
-            tables.append({"bands": list(_bands(problem, part)), "nearMisses": _near_misses(part)})
+        match part:
+            case NumberPart():
+                tables.append({"bands": list(_bands(problem, part)), "nearMisses": _near_misses(part)})
+            case ChoicePart():
+                choices = {"".join(ticks): _outcome(_judged(problem, part, ",".join(ticks))) for ticks in _ticks(part)}
+                tables.append({"choices": choices})
+            case _:
+                assert_never(part)
     return tables
 
 
@@ -35,9 +39,9 @@ def _outcome(judgement: Judgement) -> list[str]:
     return [judgement.verdict, " ".join(judgement.mistakes), inline_html(judgement.feedback)]
 
 
-def _ticks(part: Part) -> list[tuple[str, ...]]:
+def _ticks(part: ChoicePart) -> list[tuple[str, ...]]:
     letters = [option.letter for option in part.options]
-    most = len(letters) if part.kind == "multi" else 1
+    most = len(letters) if part.several else 1
     if most > MOST_TICK_BOXES:
         raise QuizgenError(
             f"Part ({part.letter}) has {most} options to tick, and a practice page takes {MOST_TICK_BOXES}. "
@@ -46,7 +50,7 @@ def _ticks(part: Part) -> list[tuple[str, ...]]:
     return [ticks for size in range(1, most + 1) for ticks in combinations(letters, size)]
 
 
-def _bands(problem: Problem, part: Part) -> Iterator[list[str | None]]:
+def _bands(problem: Problem, part: NumberPart) -> Iterator[list[str | None]]:
     """The marking table, with the judge's words for each row."""
     for band in part.table:
         # An earlier row may cover one end of this one.
@@ -55,7 +59,7 @@ def _bands(problem: Problem, part: Part) -> Iterator[list[str | None]]:
             yield [band.low, band.high, *_outcome(_judged(problem, part, ends[0] if ends else UNDEFINED))]
 
 
-def _near_misses(part: Part) -> list[list[str]]:
+def _near_misses(part: NumberPart) -> list[list[str]]:
     """Rows like the marking table's, found by asking at and between the values where the hint can change."""
     ends = [Number(end) for band in part.table if band.verdict == "correct" for end in (band.low, band.high) if end]
     cuts = {Number(0), *[-end for end in ends], *[end * 100 for end in ends]}

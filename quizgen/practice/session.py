@@ -6,10 +6,11 @@ from itertools import count, cycle
 from typing import Literal, TypeAlias
 
 from quizgen.authoring.template import Drawn
-from quizgen.marking.judge import Judgement, Marker
+from quizgen.marking.judge import Marker
+from quizgen.marking.judgement import Judgement
 from quizgen.marking.near_misses import HINTS
 from quizgen.practice.drills import Drill, Folders, find_drills
-from quizgen.problem.model import Block, Part
+from quizgen.problem.model import Block, ChoicePart, Part
 
 Result: TypeAlias = Literal["first-try", "later", "shown", "skipped"]
 
@@ -32,7 +33,7 @@ class Attempt:
         if judgement.verdict == "incorrect":
             self.missed.add(part.letter)
             # Where two wrong methods give one value, neither is certain.
-            if part.options or len(judgement.diagnoses) == 1:
+            if isinstance(part, ChoicePart) or len(judgement.diagnoses) == 1:
                 self.mistakes |= {name: self.problem.notes.get(name) or HINTS[name] for name in judgement.diagnoses}
         elif judgement.verdict in ("correct", "carried"):
             self.results.setdefault(part.letter, "later" if part.letter in self.missed else "first-try")

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from quizgen.problem.model import Block, Equation, Figure, Option, Part, Problem, Table, Text
+from quizgen.problem.model import Block, ChoicePart, Equation, Figure, Option, Part, Problem, Table, Text
 
 _CODE_OR_ADDRESS = r"(```.*?```|~~~.*?~~~|`[^`]*`|\]\([^)]*\)|https?://\S+|<[a-z][^<>$]*>)"
 _MATHS = r"(?<!\\)(\$\$[^$]+\$\$|\$[^$]+\$)"
@@ -38,14 +38,10 @@ def comma_options(options: Iterable[Option]) -> tuple[Option, ...]:
 
 
 def _part(part: Part) -> Part:
-    return replace(
-        part,
-        prompt=comma_markdown(part.prompt),
-        options=comma_options(part.options),
-        lead=_blocks(part.lead),
-        working=_blocks(part.working),
-        decimal_mark=",",
-    )
+    if isinstance(part, ChoicePart):
+        part = replace(part, options=comma_options(part.options))
+    prompt = comma_markdown(part.prompt)
+    return replace(part, prompt=prompt, lead=_blocks(part.lead), working=_blocks(part.working), decimal_mark=",")
 
 
 def _blocks(blocks: Iterable[Block]) -> tuple[Block, ...]:

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from quizgen.problem.formula import Tree
 from quizgen.problem.numbers import Number, NumberKind
 
-Kind: TypeAlias = Literal["integer", "number", "proportion", "choice", "multi"]
+Kind: TypeAlias = Literal["integer", "number", "proportion", "choice", "multi"]  # as key.csv names a part
 Style: TypeAlias = Literal["dots", "rings", "line", "dashed", "joined"]
 
 
@@ -77,22 +78,49 @@ class Option(Data, frozen=True):
     mistakes: tuple[str, ...] = ()
 
 
-class Part(Data, frozen=True):
+class _Part(Data, frozen=True, kw_only=True):
+    """What every kind of part has."""
+
     letter: str
     prompt: str
-    kind: Kind
     points: str
     exact: str  # the key
     answer: str  # what a student would type for full marks
     step: str | None = None
-    places: int = 0
-    may_be_undefined: bool = False
-    table: tuple[Band, ...] = ()  # the first band that holds a number decides
-    options: tuple[Option, ...] = ()
-    outcomes: str = ""  # a choice with a step: the options' letters, in the order in which the step counts them
     lead: tuple[Block, ...] = ()  # shown on the sheet just before the part
     working: tuple[Block, ...] = ()
     decimal_mark: str = "."  # with which its answer and points are shown
+
+    def shown(self, number: str) -> str:
+        return number.replace("-", "−").replace(".", self.decimal_mark)
+
+
+class NumberPart(_Part, frozen=True, kw_only=True, tag="number"):
+    kind: NumberKind
+    places: int = 0
+    may_be_undefined: bool = False
+    table: tuple[Band, ...]  # the first band that holds a number decides
+
+    def as_asked(self) -> "NumberPart":
+        """Only what the student sees."""
+        return replace(self, exact="", answer="", step=None, working=(), table=())
+
+
+class ChoicePart(_Part, frozen=True, kw_only=True, tag="choice"):
+    options: tuple[Option, ...]
+    several: bool = False  # "choose all that apply"
+    outcomes: str = ""  # with a step: the options' letters, in the order in which the step counts them
+
+    @property
+    def kind(self) -> Kind:
+        return "multi" if self.several else "choice"
+
+    def as_asked(self) -> "ChoicePart":
+        options = tuple([Option(option.letter, option.text) for option in self.options])
+        return replace(self, exact="", answer="", step=None, working=(), options=options, outcomes="")
+
+
+Part: TypeAlias = NumberPart | ChoicePart
 
 
 class Problem(Data, frozen=True):
@@ -116,6 +144,11 @@ def labelled_parts(problems: tuple[Problem, ...]) -> list[tuple[str, Problem, Pa
         for number, problem in enumerate(problems, 1)
         for part in problem.parts
     ]
+
+
+def options_of(part: Part) -> tuple[Option, ...]:
+    """Those to list under its prompt."""
+    return part.options if isinstance(part, ChoicePart) else ()
 
 
 def total_points(parts: Iterable[Part]) -> Number:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import fsum, sqrt
 from statistics import correlation, fmean, quantiles
 
-from quizgen.marking.judge import Verdict
+from quizgen.marking.judgement import Verdict
 from quizgen.report.summary import Result, SheetSummary, Variant
 
 FEWEST_FOR_DISCRIMINATION = 20

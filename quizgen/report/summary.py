@@ -2,16 +2,16 @@
 
 from collections.abc import Hashable, Iterator
 from functools import lru_cache
-from typing import TypeAlias, TypeVar, cast
+from typing import TypeAlias, TypeVar, assert_never, cast
 
 from msgspec import Struct
 
 from quizgen.classfiles.students import Student
-from quizgen.marking.judge import Verdict
+from quizgen.marking.judgement import Verdict
 from quizgen.marking.marks import Mark, MarkedSheet
 from quizgen.marking.near_misses import HINTS
 from quizgen.problem.formula import Tree
-from quizgen.problem.model import Kind, Part, Problem
+from quizgen.problem.model import ChoicePart, Kind, NumberPart, Part, Problem
 from quizgen.problem.numbers import UNDEFINED, short_decimal
 
 Diagnosis: TypeAlias = tuple[str, str]  # a mistake's name and its feedback
@@ -101,12 +101,21 @@ def _variant(number: int, problem: Problem) -> Variant:
     return Variant(
         _shared(problem.title),
         _shared(problem.case),
-        _shared(tuple([Asked(f"{number}{p.letter}", p.prompt, p.kind, p.places, p.step) for p in problem.parts])),
-        tuple([None if p.options or p.answer == UNDEFINED else float(p.answer) for p in problem.parts]),
+        _shared(tuple([_asked(number, part) for part in problem.parts])),
+        tuple([_key(part) for part in problem.parts]),
         _shared(tuple(formulas)),
         tuple([step.value for step in steps.values() if not step.formulas]),
         _shared(tuple(problem.notes)),
     )
+
+
+def _asked(number: int, part: Part) -> Asked:
+    places = part.places if isinstance(part, NumberPart) else 0
+    return Asked(f"{number}{part.letter}", part.prompt, part.kind, places, part.step)
+
+
+def _key(part: Part) -> float | None:
+    return float(part.answer) if isinstance(part, NumberPart) and part.answer != UNDEFINED else None
 
 
 def _frozen(tree: Tree) -> Tree:
@@ -144,20 +153,24 @@ def _wrong_answer(problem: Problem, number: int, position: int, mark: Mark) -> W
         return _shared(tuple([(name, problem.notes[name] if name in problem.notes else HINTS[name]) for name in names]))
 
     part, judgement = problem.parts[position], mark.judgement
-    if part.options:
-        chosen = judgement.read_as.split(", ")
-        named = [described(o.mistakes) for o in part.options if o.mistakes and o.letter in chosen]
-        return WrongAnswer(number, position, None, tuple(named), tuple(map(_shared, _odd_options(part, chosen))))
-    value = float(judgement.value) if judgement.value is not None and abs(judgement.value) < _LARGEST else None
-    if judgement.diagnoses:
-        return WrongAnswer(number, position, value, (described(judgement.diagnoses),))
-    return WrongAnswer(number, position, value, (), ("Wrote “undefined”",) if judgement.value is None else ())
+    match part:
+        case NumberPart():
+            value = float(judgement.value) if judgement.value is not None and abs(judgement.value) < _LARGEST else None
+            if judgement.diagnoses:
+                return WrongAnswer(number, position, value, (described(judgement.diagnoses),))
+            return WrongAnswer(number, position, value, (), ("Wrote “undefined”",) if judgement.value is None else ())
+        case ChoicePart():
+            chosen = judgement.read_as.split(", ")
+            named = [described(o.mistakes) for o in part.options if o.mistakes and o.letter in chosen]
+            return WrongAnswer(number, position, None, tuple(named), tuple(map(_shared, _odd_options(part, chosen))))
+        case _:
+            assert_never(part)
 
 
-def _odd_options(part: Part, chosen: list[str]) -> Iterator[str]:
+def _odd_options(part: ChoicePart, chosen: list[str]) -> Iterator[str]:
     """By their text, since the letters differ from sheet to sheet."""
     for option in part.options:
         if option.letter in chosen and not option.right and not option.mistakes:
             yield f"Chose “{option.text}”"
-        elif option.letter not in chosen and option.right and part.kind == "multi":
+        elif option.letter not in chosen and option.right and part.several:
             yield f"Left out “{option.text}”"

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, assert_never
 
 from msgspec import Meta, Struct
 
 from quizgen.grading.scheme import ProblemMarker, Scheme
-from quizgen.marking.judge import Judgement, Marker
+from quizgen.marking.judge import Marker
+from quizgen.marking.judgement import Judgement
 from quizgen.marking.marks import Mark, MarkedSheet
-from quizgen.problem.model import Part, Problem
+from quizgen.problem.model import ChoicePart, NumberPart, Part, Problem
 from quizgen.sets.schedule import Schedule, has_passed
 from quizgen.sets.server_store import Attempt, Work
 from quizgen.sets.spec import ServerOptions
@@ -108,6 +109,15 @@ class Standing:
         marker = ProblemMarker(self.rules.scheme, self.student, self.number, self.problem)
         return {label: marker.mark(part, answers.get(label, "")) for label, part in self.parts.items()}
 
+    def _tries_allowed(self, part: Part) -> int:
+        match part:
+            case NumberPart():
+                return self.rules.options.attempts
+            case ChoicePart():
+                return self.rules.options.choice_attempts
+            case _:
+                assert_never(part)
+
     def _tries_left(self) -> dict[str, int]:
         """An answer makes every part before it final, so that none can be fitted to it or deduced from its feedback.
 
@@ -116,11 +126,10 @@ class Standing:
         left, is_passed = {}, False
         for label, part in reversed(self.parts.items()):
             used = self._tries_used(label)
-            allowed = self.rules.options.choice_attempts if part.options else self.rules.options.attempts
             is_right = self._was_told_right(label) or (
                 self._was_sent(label) and self.marks[label].judgement.verdict in _EARNS_POINTS
             )
-            left[label] = 0 if is_passed or is_right else max(0, allowed - used)
+            left[label] = 0 if is_passed or is_right else max(0, self._tries_allowed(part) - used)
             is_passed = is_passed or bool(used)
         return left
 
@@ -180,7 +189,7 @@ class Standing:
         mark, made = self.marks[label], self.attempts[label]
         if made and not made[-1].typed:
             return ""
-        return mark.judgement.read_as if self.parts[label].options else mark.typed
+        return mark.judgement.read_as if isinstance(self.parts[label], ChoicePart) else mark.typed
 
     def _reading(self, label: str) -> Judgement:
         """Without overrides, which would give away that an unreadable answer has been accepted."""
@@ -222,7 +231,7 @@ class Standing:
             return judgement.explanation
         if judgement.verdict != "incorrect":
             return judgement.feedback
-        if part.options:
+        if isinstance(part, ChoicePart):
             return ""  # the reason against one option often names the right one
         # "Subtract it from 1" is as good as the key, and one part's mistake is often the next part's too.
         is_harmless = self.is_finished or self.is_closed_for_all

@@ -3,6 +3,7 @@
 import mmap
 import re
 import zlib
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -16,10 +17,11 @@ from quizgen.classfiles.students import Student
 from quizgen.errors import QuizgenError
 from quizgen.problem.model import Data, Problem, labelled_parts
 from quizgen.sets.folder import SetFolder
+from quizgen.sets.record_format_1 import upgraded_problems
 from quizgen.sets.spec import SetSpec
 
 FORMAT_VERSION = 2
-_OPENING = re.compile(rb'[^\n]*?"line":(\d+)')
+_OPENING = re.compile(rb'{"line":(\d+)')
 T = TypeVar("T")
 
 
@@ -74,14 +76,14 @@ class Record:
             )
         with self.path.open("rb") as file:
             first = file.readline()
-        version = self._decode(first, _Version, 0).quizgen_set
-        if version > FORMAT_VERSION:
+        self.version = self._decode(first, _Version, 0).quizgen_set
+        if self.version > FORMAT_VERSION:
             raise QuizgenError(
-                f"{self.path}: this record has format {version}, and this quizgen reads up to {FORMAT_VERSION}. "
+                f"{self.path}: this record has format {self.version}, and this quizgen reads up to {FORMAT_VERSION}. "
                 "Upgrade quizgen."
             )
         self.header = self._content(first, Header, 0)
-        if version == 1:
+        if self.version == 1:
             self.header = msgspec.structs.replace(self.header, carried_on_trust=True)
         self.students = self.header.students
         self.last_sheet = self.problems(len(self.students) - 1)  # also proves that the file is not cut short
@@ -97,34 +99,25 @@ class Record:
         """A student's problems, as a shape that may have only some of their fields."""
         return self._content(self._find(position + 1), shape, position + 1)
 
-    def sheets(self) -> Iterator[tuple[Student, tuple[Problem, ...]]]:
-        with self.path.open("rb", buffering=1 << 20) as file:
-            file.readline()
-            for number, student in enumerate(self.students, 1):
-                yield student, self._content(file.readline(), tuple[Problem, ...], number)
-
     def _find(self, number: int) -> bytes:
         """Search by the line numbers: unlike stored offsets, they survive a change of line endings."""
         with self.path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-            # Lines are much the same length, so a guess in proportion lands on the line or beside it.
-            low, high, first, after = 0, len(data), 0, len(self.students) + 1
-            while low < high and first <= number < after:
-                guess = low + (high - low) * (2 * (number - first) + 1) // (2 * (after - first))
-                start = data.rfind(b"\n", 0, guess) + 1
-                end = data.find(b"\n", start) + 1 or len(data)
-                found = int(opening[1]) if (opening := _OPENING.match(data[start : start + 60])) else after
-                if found == number:
-                    return data[start:end]
-                low, high, first, after = (
-                    (end, high, found + 1, after) if found < number else (low, start, first, found)
-                )
-        raise self._damaged(number, "it is missing")
+
+            def next_number(offset: int) -> int:
+                opening = _OPENING.match(data, data.find(b"\n", offset) + 1)
+                return int(opening[1]) if opening else len(self.students) + 1
+
+            offset = bisect_left(range(len(data)), number, key=next_number)
+            if next_number(offset) != number:
+                raise self._damaged(number, "it is missing")
+            data.seek(data.find(b"\n", offset) + 1)
+            return data.readline()
 
     def _content(self, text: bytes, shape: type[T], number: int) -> T:
         line = self._decode(text, _Line, number)
         if line.line != number or line.crc != zlib.crc32(line.data):
             raise self._damaged(number, "it has been changed")
-        return self._decode(line.data, shape, number)
+        return self._decode(upgraded_problems(line.data) if number and self.version == 1 else line.data, shape, number)
 
     def _decode(self, text: Any, shape: type[T], number: int) -> T:
         try:

@@ -112,7 +112,4 @@ def _replayed(bank: Bank, wanted: ProblemSpec, issued: Problem) -> Problem:
 
 def _question(problem: Problem) -> object:
     """All that the student saw, apart from the title and the points."""
-    return problem.statement, [
-        (part.lead, part.prompt, part.kind, part.places, part.may_be_undefined, [o.text for o in part.options])
-        for part in problem.parts
-    ]
+    return problem.statement, [replace(part.as_asked(), points="") for part in problem.parts]

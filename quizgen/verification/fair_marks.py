@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from quizgen.marking.follow_through import is_possible
 from quizgen.marking.judge import judge_problem
 from quizgen.marking.slips import slips_of
 from quizgen.problem.formula import names_in
-from quizgen.problem.model import Part, Problem, total_points
+from quizgen.problem.model import ChoicePart, NumberPart, Part, Problem, total_points
 from quizgen.problem.numbers import Number, rounded
 from quizgen.verification.following import worked_on
 
@@ -61,18 +61,22 @@ def _slips_in(problem: Problem, part: Part) -> dict[str, list[Number]]:
     if step.value is None:
         return {}
     key = Number(step.value)
-    if part.options:
-        return {"a wrong option": [value for value in _choices(part) if value != key]}
-    possible = {
-        kind: sorted(value for value in values if is_possible(step, value, derived=False))
-        for kind, values in slips_of(key, part.places).items()
-    }
-    return {kind: values for kind, values in possible.items() if values}
+    match part:
+        case NumberPart():
+            possible = {
+                kind: sorted(value for value in values if is_possible(step, value, derived=False))
+                for kind, values in slips_of(key, part.places).items()
+            }
+            return {kind: values for kind, values in possible.items() if values}
+        case ChoicePart():
+            return {"a wrong option": [value for value in _choices(part) if value != key]}
+        case _:
+            assert_never(part)
 
 
-def _choices(part: Part) -> list[Number]:
+def _choices(part: ChoicePart) -> list[Number]:
     count = len(part.options)
-    return [Number(value) for value in (range(1, 2**count) if part.kind == "multi" else range(count))]
+    return [Number(value) for value in (range(1, 2**count) if part.several else range(count))]
 
 
 def best_junk(problems: Sequence[Problem]) -> Junk:
@@ -96,10 +100,19 @@ def _junk_rows(problems: Sequence[Problem], random: Random, count: int) -> Itera
         for part in problem.parts:
             if part.step and part.step in used and random.random() < 0.6:
                 key = Number(problem.steps[part.step].value or 0)
-                near = [rounded(key, max(part.places - 2, 0)), key + 1, key - 1]
-                values = _choices(part) if part.options else [usual, usual, random.choice(_JUNK), random.choice(near)]
-                made_up[part.step] = random.choice(values)
+                made_up[part.step] = random.choice(_guesses(part, key, usual, random))
         yield worked_on(problem, made_up, random.randrange(60))
+
+
+def _guesses(part: Part, key: Number, usual: Number, random: Random) -> list[Number]:
+    match part:
+        case NumberPart():
+            near = [rounded(key, max(part.places - 2, 0)), key + 1, key - 1]
+            return [usual, usual, random.choice(_JUNK), random.choice(near)]
+        case ChoicePart():
+            return _choices(part)
+        case _:
+            assert_never(part)
 
 
 def _carried_share(row: dict[str, str], problems: Sequence[Problem]) -> float:

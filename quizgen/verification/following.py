@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 
 from quizgen.marking.follow_through import is_possible
+from quizgen.marking.kinds import rules_of
 from quizgen.problem.formula import evaluate, names_in
-from quizgen.problem.model import Part, Problem
-from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, rounded, short_decimal
+from quizgen.problem.model import NumberPart, Problem
+from quizgen.problem.numbers import Number, rounded, short_decimal
 
 
 def worked_on(problem: Problem, wrong: Mapping[str, Number | None], method: int = 0) -> dict[str, str]:
@@ -19,6 +20,7 @@ def worked_on(problem: Problem, wrong: Mapping[str, Number | None], method: int 
     for name, step in problem.steps.items():
         value = key = None if step.value is None else Number(step.value)
         part = parts.get(name)
+        places = part.places if isinstance(part, NumberPart) else 0
         if name in wrong:
             value = wrong[name]
         elif step.formulas:
@@ -27,23 +29,13 @@ def worked_on(problem: Problem, wrong: Mapping[str, Number | None], method: int 
             if step.kind == "integer" and value != key and not is_possible(step, value, derived=True):
                 value = None
         if part and value != key:
-            value = value if value is None or name in wrong else rounded(value, part.places)
+            value = value if value is None or name in wrong else rounded(value, places)
             is_sound = name in wrong or is_possible(step, value, derived=True)
             value = value if is_sound else None
-            typed[part.letter] = written(part, value) if is_sound else ""
-            if value is not None and value != rounded(value, part.places):  # as after moving the point
-                typed[part.letter] = short_decimal(value, part.places + 4)
+            typed[part.letter] = rules_of(part).written(value) if is_sound else ""
+            if value is not None and value != rounded(value, places):  # as after moving the point
+                typed[part.letter] = short_decimal(value, places + 4)
         elif part and value is not None:
-            value = rounded(value, part.places)
+            value = rounded(value, places)
         values[name] = value
     return typed
-
-
-def written(part: Part, value: Number | None) -> str:
-    if value is None:
-        return "" if part.options else UNDEFINED
-    if part.kind == "multi":
-        return ", ".join(sorted(letter for position, letter in enumerate(part.outcomes) if int(value) >> position & 1))
-    if part.options:
-        return part.outcomes[int(value) : int(value) + 1] if value >= 0 else ""
-    return decimal_text(value, part.places)

@@ -11,11 +11,11 @@ from math_core import LatexError
 from quizgen.authoring.template import Check, Drawn, Template
 from quizgen.marking.follow_through import is_possible
 from quizgen.marking.judge import judge_problem
+from quizgen.marking.kinds import rules_of
 from quizgen.pages.markup import block_html
 from quizgen.pages.sheets import Sheet
-from quizgen.problem.model import Problem
+from quizgen.problem.model import Problem, options_of
 from quizgen.problem.numbers import UNDEFINED, Number
-from quizgen.verification.following import written
 
 _FORMULA = re.compile(r"\$\$[^$]+\$\$|\$[^$]+\$")
 _CODE = re.compile(r"```.*?```|`[^`]*`|<pre>.*?</pre>|<code>.*?</code>|\\\$", re.DOTALL)
@@ -26,7 +26,7 @@ def key_faults(problem: Problem) -> Iterator[str]:
     for part, judgement in zip(problem.parts, judge_problem(problem, typed), strict=True):
         if judgement.verdict != "correct":
             yield f"the key to ({part.letter}) is marked {judgement.verdict}"
-        if len({option.text for option in part.options}) < len(part.options):
+        if len({option.text for option in options_of(part)}) < len(options_of(part)):
             yield f"two options of ({part.letter}) read the same"
 
 
@@ -94,7 +94,7 @@ class WrongMethods:
             if not reached:
                 continue
             typed = {part.letter: part.answer for part in problem.parts}
-            typed.update((part.letter, written(part, changed[part.step or ""])) for part in reached)
+            typed.update((part.letter, rules_of(part).written(changed[part.step or ""])) for part in reached)
             judgements = dict(zip(typed, judge_problem(problem, typed), strict=True))
             self.tried[mistake] += 1
             self.passed[mistake] += all(judgements[part.letter].verdict == "correct" for part in reached)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from math import sqrt
 
-from quizgen.problem.model import Part, Problem, Table
+from quizgen.problem.model import ChoicePart, NumberPart, Part, Problem, Table, options_of
 from quizgen.problem.numbers import Number
 from quizgen.problem.plain import plain_text
 
@@ -16,7 +16,10 @@ FULL_CLASS = 1000
 
 
 def layout_faults(problems: Sequence[Problem]) -> Iterator[str]:
-    layouts = {tuple((part.kind, part.points, part.may_be_undefined) for part in problem.parts) for problem in problems}
+    layouts = {
+        tuple((p.kind, p.points, isinstance(p, NumberPart) and p.may_be_undefined) for p in problem.parts)
+        for problem in problems
+    }
     if len(layouts) > 1:
         yield "the parts differ between variants, in number, kind, points or whether they offer “undefined”"
 
@@ -31,12 +34,12 @@ def guessing_faults(parts: Sequence[Part], is_conceptual: bool) -> Iterator[str]
     answer, count = Counter(part.answer for part in parts).most_common(1)[0]
     if too_often(count):
         yield f"({letter}) can be guessed: {answer!r} is right for {count / len(parts):.0%} of a class"
-    if not parts[0].options:
+    if not isinstance(parts[0], ChoicePart):
         return
-    text, count = Counter(o.text for part in parts for o in part.options if o.right).most_common(1)[0]
+    text, count = Counter(o.text for part in parts for o in options_of(part) if o.right).most_common(1)[0]
     if not is_conceptual and too_often(count):
         yield f"({letter}) can be guessed: {text!r} is right for {count / len(parts):.0%} of a class"
-    chance = sum(sum(o.right for o in part.options) / len(part.options) for part in parts) / len(parts)
+    chance = sum(sum(o.right for o in options_of(part)) / len(options_of(part)) for part in parts) / len(parts)
     # Length gives nothing away if it does no better than always picking the commonest option.
     limit = max(chance + 0.25, 0 if is_conceptual else count / len(parts))
     for name, best in (("longest", max), ("shortest", min)):
@@ -46,10 +49,11 @@ def guessing_faults(parts: Sequence[Part], is_conceptual: bool) -> Iterator[str]
 
 def telltale_faults(columns: Sequence[Sequence[Part]]) -> Iterator[str]:
     """A small key is asked to more places, and that must not settle a choice. A column is one part for everyone."""
-    for numbers in (parts for parts in columns if len({part.places for part in parts}) > 1):
-        for choices in (parts for parts in columns if parts[0].kind == "choice"):
-            meanings = [next(option.text for option in part.options if option.right) for part in choices]
-            pairs = Counter(zip((part.places for part in numbers), meanings, strict=True))
+    for numbers in columns:
+        asked = [part.places for part in numbers if isinstance(part, NumberPart)]
+        for choices in (parts for parts in columns if parts[0].kind == "choice" and len(set(asked)) > 1):
+            meanings = [next(option.text for option in options_of(part) if option.right) for part in choices]
+            pairs = Counter(zip(asked, meanings, strict=True))
             best_by_places = {places: count for (places, _), count in sorted(pairs.items(), key=lambda pair: pair[1])}
             share = sum(best_by_places.values()) / len(choices)
             if share > MOST_FOR_ONE_ANSWER + sampling_doubt(len(choices)) and share > 0.1 + max(
@@ -64,8 +68,8 @@ def sampling_doubt(draws: int) -> float:
 
 
 def _by_length(part: Part, best: Callable[[list[int]], int]) -> float:
-    lengths = [len(plain_text(option.text)) for option in part.options]
-    picked = [option.right for option, length in zip(part.options, lengths, strict=True) if length == best(lengths)]
+    lengths = [len(plain_text(option.text)) for option in options_of(part)]
+    picked = [option.right for option, length in zip(options_of(part), lengths, strict=True) if length == best(lengths)]
     return sum(picked) / len(picked)
 
 
@@ -73,7 +77,7 @@ def best_guess(parts: Sequence[Part]) -> float:
     """The mean points earned by the one answer that does best over the class."""
     keys = Counter(part.answer for part in parts)
     earned: float = max(keys.values())
-    if parts[0].kind == "multi":
+    if isinstance(parts[0], ChoicePart) and parts[0].several:
         letters = [option.letter for option in parts[0].options]
         right_sets = [(set(key.split(", ")), count) for key, count in keys.items()]
         earned = max(

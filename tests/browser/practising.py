@@ -1,7 +1,10 @@
 """What a student does on the practice page."""
 
+from support import bands_of
+
 from quizgen.practice.drills import find_drills
 from quizgen.problem.formula import evaluate
+from quizgen.problem.model import options_of
 from quizgen.problem.numbers import Number, decimal_text
 
 
@@ -18,7 +21,7 @@ def shown_problem(page, template, seed):
 
 def chain_of_answers(problem, shorten):
     """Each numeric part with the answer of a student who writes down every step that is asked for, and uses that."""
-    asked = {part.step: part for part in problem.parts if part.table}
+    asked = {part.step: part for part in problem.parts if bands_of(part)}
     values, typed = {}, {}
     for name, step in problem.steps.items():
         values[name] = evaluate(step.formulas[0], values) if step.formulas else step.value and Number(step.value)
@@ -29,14 +32,14 @@ def chain_of_answers(problem, shorten):
 
 
 def wrong_answer(part):
-    return next((option.letter for option in part.options if not option.right), "-987654")
+    return next((option.letter for option in options_of(part) if not option.right), "-987654")
 
 
 def answer(page, part, typed):
     """Gives the text of the verdict."""
     row = page.locator(".part").last
-    if part.options:
-        for option in part.options:
+    if options_of(part):
+        for option in options_of(part):
             if part.kind == "multi" or option.letter == typed:
                 row.locator(f'input[value="{option.letter}"]').set_checked(option.letter in typed)
     else:

@@ -9,12 +9,14 @@ from itertools import product
 
 import pytest
 from practising import answer, chain_of_answers, shown_problem, start, to_menu
+from support import bands_of
 
 import quizgen
 from quizgen.marking.judge import Marker
 from quizgen.pages.markup import inline_html
 from quizgen.practice.drills import find_drills
 from quizgen.practice.page import progress_key
+from quizgen.problem.model import options_of
 from quizgen.problem.numbers import cut_off, rounded
 
 VARIANTS = 2
@@ -67,7 +69,7 @@ def disagreements(tab, address, tried):
     said = marked_by_page(tab, address, [[*where, typed] for (where, _, _), typed in tried]).split("\n")
     judgements, differences = [], []
     for ((_, problem, part), typed), (verdict, mistakes, feedback) in zip(tried, map(json.loads, said), strict=True):
-        judgements.append(judgement := Marker(problem).judge(part, ",".join(typed) if part.options else typed))
+        judgements.append(judgement := Marker(problem).judge(part, ",".join(typed) if options_of(part) else typed))
         words = judgement.verdict in ("unreadable", "blank") or feedback == inline_html(judgement.explanation)
         if (verdict, mistakes) != (judgement.verdict, list(judgement.diagnoses)) or not words:
             if verdict == "correct" and any(follows(problem, part, typed, way) for way in (rounded, cut_off)):
@@ -78,8 +80,8 @@ def disagreements(tab, address, tried):
 
 def generated_answer(rng, part):
     """Mostly at, or a hair from, an edge in the marking table; then mistyped and spelled in various ways."""
-    if part.options:
-        letters = [option.letter for option in part.options]
+    if options_of(part):
+        letters = [option.letter for option in options_of(part)]
         return "".join(sorted(rng.sample(letters, rng.randint(1, len(letters)) if part.kind == "multi" else 1)))
     band = rng.choice([part.table[0], rng.choice(part.table), rng.choice(part.table)])
     if band.low is None or rng.random() < 0.02:
@@ -114,7 +116,7 @@ def test_page_and_python_agree_on_10000_answers(tab, address, parts):
 
 def test_what_the_page_cannot_read_is_never_wrong(tab, address, parts):
     rng = random.Random(2)
-    numeric = [place for place in parts if place[2].table]
+    numeric = [place for place in parts if bands_of(place[2])]
     pieces = [*"0112358..,,//-−+% ", "000", "2020", "e", "^", "(", "\u00a0", "x", "undefined", "<b>"]
     tried = [(rng.choice(numeric), "".join(rng.choices(pieces, k=rng.randint(1, 6)))) for _ in range(4000)]
     judgements, differences = disagreements(tab, address, tried)
@@ -135,7 +137,7 @@ def test_going_on_from_an_accepted_answer_is_never_wrong(tab, tmp_path):
         for part, typed in chain_of_answers(problem, shorten):
             if marker.judge(part, typed).verdict == "correct":
                 right.append([progress_key(drill), number, problem.parts.index(part), typed])
-                needs_following += not part.options and "Rounding" in Marker(problem).judge(part, typed).feedback
+                needs_following += not options_of(part) and "Rounding" in Marker(problem).judge(part, typed).feedback
     assert {json.loads(said)[0] for said in marked_by_page(tab, page, right).split("\n")} == {"correct"}
     assert needs_following
 
@@ -183,13 +185,13 @@ def test_a_whole_problem_by_keyboard(tab, address, assert_accessible):
     assert f"Answer: {rest[0].answer}" in tab.locator(".solution").nth(2).inner_text()
     for part in rest[1:]:
         tab_to(f'[name="{part.letter}"]')
-        for option in part.options:
+        for option in options_of(part):
             if option.right:
                 tab.keyboard.press("Space")
             if option.letter == part.answer[-1]:
                 break
             tab.keyboard.press("Tab" if part.kind == "multi" else "ArrowDown")
-        tab.keyboard.type("\n" if part.options else f"{part.answer}\n")
+        tab.keyboard.type("\n" if options_of(part) else f"{part.answer}\n")
     assert tab.inner_text("#result") == f"{len(rest)} of {len(problem.parts)} parts right first time."
     assert_accessible(tab)
 
