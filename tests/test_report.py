@@ -17,7 +17,6 @@ from quizgen.classfiles.students import Student
 from quizgen.grading.scheme import mark_sheet
 from quizgen.problem.numbers import Number
 from quizgen.report import find_copying, report_html, summarise
-from quizgen.report.chance import Keys, Spread
 from quizgen.report.mistakes import count_mistakes
 from quizgen.report.patterns import find_patterns
 from quizgen.report.review import ReviewItem
@@ -191,25 +190,18 @@ def test_nobody_is_named_for_a_key_that_two_students_have():
     assert pairs(class_with({3: key(9)}, [*SHEETS, SHEETS[9]])) == []
 
 
-def test_the_more_pairs_are_tried_the_more_evidence_it_takes():
-    two = {3: {label: key(9)[label] for label in ("1c", "1d")}}
-    assert pairs(class_with(two)) == [("s3", "s9")]
-    others = {i: simulation.careless(SHEETS[i], random.Random(i)).answers for i in range(120)}
-    assert pairs(class_with(others | two)) == []
+@pytest.mark.parametrize("size, parts, is_listed", [(100, "cd", 0), (100, "cde", 1), (101, "cde", 0), (101, "cdef", 1)])
+def test_it_takes_three_matches_or_four_in_a_large_class(size, parts, is_listed):
+    copied = {f"1{letter}": key(9)[f"1{letter}"] for letter in parts}
+    assert pairs(class_with({3: copied}, SHEETS[:size])) == [("s3", "s9")] * is_listed
 
 
-@pytest.mark.parametrize("parts, independent", [("cg", 1), ("ceg", 2), ("cdefgh", 3), ("abcdefgh", 5)])
-def test_parts_that_follow_from_others_add_no_evidence(parts, independent):
-    """Six decimals rest on SST and two values of RSS."""
-    variants = [summary.variants[0] for summary in class_with({})]
-    assert len(Keys(variants).together(variants[0], ["abcdefgh".index(part) for part in parts])) == independent
-
-
-def test_chance_is_estimated_for_rare_and_for_common_values():
-    chance = random.Random(0)
-    spread = Spread([chance.random() for _ in range(900)] + [7.0] * 100)
-    assert spread.share_near(0.5, 1e-5) == pytest.approx(0.9e-5, rel=0.3)
-    assert spread.share_near(7, 1e-5) == pytest.approx(0.1, rel=0.02)
+def test_a_few_matches_among_many_wrong_numbers_are_not_listed():
+    sheets = [(first, second) for (first,), (second,) in zip(SHEETS[:60], SHEETS[60:], strict=True)]
+    copied = {label: key(9)[label] for label in ("1c", "1d", "1e")}
+    stray = {"2c": "0.011", "2d": "0.012", "2e": "0.13", "2f": "0.14"}
+    assert pairs(class_with({3: copied}, sheets)) == [("s3", "s9")]
+    assert pairs(class_with({3: copied | stray}, sheets)) == []
 
 
 def test_absurd_numbers_do_no_harm():

@@ -54,7 +54,7 @@ def test_nobody_honest_is_listed_and_one_long_problem_is_enough():
 
 
 if __name__ == "__main__":
-    for size, classes in ((30, 500), (300, 50), (10_000, 2)):
+    for size, classes in ((30, 100), (300, 10), (1000, 4)):
         wrongly, found = rates([*THREE, "different-samples"], size, classes)
         shares = ", ".join(f"{name} {share:.1%}" for name, share in found.items())
         print(f"{classes} classes of {size}: {wrongly} wrongly listed; found {shares}", flush=True)

@@ -10,8 +10,7 @@ from quizgen.classfiles.students import Student
 from quizgen.marking.judgement import Verdict
 from quizgen.marking.marks import Mark, MarkedSheet
 from quizgen.marking.near_misses import HINTS
-from quizgen.problem.formula import Tree
-from quizgen.problem.model import ChoicePart, Kind, NumberPart, Part, Problem
+from quizgen.problem.model import ChoicePart, NumberPart, Part, Problem
 from quizgen.problem.numbers import UNDEFINED, short_decimal
 
 Diagnosis: TypeAlias = tuple[str, str]  # a mistake's name and its feedback
@@ -23,9 +22,7 @@ _LARGEST = 10**15
 class Asked(Struct, frozen=True, gc=False):
     label: str
     prompt: str
-    kind: Kind
-    places: int
-    step: str | None
+    places: int  # 0 for a count or a choice
 
 
 class Variant(Struct, frozen=True, gc=False):
@@ -35,8 +32,6 @@ class Variant(Struct, frozen=True, gc=False):
     case: str
     parts: tuple[Asked, ...]
     keys: tuple[float | None, ...]  # as a student would write them; None for a choice or "undefined"
-    formulas: tuple[tuple[str, bool, Tree], ...]  # each step's name, whether it is a count, and any formula
-    givens: tuple[str | None, ...]  # the values of the steps that have no formula
     mistakes: tuple[str, ...]  # those that could be recognised with these numbers
 
 
@@ -94,33 +89,22 @@ def _shared(value: H) -> H:
 
 
 def _variant(number: int, problem: Problem) -> Variant:
-    steps = problem.steps
-    formulas = [
-        (name, s.kind == "integer", _frozen(s.formulas[0]) if s.formulas else None) for name, s in steps.items()
-    ]
     return Variant(
         _shared(problem.title),
         _shared(problem.case),
         _shared(tuple([_asked(number, part) for part in problem.parts])),
         tuple([_key(part) for part in problem.parts]),
-        _shared(tuple(formulas)),
-        tuple([step.value for step in steps.values() if not step.formulas]),
         _shared(tuple(problem.notes)),
     )
 
 
 def _asked(number: int, part: Part) -> Asked:
     places = part.places if isinstance(part, NumberPart) else 0
-    return Asked(f"{number}{part.letter}", part.prompt, part.kind, places, part.step)
+    return Asked(f"{number}{part.letter}", part.prompt, places)
 
 
 def _key(part: Part) -> float | None:
     return float(part.answer) if isinstance(part, NumberPart) and part.answer != UNDEFINED else None
-
-
-def _frozen(tree: Tree) -> Tree:
-    """The record gives trees back as lists."""
-    return tuple([_frozen(branch) for branch in tree]) if type(tree) is list else tree
 
 
 def _result(problems: tuple[Problem, ...], sheet: MarkedSheet) -> Result:
