@@ -12,9 +12,10 @@ from pathlib import Path
 
 from support import bands_of, sheets_of
 
-from quizgen.problem.formula import OPERATIONS, apply, evaluate, names_in
+from quizgen.problem.formula import apply, evaluate, names_in
 from quizgen.problem.model import labelled_parts, options_of
 from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, rounded
+from quizgen.problem.operations import OPERATIONS
 from quizgen.sets.record import Record
 
 BEHAVIOURS = ("honest", "mistake", "copied", "rounds-early", "careless", "blanks", "absent", "twice", "mistyped-id")

@@ -7,16 +7,14 @@ from functools import lru_cache
 from quizgen.authoring.draws import Draws
 from quizgen.authoring.exactness import check_step
 from quizgen.authoring.expression import Expression, Operand, as_expression, pick
-from quizgen.authoring.quantity import Quantity, used_names
-from quizgen.authoring.questions import ChoiceQuestion, Option, Question, Redraw
-from quizgen.authoring.symbolic import closed_form, rational_value, to_thirty_digits
+from quizgen.authoring.quantity import Quantity
+from quizgen.authoring.questions import ChoiceQuestion, NumberQuestion, Option, Question, Redraw
+from quizgen.authoring.symbolic import compiled, sympy_form, to_thirty_digits
 from quizgen.authoring.typeset import number_tex
 from quizgen.errors import TemplateError
-from quizgen.problem.formula import IRRATIONAL, Tree, evaluate, operations_in
+from quizgen.problem.formula import Tree, evaluate, leaves, names_in, operations_in
 from quizgen.problem.model import Block, Equation, Figure, Table, Text
 from quizgen.problem.numbers import Exactable, Number, NumberKind, exact
-
-_KEEP_INTEGERS = frozenset({"+", "-", "*", "neg", "abs", "sum", "min", "max", "pick"})
 
 
 class Draft(Draws):
@@ -78,30 +76,24 @@ class Draft(Draws):
     ) -> Quantity:
         """A line of the working. `undefined` is the reason to give if it has no value."""
         expression = as_expression(formula)
-        check_step(name, formula, expression.tree, is_shown=show)
-        quantity = Quantity(self._proxy, name, expression.value, kind or self._kind(expression.tree), symbol)
-        quantity.define(expression.tree)
-        inputs = [self.quantities[used] for used in quantity.uses]
-        may_be_irrational = _is_irrational(expression.tree)
-        for used in inputs:
-            quantity.rests_on |= used.rests_on
-            may_be_irrational |= used.irrational is not None
-        if quantity.value is not None and may_be_irrational:
-            known = {q.name: q.value if q.irrational is None else q.irrational for q in inputs}
-            form = closed_form(expression.tree, known)
-            if (rational := rational_value(form)) is None:
-                quantity.irrational = form
-            else:
-                quantity.value = rational
+        tree, value, exact_form = expression.tree, expression.value, None
+        check_step(name, formula, tree, is_shown=show)
+        uses, is_irrational, keeps_whole = _traits(tree)
+        inputs = [self.quantities[used] for used in uses]
+        if value is not None and (is_irrational or any(known.irrational is not None for known in inputs)):
+            form = sympy_form(tree, {q.name: q.value if q.irrational is None else q.irrational for q in inputs})
+            value, exact_form = (Number(form.p, form.q), None) if form.is_Rational else (value, form)
+        elif value is not None:
+            value = compiled(tree)(self.values)
+        is_whole = keeps_whole and all(known.kind == "integer" for known in inputs)
+        quantity = Quantity(self._proxy, name, value, kind or ("integer" if is_whole else "number"), symbol)
+        quantity.formulas, quantity.uses, quantity.irrational = [tree], uses, exact_form
+        quantity.rests_on.update(*[known.rests_on for known in inputs])
         if show:
             self.working.append(quantity)
             if quantity.value is None:
                 self.explain(f"So ${quantity.symbol}$ is undefined{': ' if undefined else ''}{undefined}.")
         return self._add(quantity)
-
-    def _kind(self, tree: Tree) -> NumberKind:
-        whole = _keeps_integers(tree) and all(self.quantities[name].kind == "integer" for name in used_names(tree))
-        return "integer" if whole else "number"
 
     def _add(self, quantity: Quantity) -> Quantity:
         if quantity.name in self.quantities:
@@ -174,7 +166,7 @@ class Draft(Draws):
             position = self.step(f"choice_{len(self.questions) + 1}", by, kind="integer", show=False).possible()
         order = self.shuffled(range(len(options))) if shuffle else list(range(len(options)))
         choice = ChoiceQuestion(prompt, exact(points), options=list(options), order=order, by=position, concept=concept)
-        self.add_question(choice)
+        self._add_question(choice)
         return choice
 
     def choose_all(
@@ -185,7 +177,7 @@ class Draft(Draws):
         choice = ChoiceQuestion(
             prompt, exact(points), options=list(options), order=order, several=True, concept=concept
         )
-        self.add_question(choice)
+        self._add_question(choice)
         return choice
 
     def after(
@@ -210,13 +202,18 @@ class Draft(Draws):
         table = [right if outcome is None else outcome for outcome in outcomes]
         return self.step(name, pick(choice.by, *table), kind=kind, symbol=symbol, show=False)
 
-    def add_question(self, question: Question) -> None:
+    def ask_for(self, quantity: Quantity, prompt: str, points: Number, or_undefined: bool) -> None:
+        self._add_question(NumberQuestion(prompt, points, quantity=quantity, or_undefined=or_undefined))
+
+    def _add_question(self, question: Question) -> None:
         if isinstance(question, ChoiceQuestion):
             question.right()  # a fault is raised here, so that it names the author's own line
         question.lead, question.working, self.sheet, self.working = self.sheet, self.working, [], []
         self.questions.append(question)
 
-    def add_note(self, mistake: str, feedback: str) -> None:
+    def add_note(self, mistake: str, feedback: str, *, is_major: bool = False) -> None:
+        if is_major:
+            self.major_mistakes.add(mistake)
         if self.notes.setdefault(mistake, feedback) != feedback:
             raise TemplateError(f"The mistake {mistake!r} has two different feedback texts. Rename one.")
 
@@ -256,13 +253,11 @@ class Replay(Draft):
 
 
 @lru_cache(maxsize=4096)
-def _is_irrational(tree: Tree) -> bool:
-    return not IRRATIONAL.isdisjoint(operations_in(tree))
-
-
-@lru_cache(maxsize=4096)
-def _keeps_integers(tree: Tree) -> bool:
-    return type(tree) in (str, int) or (tree[0] in _KEEP_INTEGERS and all(map(_keeps_integers, tree[1:])))
+def _traits(tree: Tree) -> tuple[tuple[str, ...], bool, bool]:
+    """The names that it uses, whether it may be irrational, and whether it is whole when they are."""
+    operations, inputs = operations_in(tree), list(leaves(tree))
+    is_whole = all(operation.keeps_whole for operation in operations) and not any(type(i) is tuple for i in inputs)
+    return tuple(sorted(names_in(tree))), any(operation.irrational for operation in operations), is_whole
 
 
 def _block(content: str | Figure) -> Block:

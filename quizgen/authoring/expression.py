@@ -8,8 +8,9 @@ from typing import TypeAlias
 
 from quizgen.authoring.typeset import decimal_piece
 from quizgen.errors import TemplateError
-from quizgen.problem.formula import OPERATIONS, Tree, apply
+from quizgen.problem.formula import Tree, apply
 from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, exact, usual_places
+from quizgen.problem.operations import OPERATIONS
 
 Operand: TypeAlias = "Expression | int | float | Decimal | Fraction"
 
@@ -113,7 +114,7 @@ def _whole(number: int) -> Expression:
 def _binary(operation: str, left: Operand, right: Operand) -> Expression:
     a = left if isinstance(left, Expression) else as_expression(left)
     b = right if isinstance(right, Expression) else as_expression(right)
-    value = None if a.value is None or b.value is None else OPERATIONS[operation](a.value, b.value)
+    value = None if a.value is None or b.value is None else OPERATIONS[operation].value(a.value, b.value)
     return Expression((operation, a.tree, b.tree), value)
 
 

@@ -9,10 +9,13 @@ from quizgen.authoring.draft import Draft
 from quizgen.authoring.marking_table import accepted_windows, from_written_answers, marking_table
 from quizgen.authoring.quantity import Quantity
 from quizgen.authoring.questions import ChoiceQuestion, NumberQuestion, Question
+from quizgen.authoring.worked_step import WorkedSteps
 from quizgen.errors import TemplateError
-from quizgen.problem.formula import COMPARISONS, Tree, branches, evaluate
+from quizgen.problem.early_rounding import graph_of, roundings_for
+from quizgen.problem.formula import Tree, branches, evaluate
 from quizgen.problem.model import Band, Block, ChoicePart, NumberPart, Option, Part, Problem, options_of
 from quizgen.problem.numbers import UNDEFINED, Number, decimal_text
+from quizgen.problem.operations import OPERATIONS
 from quizgen.problem.windows import Window
 
 _MOST_PLACES = 8
@@ -36,6 +39,8 @@ class _Finisher:
     def __init__(self, draft: Draft, fixed_data: bool) -> None:
         self.draft, self.fixed_data = draft, fixed_data
         self.steps = {name: quantity.step() for name, quantity in draft.quantities.items()}
+        self.roundings = roundings_for(graph_of(self.steps))
+        self.worked = WorkedSteps(draft.quantities)
         asked = {question.quantity.name for question in draft.questions if isinstance(question, NumberQuestion)}
         self.followed = from_written_answers(draft, asked)
         self.accepted: dict[str, list[Window]] = {}
@@ -58,7 +63,7 @@ class _Finisher:
         parts: list[Part] = []
         for position, question in enumerate(draft.questions):
             if isinstance(question, NumberQuestion):
-                parts.append(_number_part(ascii_lowercase[position], question, tables[position]))
+                parts.append(self._number_part(ascii_lowercase[position], question, tables[position]))
             elif isinstance(question, ChoiceQuestion):
                 parts.append(self._choice_part(ascii_lowercase[position], question))
         named = {note for table in tables.values() for band in table for note in band.notes}
@@ -88,7 +93,7 @@ class _Finisher:
 
     def _accepted(self, quantity: Quantity) -> list[Window]:
         if quantity.name not in self.accepted:
-            self.accepted[quantity.name] = accepted_windows(quantity, self.steps, self.followed[quantity.name])
+            self.accepted[quantity.name] = accepted_windows(quantity, self.roundings, self.followed[quantity.name])
         return self.accepted[quantity.name]
 
     def _table(self, question: NumberQuestion) -> tuple[Band, ...]:
@@ -139,40 +144,38 @@ class _Finisher:
             options=tuple(options),
             outcomes="" if question.by is None else outcomes,
             lead=tuple(question.lead),
-            working=_working(question),
+            working=self._working(question),
         )
 
+    def _number_part(self, letter: str, question: NumberQuestion, table: tuple[Band, ...]) -> NumberPart:
+        quantity = question.quantity
+        if quantity.value is None:
+            key = answer = UNDEFINED
+        else:
+            key = str(quantity.value if quantity.irrational is None else quantity.irrational)
+            answer = decimal_text(quantity.value, quantity.places)
+        return NumberPart(
+            letter=letter,
+            prompt=question.prompt,
+            kind=quantity.kind,
+            points=str(question.points),
+            exact=key,
+            answer=answer,
+            step=quantity.name,
+            places=quantity.places,
+            may_be_undefined=question.or_undefined,
+            table=table,
+            lead=tuple(question.lead),
+            working=self._working(question),
+        )
 
-def _number_part(letter: str, question: NumberQuestion, table: tuple[Band, ...]) -> NumberPart:
-    quantity = question.quantity
-    if quantity.value is None:
-        key = answer = UNDEFINED
-    else:
-        key = str(quantity.value if quantity.irrational is None else quantity.irrational)
-        answer = decimal_text(quantity.value, quantity.places)
-    return NumberPart(
-        letter=letter,
-        prompt=question.prompt,
-        kind=quantity.kind,
-        points=str(question.points),
-        exact=key,
-        answer=answer,
-        step=quantity.name,
-        places=quantity.places,
-        may_be_undefined=question.or_undefined,
-        table=table,
-        lead=tuple(question.lead),
-        working=_working(question),
-    )
-
-
-def _working(question: Question) -> tuple[Block, ...]:
-    return tuple([item.equation() if isinstance(item, Quantity) else item for item in question.working])
+    def _working(self, question: Question) -> tuple[Block, ...]:
+        return tuple([self.worked.equation(item) if isinstance(item, Quantity) else item for item in question.working])
 
 
 def _comparisons(tree: Tree) -> Iterator[Tree]:
     operands = branches(tree)
-    if operands and tree[0] in COMPARISONS:
+    if operands and OPERATIONS[tree[0]].compares:
         yield tree
     for operand in operands:
         yield from _comparisons(operand)

@@ -1,14 +1,14 @@
 """Build a numeric part's marking table: the key, early rounding, then the known mistakes."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable
 from itertools import pairwise
 
 from quizgen.authoring.draft import Draft
 from quizgen.authoring.quantity import Quantity
-from quizgen.problem.early_rounding import early_roundings
+from quizgen.problem.early_rounding import Roundings
 from quizgen.problem.formula import evaluate
-from quizgen.problem.model import Band, Step
+from quizgen.problem.model import Band
 from quizgen.problem.numbers import Number, cut_off, power_of_ten, rounded
 from quizgen.problem.windows import EARLY_ROUNDING, Window, merged, units_within, window
 
@@ -26,7 +26,7 @@ def from_written_answers(draft: Draft, asked: Container[str]) -> defaultdict[str
         moved: set[str] = set()
         for name, quantity in draft.quantities.items():
             value = quantity.value
-            if not quantity.uses.isdisjoint(moved) and (value := evaluate(quantity.formulas[0], values)) is not None:
+            if not moved.isdisjoint(quantity.uses) and (value := evaluate(quantity.formulas[0], values)) is not None:
                 found[name].append(value)
             if value is not None and name in asked and quantity.kind != "integer":
                 value = shorten(value, quantity.places)
@@ -36,14 +36,14 @@ def from_written_answers(draft: Draft, asked: Container[str]) -> defaultdict[str
     return found
 
 
-def accepted_windows(quantity: Quantity, steps: Mapping[str, Step], followed: Iterable[Number]) -> list[Window]:
+def accepted_windows(quantity: Quantity, roundings: Roundings, followed: Iterable[Number]) -> list[Window]:
     """Every number that earns the part's points. An undefined key has none."""
     if quantity.value is None:
         return []
     if quantity.kind == "integer":
         return [(quantity.value, quantity.value)]
     known = quantity.draft.values
-    early = [early_roundings(formula, quantity.kind, quantity.places, steps, known) for formula in quantity.formulas]
+    early = [roundings.of(formula, quantity.kind, quantity.places, known) for formula in quantity.formulas]
     values = sorted({quantity.value, *followed}.union(*early))
     # Windows of values less than a unit apart run together, so only the first and last of a run are needed.
     unit = 1 / power_of_ten(quantity.places)

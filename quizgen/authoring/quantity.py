@@ -1,35 +1,41 @@
-"""A named step of the working: its formula, its wrong methods, and how it is printed."""
+"""A named step of the working: its formula, its wrong methods, and how it reads in a sentence."""
 
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Iterable, Iterator
+from typing import Any, Protocol, Self
 
 from quizgen.authoring.expression import Expression, Operand, as_expression
-from quizgen.authoring.questions import NumberQuestion
-from quizgen.authoring.typeset import decimal_piece, formula_tex, number_tex, operand_tex, result_pieces, symbol_for
+from quizgen.authoring.typeset import decimal_piece, symbol_for
 from quizgen.errors import TemplateError
-from quizgen.problem.formula import Tree, evaluate, names_in
-from quizgen.problem.model import Equation, Step
-from quizgen.problem.numbers import ONE, ZERO, Number, NumberKind, decimal_text, exact, usual_places
+from quizgen.problem.formula import Tree
+from quizgen.problem.model import Step
+from quizgen.problem.numbers import ONE, ZERO, Number, NumberKind, exact, usual_places
 
-if TYPE_CHECKING:
-    from quizgen.authoring.draft import Draft
-
-_LONGEST_OPERAND = 17
 _AGREEMENT = Number(1, 10**25)  # two right methods may differ by this much, as logarithms are not exact
-used_names = lru_cache(maxsize=4096)(names_in)  # every draw of a template writes the same trees
+
+
+class Host(Protocol):
+    """What a quantity needs of the draft that it stands in."""
+
+    values: dict[str, Number | None]
+    notes: dict[str, str]
+
+    def ask_for(self, quantity: "Quantity", prompt: str, points: Number, or_undefined: bool) -> None: ...
+    def add_note(self, mistake: str, feedback: str, *, is_major: bool = False) -> None: ...
+    def reject(self, reason: str) -> None: ...
+    def slips(self, names: Iterable[str], only: str = "") -> Iterator[tuple[str, dict[str, Number | None]]]: ...
 
 
 class Quantity(Expression):
     """In a formula it stands for itself by name. In an f-string it is "0.7" or "about 0.717"."""
 
-    def __init__(self, draft: "Draft", name: str, value: Number | None, kind: NumberKind, symbol: str | None) -> None:
-        super().__init__(name, value)
+    def __init__(self, draft: Host, name: str, value: Number | None, kind: NumberKind, symbol: str | None) -> None:
+        self.tree, self.value = name, value
         self.draft, self.name, self.kind = draft, name, kind
         self.symbol = symbol or symbol_for(name)
         self.places = usual_places(kind, value)
         self.from_software = False  # whether students copy it from a printout, which has rounded it once already
         self.formulas: list[Tree] = []
-        self.uses: set[str] = set()  # the names in its first formula
+        self.uses: tuple[str, ...] = ()  # the names in its first formula
         self.rests_on = {name}  # and those in theirs, and so on, with its own
         self.irrational: Any = None  # its SymPy form, when `value` is only good to 50 digits
         self.above: Number | None = ZERO if kind != "proportion" and value and value > ZERO else None
@@ -46,7 +52,7 @@ class Quantity(Expression):
             )
         if places is not None:
             self.places = places
-        self.draft.add_question(NumberQuestion(prompt, exact(points), quantity=self, or_undefined=or_undefined))
+        self.draft.ask_for(self, prompt, exact(points), or_undefined)
         return self
 
     def mistake(self, name: str, formula: "Operand | None", feedback: str, *, minor: bool = False) -> Self:
@@ -54,9 +60,7 @@ class Quantity(Expression):
 
         A `minor` one is named where it can be told from the key, and `verify` does not insist that it ever is.
         """
-        if not minor:
-            self.draft.major_mistakes.add(name)
-        self.draft.add_note(name, feedback)
+        self.draft.add_note(name, feedback, is_major=not minor)
         value = None if formula is None else as_expression(formula).value
         if value != self.value:
             self.mistakes.append((name, value))
@@ -101,49 +105,12 @@ class Quantity(Expression):
         return f"${self.symbol} {self.decimal_piece()}$"
 
     def decimal_piece(self) -> str:
-        places = self.places if self.formulas else max(self.places, 10 if self._is_plain_decimal() else 0)
+        places = self.places if self.formulas else max(self.places, 10 if self.is_plain_decimal else 0)
         return decimal_piece(self.number, places, is_exact=self.irrational is None)
 
-    def _is_plain_decimal(self) -> bool:
-        return 10**10 % self.number.denominator == 0
-
-    def equation(self) -> Equation:
-        """The step in symbols, with the numbers in, then as a fraction and a decimal."""
-        known = self.draft.quantities
-        pieces = []
-        is_exact = self.irrational is None
-        if self.formulas:
-            pieces.append(_in_symbols(self.formulas[0], *[(name, known[name].symbol) for name in self.uses]))
-            inputs = [known[name] for name in self.uses]
-            if all(quantity.value is not None for quantity in inputs):
-                inputs_exact = all(quantity._prints_exactly for quantity in inputs)
-                numbers = formula_tex(self.formulas[0], lambda name: known[name]._substituted())
-                pieces.append(("= " if inputs_exact else r"\approx ") + numbers)
-                is_exact = is_exact and inputs_exact
-        if self.value is not None:
-            is_quotient = len(pieces) > 1 and "." not in pieces[1] and ("/" in pieces[1] or r"\frac" in pieces[1])
-            pieces += result_pieces(self.value, self.places, is_exact=is_exact, is_quotient=is_quotient)
-        first, *rest = dict.fromkeys(pieces)
-        return Equation((f"{self.symbol} {first}", *rest))
-
     @property
-    def _prints_exactly(self) -> bool:
-        """Sums of squares from real data can be fractions with hundreds of digits."""
-        return self.irrational is None and (len(str(self.value)) <= _LONGEST_OPERAND or self._is_plain_decimal())
-
-    def _substituted(self) -> str:
-        if not self._prints_exactly:
-            return decimal_text(self.number, self.places + 2)
-        tex = operand_tex(self.number) if self.formulas else number_tex(self.number, 10)
-        if "/" in tex and self.formulas and isinstance(formula := self.formulas[0], tuple) and formula[0] == "/":
-            # 220/14 can be traced to the line above, where 110/7 cannot.
-            top, bottom = (number_tex(evaluate(side, self.draft.values) or Number(0)) for side in formula[1:])
-            if "/" not in top + bottom and "-" not in bottom:
-                return f"{top}/{bottom}"
-        return tex
-
-    def define(self, formula: Tree) -> None:
-        self.formulas, self.uses = [formula], used_names(formula)
+    def is_plain_decimal(self) -> bool:
+        return 10**10 % self.number.denominator == 0
 
     def step(self) -> Step:
         return Step(_text(self.value), self.kind, tuple(self.formulas), _text(self.above), _text(self.below))
@@ -151,8 +118,3 @@ class Quantity(Expression):
 
 def _text(value: Number | None) -> str | None:
     return None if value is None else str(value)
-
-
-@lru_cache(maxsize=4096)
-def _in_symbols(formula: Tree, *symbols: tuple[str, str]) -> str:
-    return "= " + formula_tex(formula, dict(symbols).__getitem__)

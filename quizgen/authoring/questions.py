@@ -2,14 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from typing import TYPE_CHECKING
 
+from quizgen.authoring.quantity import Quantity
 from quizgen.errors import TemplateError
 from quizgen.problem.model import Block
 from quizgen.problem.numbers import Number
-
-if TYPE_CHECKING:
-    from quizgen.authoring.quantity import Quantity
 
 
 class Redraw(Exception):
@@ -31,12 +28,12 @@ class Question:
     points: Number
     _: KW_ONLY
     lead: list[Block] = field(default_factory=list)
-    working: "list[Block | Quantity]" = field(default_factory=list)
+    working: list[Block | Quantity] = field(default_factory=list)
 
 
 @dataclass(kw_only=True)
 class NumberQuestion(Question):
-    quantity: "Quantity"
+    quantity: Quantity
     or_undefined: bool
 
 
@@ -46,7 +43,7 @@ class ChoiceQuestion(Question):
     order: list[int]  # which option stands in each place on the sheet
     several: bool = False
     concept: bool = False
-    by: "Quantity | None" = None  # its value is the code of the right answer
+    by: Quantity | None = None  # its value is the code of the right answer
 
     def codes(self) -> list[set[int]]:
         """Every answer, as the positions of its options. Each ticked option adds 2 to the power of its position."""

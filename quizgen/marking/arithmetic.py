@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from quizgen.marking.numerals import LARGEST_EXPONENT, NUMERAL, TOO_LARGE, Numeral, read_numerals
 from quizgen.marking.unreadable import NOT_A_NUMBER, TWO_ANSWERS, Unreadable
-from quizgen.problem.formula import OPERATIONS, Tree, square_root
+from quizgen.problem.formula import Tree
 from quizgen.problem.numbers import Number, rounded
+from quizgen.problem.operations import OPERATIONS, square_root
 
 DEEPEST = 20
 _MOST_BITS = 4096
@@ -165,7 +166,7 @@ def _work(tree: Tree, operands: Sequence[Number]) -> tuple[Number, bool]:
     if operation in ("^", "sqrt"):
         value, is_rational = _power(left, right)
         exact = exact and is_rational
-    elif (result := OPERATIONS[operation](left, right)) is None:
+    elif (result := OPERATIONS[operation].value(left, right)) is None:
         raise DividesByZero
     else:
         value = result
@@ -183,13 +184,13 @@ def _without_noise(value: Number, size: Number) -> Number:
 
 
 def _exponential(exponent: Number) -> Number:
-    if (value := OPERATIONS["exp"](exponent)) is None:
+    if (value := OPERATIONS["exp"].value(exponent)) is None:
         raise Unreadable(TOO_LARGE)
     return value
 
 
 def _logarithm(value: Number, base: int | None) -> Number:
-    if (natural := OPERATIONS["ln"](value)) is None:
+    if (natural := OPERATIONS["ln"].value(value)) is None:
         raise Unreadable("It takes the logarithm of a number that is not positive.")
     return natural if base is None else natural / _logarithm(Number(base), None)
 

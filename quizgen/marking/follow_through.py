@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import combinations, product
 from typing import NamedTuple
 
-from quizgen.problem.early_rounding import early_roundings
-from quizgen.problem.formula import Tree, evaluate, names_in
+from quizgen.problem.early_rounding import Graph, Roundings, graph_of, roundings_for
+from quizgen.problem.formula import Tree, evaluate, frozen, names_in
 from quizgen.problem.model import NumberPart, Part, Step
 from quizgen.problem.numbers import ONE, ZERO, Number, rounded
 from quizgen.problem.windows import half_unit, window
@@ -63,7 +63,7 @@ class Working:
                 # Trying every way of rounding is slow, and none moves a result this far.
                 if result is None or abs(typed - result) > abs(result) / 4 + 200 * half_unit(part.places):
                     continue
-                results = {result, *early_roundings(formula, step.kind, part.places, self.steps, values, used)}
+                results = {result, *self._roundings(used).of(frozen(formula), step.kind, part.places, values)}
                 spans = [(value, value) for value in results]
                 if ends := [end for extreme in extremes if (end := evaluate(formula, extreme)) is not None]:
                     spans.append((min(ends), max(ends)))
@@ -122,6 +122,15 @@ class Working:
     @cached_property
     def _inputs(self) -> dict[str, set[str]]:
         return {name: names_in(step.formulas[0]) for name, step in self.steps.items() if step.formulas}
+
+    def _roundings(self, used: Sequence[str]) -> Roundings:
+        """The student's own answers are taken as they stand."""
+        return roundings_for(tuple([step for step in self._graph if step[0] not in used]))
+
+    @cached_property
+    def _graph(self) -> Graph:
+        graph: Graph = frozen(graph_of(self.steps))
+        return graph
 
     def _unrounded(self, used: Sequence[str], shortened: Sequence[str], reach: Number) -> list[Reworked]:
         """The working at each extreme of what the `shortened` answers may have stood for."""

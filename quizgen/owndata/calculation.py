@@ -8,8 +8,9 @@ from typing import TypeAlias
 from quizgen.owndata.dataset import Dataset
 from quizgen.owndata.syntax import Call, Column, Constant, Node, columns_in
 from quizgen.owndata.variables import Variable, constant, settings
-from quizgen.problem.formula import OPERATIONS, apply
+from quizgen.problem.formula import apply
 from quizgen.problem.numbers import ONE, ZERO, Number, rounded
+from quizgen.problem.operations import OPERATIONS
 
 Values: TypeAlias = Sequence[Number | None]  # None is a gap
 
@@ -40,12 +41,12 @@ def _real_power(base: Number, exponent: Number) -> Number | None:
 
 
 _IRRATIONAL: dict[str, Callable[[Number], Number | None]] = {
-    "log": OPERATIONS["ln"],
+    "log": OPERATIONS["ln"].value,
     "log2": partial(_logarithm, base=Number(2)),
     "log10": partial(_logarithm, base=Number(10)),
     "log1p": lambda value: apply("ln", [1 + value]),
-    "exp": OPERATIONS["exp"],
-    "sqrt": OPERATIONS["sqrt"],
+    "exp": OPERATIONS["exp"].value,
+    "sqrt": OPERATIONS["sqrt"].value,
 }
 
 
@@ -84,7 +85,7 @@ class Calculation:
                 return self._each(lambda a, b: Number(int(_TESTS[test](a, b))), first, self.values(right))
             case "+" | "-" | "*" | "/" as sign, (right,):
                 self._has_long_numbers |= sign == "/"
-                return self._each(OPERATIONS[sign], first, self.values(right))
+                return self._each(OPERATIONS[sign].value, first, self.values(right))
             case "abs", _:
                 return self._each(abs, first)
         self._has_long_numbers = True
@@ -99,7 +100,7 @@ class Calculation:
 
     def _power(self, values: Values, exponent: Number) -> Values:
         self._has_long_numbers |= exponent < 0 or exponent.denominator != 1
-        power = OPERATIONS["^"] if exponent.denominator == 1 else _real_power
+        power = OPERATIONS["^"].value if exponent.denominator == 1 else _real_power
         return self._each(power, values, [exponent] * len(values))
 
     def _scaled(self, values: Values, centre: bool, divide: bool) -> Values:

@@ -9,9 +9,10 @@ from quizgen.authoring.quantity import Quantity
 from quizgen.authoring.template import Drawn
 from quizgen.authoring.typeset import formula_tex, symbol_for
 from quizgen.practice.notation import USUAL, Notation, introduced_by, symbols_in
-from quizgen.problem.formula import COMPARISONS, Tree, branches
+from quizgen.problem.formula import Tree, branches
 from quizgen.problem.model import Block, ChoicePart, Equation, NumberPart, Part, Problem, Table, Text, options_of
 from quizgen.problem.numbers import Number, decimal_text, exact
+from quizgen.problem.operations import OPERATIONS
 from quizgen.problem.windows import find_band
 from quizgen.words import listed
 
@@ -181,7 +182,7 @@ def _wording(blocks: Sequence[Block]) -> str:
 def _compared(tree: Tree) -> list[list[Tree]]:
     """The values in each comparison, with any plain number last."""
     operands = branches(tree)
-    if operands and tree[0] in COMPARISONS:
+    if operands and OPERATIONS[tree[0]].compares:
         return [sorted(operands, key=lambda operand: isinstance(operand, int))]
     return [values for operand in operands for values in _compared(operand)]
 

@@ -1,130 +1,153 @@
-"""What a right method gives when results are rounded on the way."""
+"""What a right method gives when results are rounded on the way.
 
-from collections.abc import Callable, Container, Mapping, Sequence
-from operator import itemgetter
-from typing import TypeAlias
+A class shares a few formula graphs, so each formula is laid out once, as plain Python, and then run for each student.
+"""
 
-from quizgen.problem.formula import OPERATIONS, Tree, Values, evaluate
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from types import CodeType
+from typing import Any, TypeAlias
+
+from quizgen.problem.formula import Tree, Values, branches, evaluate
 from quizgen.problem.model import Step
-from quizgen.problem.numbers import ONE, Number, NumberKind, rounded, usual_places
+from quizgen.problem.numbers import MINUS_ONE, ONE, Number, NumberKind, rounded, usual_places
+from quizgen.problem.operations import OPERATIONS
 from quizgen.problem.windows import half_unit
 
+# The steps that a student works out and may round: each one's name, kind and first formula.
+Graph: TypeAlias = tuple[tuple[str, NumberKind, Tree], ...]
+
 _MOST_EXTRA_PLACES = 6
+_UNDEFINED = (
+    ZeroDivisionError,
+    TypeError,
+    AttributeError,
+)  # the last two come of going on from an operation that gave None
 
-# The cell that it fills, its operation, and how to take its operands from the cells.
-_Line: TypeAlias = tuple[int, Callable[..., Number | None], Callable[[list[Number]], Sequence[Number]]]
+
+class Roundings:
+    """The plans for one graph's formulas."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._steps = {name: (kind, formula) for name, kind, formula in graph if kind != "integer"}
+        self._plans: dict[tuple[Tree, NumberKind], _Plan] = {}
+
+    def of(self, formula: Tree, kind: NumberKind, places: int, values: Values) -> set[Number]:
+        """The formula's value for a student who rounds.
+
+        Each result is rounded alone, with its fellows (both R², or all the residuals), and with all the others; first
+        to its usual places, then to more until the answer can no longer change.
+        """
+        if kind == "integer":
+            return set()
+        if not (plan := self._plans.get((formula, kind))):
+            plan = self._plans[formula, kind] = _Plan(self._steps, formula, kind)
+        return plan.outcomes(values, places) if plan.roundable else set()
 
 
-def early_roundings(
-    formula: Tree,
-    kind: NumberKind,
-    places: int,
-    steps: Mapping[str, Step],
-    values: Values,
-    settled: Container[str] = (),
-) -> set[Number]:
-    """The formula's value for a student who rounds.
+roundings_for = lru_cache(maxsize=512)(Roundings)
 
-    Each result is rounded alone, with its fellows (both R², or all the residuals), and with all the others; first
-    to its usual places, then to more until the answer can no longer change. `settled` steps are taken as they stand.
-    """
-    found: set[Number] = set()
-    working = _Working(steps, values, settled)
-    if kind == "integer" or working.add(formula, kind, 0) is None or not working.roundable:
+
+def graph_of(steps: Mapping[str, Step]) -> Graph:
+    return tuple([(name, step.kind, step.formulas[0]) for name, step in steps.items() if step.formulas])
+
+
+class _Plan:
+    """A formula as a spreadsheet would have it: a line for each result, with the answer last."""
+
+    def __init__(self, steps: Mapping[str, tuple[NumberKind, Tree]], formula: Tree, kind: NumberKind) -> None:
+        self._steps = steps
+        self._lines: dict[str, str] = {}  # each cell's Python
+        self._named: dict[str, str] = {}
+        self._families: dict[object, list[str]] = {}
+        self._scope: dict[str, Any] = {"written": _written}
+        self.roundable: dict[str, NumberKind] = {}
+        self._answer = self._add(formula, kind, 0)
+        if self.roundable:
+            self._exactly = self._compile("{value}", f"{self._answer}, ({', '.join(self.roundable)},)")
+            self._with_some = self._compile("given[{cell!r}] if {cell!r} in given else {value}", self._answer)
+            self._with_all = self._compile("written({value}, {kind!r}, given)", self._answer)
+            self._fellows = [family for family in self._families.values() if len(family) > 1]
+
+    def outcomes(self, values: Values, places: int) -> set[Number]:
+        found: set[Number] = set()
+        answer, results = self._exactly(values, None) or (None, ())
+        if answer is None:
+            return found
+        room = half_unit(places) - abs(answer - rounded(answer, places))
+        for extra_places in range(_MOST_EXTRA_PLACES):
+            changed = self._outcomes(values, results, extra_places)
+            found |= changed
+            # Finer rounding moves each result less, so it cannot cross a boundary that this did not reach.
+            if sum([abs(outcome - answer) for outcome in changed]) <= room:
+                break
         return found
-    value = working.cells[-1]
-    room = half_unit(places) - abs(value - rounded(value, places))
-    for extra_places in range(_MOST_EXTRA_PLACES):
-        changed = working.outcomes(extra_places)
-        found.update(changed)
-        # Finer rounding moves each result less, so it cannot cross a boundary that this did not reach.
-        if sum([abs(outcome - value) for outcome in changed]) <= room:
-            break
-    return found
 
+    def _outcomes(self, values: Values, results: tuple[Number, ...], extra_places: int) -> set[Number]:
+        moved, answers = {}, set()
+        for (cell, kind), result in zip(self.roundable.items(), results, strict=True):
+            if (short := _written(result, kind, extra_places)) != result:
+                moved[cell] = short
+                answers.add(self._with_some(values, {cell: short}))
+        if len(moved) > 1:
+            for family in self._fellows:
+                if len(together := {cell: moved[cell] for cell in family if cell in moved}) > 1:
+                    answers.add(self._with_some(values, together))
+        if moved:
+            answers.add(self._with_all(values, extra_places))
+        answers.discard(None)
+        return answers
 
-class _Working:
-    """A formula laid out as a spreadsheet would have it, with the answer in the last cell.
-
-    A result that comes out whole from whole numbers is never rounded, so it gets a cell but no line.
-    """
-
-    def __init__(self, steps: Mapping[str, Step], values: Values, settled: Container[str]) -> None:
-        self.steps, self.values, self.settled = steps, values, settled
-        self.cells: list[Number] = []
-        self.lines: list[_Line] = []
-        self.lines_after: dict[int, int] = {}  # for each cell that has a line, where the later lines start
-        self.roundable: dict[int, NumberKind] = {}
-        self.families: dict[object, list[int]] = {}
-        self.named: dict[str, int | None] = {}
-
-    def add(self, tree: Tree, kind: NumberKind, depth: int) -> int | None:
-        """The cell of the tree's value, unless that is undefined. Below depth 0, a student may round it."""
+    def _add(self, tree: Tree, kind: NumberKind, depth: int) -> str:
+        """The Python for the tree's value. Below depth 0, a student may round it."""
         family: object
         if type(tree) is str:
-            step = self.steps[tree]
-            if not step.formulas or step.kind == "integer" or tree in self.settled:
-                return self._cell(self.values[tree])
-            if tree in self.named:
-                return self.named[tree]
-            family, kind = tree.partition("_")[0], step.kind
-            cell = self.named[tree] = self.add(step.formulas[0], kind, 0)
-        elif type(tree) is int or tree[0] == "constant":
-            return self._cell(evaluate(tree, self.values))
+            if tree not in self._steps:
+                return f"values[{tree!r}]"
+            if tree in self._named:
+                return self._named[tree]
+            kind, formula = self._steps[tree]
+            family = tree.partition("_")[0]
+            cell = self._named[tree] = self._add(formula, kind, 0)
+        elif not branches(tree):
+            return self._in_scope(evaluate(tree, {}))
         else:
-            family, cell = (tree[0], depth), self._operation(tree, kind, depth)
+            operation, *operands = tree
+            sources = [self._add(operand, kind, depth + 1) for operand in operands]
+            is_infix = operation in ("+", "-", "*", "/")
+            call = f"{self._in_scope(OPERATIONS[operation].value)}({', '.join(sources)})"
+            family, cell = (operation, depth), f"cell_{len(self._lines)}"
+            self._lines[cell] = operation.join(sources) if is_infix else call
             if not depth:
                 return cell
-        if cell in self.lines_after:
+        if cell in self._lines:
             self.roundable[cell] = kind
-            self.families.setdefault(family, []).append(cell)
+            self._families.setdefault(family, []).append(cell)
         return cell
 
-    def _operation(self, tree: Tree, kind: NumberKind, depth: int) -> int | None:
-        sources = []
-        for branch in tree[1:]:
-            if (source := self.add(branch, kind, depth + 1)) is None:
-                return None
-            sources.append(source)
-        operation = OPERATIONS[tree[0]]
-        operands = itemgetter(*sources) if len(sources) > 1 else lambda cells: [cells[i] for i in sources]
-        cell = self._cell(operation(*operands(self.cells)))
-        if cell is not None and (self.cells[cell].denominator != 1 or not self.lines_after.keys().isdisjoint(sources)):
-            self.lines.append((cell, operation, operands))
-            self.lines_after[cell] = len(self.lines)
-        return cell
+    def _in_scope(self, thing: object) -> str:
+        self._scope[name := f"known_{len(self._scope)}"] = thing
+        return name
 
-    def _cell(self, value: Number | None) -> int | None:
-        if value is None:
-            return None
-        self.cells.append(value)
-        return len(self.cells) - 1
+    def _compile(self, roundable_line: str, result: str) -> Callable[[Values, Any], Any]:
+        """Nothing of a record reaches this source but the names of steps, and those only as quoted text."""
+        body = ""
+        for cell, value in self._lines.items():
+            line = roundable_line if cell in self.roundable else "{value}"
+            body += f"{cell} = {line.format(cell=cell, value=value, kind=self.roundable.get(cell))}; "
+        source = f"def run(values, given):\n try: {body}return {result}\n except undefined: return None"
+        exec(_code(source), scope := {**self._scope, "undefined": _UNDEFINED})
+        run: Callable[[Values, Any], Any] = scope["run"]
+        return run
 
-    def outcomes(self, extra_places: int) -> set[Number]:
-        def written(value: Number, cell: int) -> Number:
-            usual = usual_places(self.roundable[cell], value) if abs(value) < ONE else 2
-            return rounded(value, usual + extra_places)
 
-        cells = self.cells
-        moved = {cell: short for cell in self.roundable if (short := written(cells[cell], cell)) != cells[cell]}
-        answers = [self._go_on({cell: short}) for cell, short in moved.items()]
-        for family in self.families.values():
-            if len(family) > 1 and len(fellows := {cell: moved[cell] for cell in family if cell in moved}) > 1:
-                answers.append(self._go_on(fellows))
-        if moved:
-            first = min(moved)
-            answers.append(self._go_on({first: moved[first]}, written))
-        return {answer for answer in answers if answer is not None}
+@lru_cache(maxsize=1024)
+def _code(source: str) -> CodeType:
+    """Formulas that differ only in their constants have one source."""
+    return compile(source, "<a formula>", "exec")
 
-    def _go_on(
-        self, changed: dict[int, Number], written: Callable[[Number, int], Number] | None = None
-    ) -> Number | None:
-        """The answer from these changed cells. With `written`, every later result is rounded too."""
-        cells, first = self.cells.copy(), min(changed)
-        cells[first] = changed[first]
-        for cell, operation, operands in self.lines[self.lines_after[first] :]:
-            value = changed[cell] if cell in changed else operation(*operands(cells))
-            if value is None:
-                return None
-            cells[cell] = written(value, cell) if written and cell in self.roundable else value
-        return cells[-1]
+
+def _written(value: Number, kind: NumberKind, extra_places: int) -> Number:
+    if value.denominator == 1:
+        return value
+    return rounded(value, (usual_places(kind, value) if MINUS_ONE < value < ONE else 2) + extra_places)

@@ -20,7 +20,7 @@ Exactable: TypeAlias = int | str | float | Decimal | Fraction
 UNDEFINED = "undefined"
 
 # These compare faster with a Number than an int does.
-ZERO, ONE = Number(0), Number(1)
+ZERO, ONE, MINUS_ONE = Number(0), Number(1), Number(-1)
 _HALF = Number(1, 2)
 
 

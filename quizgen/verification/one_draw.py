@@ -4,10 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from html import unescape
+from typing import Any
 
 import pyromark
+import sympy
 from math_core import LatexError
 
+from quizgen.authoring.symbolic import sympy_form
 from quizgen.authoring.template import Check, Drawn, Template
 from quizgen.marking.follow_through import is_possible
 from quizgen.marking.judge import judge_problem
@@ -17,6 +20,7 @@ from quizgen.pages.sheets import Sheet
 from quizgen.problem.model import Problem, options_of
 from quizgen.problem.numbers import UNDEFINED, Number
 
+_AGREEMENT = sympy.Rational(1, 10**25)  # a given logarithm is kept to only thirty digits
 _FORMULA = re.compile(r"\$\$[^$]+\$\$|\$[^$]+\$")
 _CODE = re.compile(r"```.*?```|`[^`]*`|<pre>.*?</pre>|<code>.*?</code>|\\\$", re.DOTALL)
 
@@ -28,6 +32,19 @@ def key_faults(problem: Problem) -> Iterator[str]:
             yield f"the key to ({part.letter}) is marked {judgement.verdict}"
         if len({option.text for option in options_of(part)}) < len(options_of(part)):
             yield f"two options of ({part.letter}) read the same"
+
+
+def substitution_faults(problem: Problem) -> Iterator[str]:
+    """Work every step again from the givens in SymPy's own numbers, with nothing compiled."""
+    known: dict[str, Any] = {}
+    for name, step in problem.steps.items():
+        if step.value is None:
+            continue
+        key = sympy.Rational(step.value)
+        known[name] = sympy_form(step.formulas[0], known) if step.formulas else key
+        error = abs(known[name] - key) if known[name].is_Rational else abs((known[name] - key).evalf(40))
+        if error > _AGREEMENT * max(1, abs(key)):
+            yield f"the key of {name} is not what SymPy gives by substitution"
 
 
 def replay_faults(template: Template, problem: Problem) -> Iterator[str]:

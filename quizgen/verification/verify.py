@@ -15,7 +15,14 @@ from quizgen.parallel import Progress, for_each
 from quizgen.problem.model import Problem
 from quizgen.problem.numbers import Number
 from quizgen.verification.fair_marks import MOST_CARRIED_JUNK, MOST_COSTLY_SLIPS, best_junk, play_slips
-from quizgen.verification.one_draw import WrongMethods, check_faults, key_faults, maths_faults, replay_faults
+from quizgen.verification.one_draw import (
+    WrongMethods,
+    check_faults,
+    key_faults,
+    maths_faults,
+    replay_faults,
+    substitution_faults,
+)
 from quizgen.verification.whole_class import (
     FEWEST_WITH_OWN_NUMBERS,
     best_guess,
@@ -110,7 +117,7 @@ def verify_template(template: Template, draws: int, seed: str = "verify") -> Ver
 
 
 def _faults_of(template: Template, drawn: Drawn, wrong_methods: WrongMethods | None) -> list[str]:
-    faults = [*key_faults(drawn.problem), *maths_faults(drawn.problem)]
+    faults = [*key_faults(drawn.problem), *substitution_faults(drawn.problem), *maths_faults(drawn.problem)]
     if template.check:
         with blamed_on(template.path):
             faults += check_faults(drawn.problem, template.check)

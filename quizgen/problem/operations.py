@@ -1,0 +1,81 @@
+"""Every operation that a formula can hold: its exact value, its SymPy form and its TeX, in one row."""
+
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import gmpy2
+
+from quizgen.problem import tex
+from quizgen.problem.numbers import ZERO, Number
+from quizgen.problem.tex import ATOM, POWER, Tex, function, pattern
+
+_BITS = 180
+_FIFTY_DIGITS = gmpy2.context(precision=_BITS)
+
+
+class Operation(NamedTuple):
+    value: Callable[..., Number | None]  # None where it is undefined
+    # Takes the sympy module first, which marking must not import. None makes it a SymPy function of that name.
+    sympy: Callable[..., Any] | None
+    tex: Callable[..., Tex]
+    inline_tex: Callable[..., Tex] | None = None  # for inside a fraction or an exponent, if that differs
+    operands_inline: bool = False
+    keeps_whole: bool = False  # whole numbers in, a whole number out
+    irrational: bool = False  # `value` is good to 50 digits, and SymPy holds the key exactly
+    compares: bool = False
+
+
+def square_root(value: Number) -> Number | None:
+    if value < 0:
+        return None
+    if gmpy2.is_square(value.numerator) and gmpy2.is_square(value.denominator):
+        return Number(gmpy2.isqrt(value.numerator), gmpy2.isqrt(value.denominator))
+    return Number(_FIFTY_DIGITS.sqrt(gmpy2.mpfr(value, _BITS)))
+
+
+def _logarithm(value: Number) -> Number | None:
+    return Number(_FIFTY_DIGITS.log(gmpy2.mpfr(value, _BITS))) if value > 0 else None
+
+
+def _exponential(value: Number) -> Number | None:
+    # A student's wild earlier answer must not become a number with a billion digits.
+    return Number(_FIFTY_DIGITS.exp(gmpy2.mpfr(value, _BITS))) if abs(value) < 1000 else None
+
+
+def _power(base: Number, exponent: Number) -> Number | None:
+    if exponent.denominator != 1 or abs(exponent) > 1000 or (not base and exponent < 0):
+        return None
+    return base ** int(exponent)
+
+
+def _position(best: Number, values: Sequence[Number]) -> Number:
+    """Where the best value stands; one past the end when it is shared."""
+    return Number(values.index(best) if values.count(best) == 1 else len(values))
+
+
+def _pick(position: Number, *values: Number) -> Number | None:
+    return values[int(position)] if 0 <= position < len(values) else None
+
+
+# fmt: off
+OPERATIONS = {
+    "+": Operation(operator.add, lambda _, a, b: a + b, tex.added, keeps_whole=True),
+    "-": Operation(operator.sub, lambda _, a, b: a - b, tex.subtracted, keeps_whole=True),
+    "*": Operation(operator.mul, lambda _, a, b: a * b, tex.multiplied, keeps_whole=True),
+    "/": Operation(lambda a, b: a / b if b else None, lambda _, a, b: a / b, tex.fraction, tex.slashed, True),
+    "^": Operation(_power, lambda _, a, b: a**b, tex.raised, operands_inline=True),
+    "neg": Operation(operator.neg, lambda _, a: -a, tex.negated, keeps_whole=True),
+    "abs": Operation(abs, lambda s, a: s.Abs(a), pattern(r"\left\lvert %s \right\rvert", ATOM), keeps_whole=True),
+    "sqrt": Operation(square_root, lambda s, a: s.sqrt(a), pattern(r"\sqrt{%s}", POWER), irrational=True),
+    "ln": Operation(_logarithm, lambda s, a: s.log(a), function(r"\ln"), irrational=True),
+    "exp": Operation(_exponential, lambda s, a: s.exp(a), pattern("e^{%s}", POWER), None, True, irrational=True),
+    "sum": Operation(lambda *terms: sum(terms, ZERO), lambda s, *terms: s.Add(*terms), tex.added, keeps_whole=True),
+    "min": Operation(lambda *values: min(values), None, function(r"\min"), keeps_whole=True),
+    "max": Operation(lambda *values: max(values), None, function(r"\max"), keeps_whole=True),
+    "pick": Operation(_pick, None, function(r"\mathrm{pick}"), keeps_whole=True),
+    "less": Operation(lambda a, b: Number(int(a < b)), None, pattern(r"\left[%s \lt %s\right]", ATOM), compares=True),
+    "least": Operation(lambda *vs: _position(min(vs), vs), None, function(r"\mathrm{least}"), compares=True),
+    "greatest": Operation(lambda *vs: _position(max(vs), vs), None, function(r"\mathrm{greatest}"), compares=True),
+}
+# fmt: on
