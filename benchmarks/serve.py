@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import median, quantiles
 from urllib.parse import urlsplit
 
+import psutil
 from timing import compile_bytecode
 
 import quizgen
@@ -48,12 +49,16 @@ def main() -> None:
     compile_bytecode()
     with tempfile.TemporaryDirectory() as scratch:
         out = quizgen.generate(THREE, students=STUDENTS, out=Path(scratch, "set"), formats=["md"]).directory
-        with running(out):
+        with running(out) as (process, _):
+            server = psutil.Process(process.pid)
+            before = sum(server.cpu_times()[:2])
             results = asyncio.run(rush(out))
+            cpu_ms = 1000 * (sum(server.cpu_times()[:2]) - before) / STUDENTS
         graded = len(quizgen.grade(out).sheets)
     errors, times = sum(not is_right for is_right, _ in results), [ms for _, ms in results]
     p95 = quantiles(times, n=20)[-1]
-    print(f"{STUDENTS} answers in {SECONDS} s: {errors} errors, {graded} graded afterwards")
+    print(f"{STUDENTS} answers in {SECONDS} s: {errors} errors, {graded} graded after the server was killed")
+    print(f"the server's CPU time is {cpu_ms:.1f} ms an answer")
     print(f"median {median(times):.1f} ms, 95th percentile {p95:.1f} ms, slowest {max(times):.1f} ms")
     if errors or graded < STUDENTS or p95 >= TARGET_MS:
         sys.exit(f"The target is no errors, and a 95th percentile under {TARGET_MS} ms.")

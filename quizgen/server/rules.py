@@ -57,7 +57,6 @@ class Reply(NamedTuple):
 class PartView(NamedTuple):
     """All that the student may know of how a part stands."""
 
-    label: str
     typed: str
     read_as: str
     in_box: str
@@ -205,7 +204,6 @@ class Standing:
         shows_verdict = self.shows_points or (self.shows_verdicts and self._was_sent(label))
         is_open = label in self.changeable and not self.is_closed
         return PartView(
-            label=label,
             typed=mark.typed,
             read_as=mark.shown(judgement.read_as),
             in_box=self._in_box(label),

@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import sha256
 from typing import Any
 
@@ -15,6 +15,7 @@ from quizgen.pages.feedback import as_marked
 from quizgen.pages.wording import points_text, score_text
 from quizgen.server.classroom import Classroom, Progress
 from quizgen.server.live_results import DOWNLOADS
+from quizgen.server.rules import PartView
 from quizgen.sets.pages import sheet_of
 from quizgen.sets.schedule import time_text
 
@@ -50,8 +51,7 @@ def _timing(progress: Progress) -> dict[str, object]:
 
 def _regions(progress: Progress) -> dict[str, Markup]:
     """The pieces of the sheet that can change, by the id of the element that holds each."""
-    macros: Any = layout("server-status.html.j2").module
-    worth = _worth(progress)
+    macros, worth = _macros(), _worth(progress)
     regions = {
         "rules": macros.rules(progress, *[time_text(time) if time else "" for time in _closings(progress)]),
         "score": _score(worth, progress.marked if progress.is_closed_for_all and progress.has_grade else None),
@@ -61,8 +61,20 @@ def _regions(progress: Progress) -> dict[str, Markup]:
         earned = progress.marked.of_problem(number) if standing.shows_points else None
         regions[f"score-{number}"] = _score(worth.of_problem(number), earned)
         regions[f"ending-{number}"] = macros.ending(standing)
-        regions |= {f"status-{label}": macros.status(standing, label) for label in standing.parts}
+        for label, part in standing.parts.items():
+            status = _status(standing.view(label), part.kind, progress.rules.is_exam, standing.is_closed)
+            regions[f"status-{label}"] = status + macros.solution(part) if standing.shows_solution else status
     return regions
+
+
+@lru_cache(maxsize=1024)
+def _status(view: PartView, kind: str, is_exam: bool, is_closed: bool) -> Markup:
+    """Every reply has the whole sheet, of which little has changed."""
+    return Markup(_macros().status(view, kind, is_exam, is_closed))
+
+
+def _macros() -> Any:
+    return layout("server-status.html.j2").module
 
 
 def _closings(progress: Progress) -> tuple[datetime | None, datetime | None]:
