@@ -28,3 +28,12 @@ def test_each_student_is_found_even_after_a_change_of_line_endings(issued):
     path = issued / "instructor/set.jsonl"
     path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
     assert [Record(issued).problems(position) for position in range(3)] == expected
+
+
+def test_a_line_that_is_damaged_hides_no_other(issued):
+    record = Record(issued)
+    first, last = record.problems(0), record.problems(2)
+    record.path.write_bytes(record.path.read_bytes().replace(b'{"line":2,', b"???").rstrip())
+    assert (record.problems(0), record.problems(2)) == (first, last)
+    with pytest.raises(QuizgenError, match="line 3: the record is damaged"):
+        record.problems(1)

@@ -21,7 +21,7 @@ from quizgen.sets.record_format_1 import upgraded_problems
 from quizgen.sets.spec import SetSpec
 
 FORMAT_VERSION = 2
-_OPENING = re.compile(rb'{"line":(\d+)')
+_OPENING = re.compile(rb'\n{"line":(\d+)')
 T = TypeVar("T")
 
 
@@ -103,21 +103,23 @@ class Record:
         """Search by the line numbers: unlike stored offsets, they survive a change of line endings."""
         with self.path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
 
-            def next_number(offset: int) -> int:
-                opening = _OPENING.match(data, data.find(b"\n", offset) + 1)
-                return int(opening[1]) if opening else len(self.students) + 1
+            def next_line(offset: int) -> tuple[int, int]:
+                """The number and the start of the first line that begins after this byte."""
+                end = data.find(b"\n", offset)
+                opening = _OPENING.search(data, end) if end >= 0 else None
+                return (int(opening[1]), opening.start() + 1) if opening else (len(self.students) + 1, len(data))
 
-            offset = bisect_left(range(len(data)), number, key=next_number)
-            if next_number(offset) != number:
+            found, start = next_line(bisect_left(range(len(data)), (number, 0), key=next_line))
+            if found != number:
                 raise self._damaged(number, "it is missing")
-            data.seek(data.find(b"\n", offset) + 1)
-            return data.readline()
+            return data[start : data.find(b"\n", start) + 1 or len(data)]
 
     def _content(self, text: bytes, shape: type[T], number: int) -> T:
         line = self._decode(text, _Line, number)
         if line.line != number or line.crc != zlib.crc32(line.data):
             raise self._damaged(number, "it has been changed")
-        return self._decode(upgraded_problems(line.data) if number and self.version == 1 else line.data, shape, number)
+        is_outdated = number > 0 and self.version == 1
+        return self._decode(upgraded_problems(line.data) if is_outdated else line.data, shape, number)
 
     def _decode(self, text: Any, shape: type[T], number: int) -> T:
         try:

@@ -1,5 +1,7 @@
 """Read a record of format 1, in which a part has no type and only its `kind` tells a choice from a number."""
 
+from collections.abc import Mapping
+
 from msgspec import Raw, json
 
 _Fields = list[dict[str, Raw]]  # what does not change is passed on as it was written
@@ -14,7 +16,9 @@ def upgraded_problems(stored: Raw) -> bytes:
     return json.encode(problems)
 
 
-def _typed(part: dict[str, Raw]) -> dict[str, object]:
+def _typed(part: dict[str, Raw]) -> Mapping[str, object]:
+    if "type" in part:  # another command has rewritten the record since it was opened
+        return part
     kind = json.decode(part.pop("kind"))
     if kind in ("choice", "multi"):
         return {"type": "choice", "several": kind == "multi", **part}

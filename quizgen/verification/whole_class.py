@@ -49,9 +49,10 @@ def guessing_faults(parts: Sequence[Part], is_conceptual: bool) -> Iterator[str]
 
 def telltale_faults(columns: Sequence[Sequence[Part]]) -> Iterator[str]:
     """A small key is asked to more places, and that must not settle a choice. A column is one part for everyone."""
+    single_choices = [parts for parts in columns if isinstance(parts[0], ChoicePart) and not parts[0].several]
     for numbers in columns:
         asked = [part.places for part in numbers if isinstance(part, NumberPart)]
-        for choices in (parts for parts in columns if parts[0].kind == "choice" and len(set(asked)) > 1):
+        for choices in single_choices if len(set(asked)) > 1 else ():
             meanings = [next(option.text for option in options_of(part) if option.right) for part in choices]
             pairs = Counter(zip(asked, meanings, strict=True))
             best_by_places = {places: count for (places, _), count in sorted(pairs.items(), key=lambda pair: pair[1])}
