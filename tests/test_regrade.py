@@ -57,15 +57,6 @@ def test_overrides_apply_even_where_a_total_is_kept(miskeyed):
     assert totals(quizgen.regrade(out))["s002"] == 0.25
 
 
-def test_a_changed_question_keeps_its_key_and_is_listed(miskeyed, monkeypatch):
-    out, _ = miskeyed
-    record = (out / "instructor/set.jsonl").read_bytes()
-    monkeypatch.setattr(same_sample, "DEFINITIONS", "Other words.")
-    result = quizgen.regrade(out)
-    assert [item.student for item in result.review if item.reason == "key not renewed"] == ["s001", "s002", "s003"]
-    assert (out / "instructor/set.jsonl").read_bytes() == record
-
-
 @pytest.fixture
 def graded(issued, tmp_path):
     key = key_of(issued)

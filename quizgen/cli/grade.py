@@ -56,6 +56,13 @@ def grade(directory: Path, answers: tuple[Path, ...], **options: Any) -> None:
 @click.argument("directory", type=Path, metavar="DIR")
 @click.option("--allow-lower", is_flag=True, help="Let a changed key lower a student's total.")
 @click.option(
+    "--accept-wording",
+    type=int,
+    multiple=True,
+    metavar="PROBLEM",
+    help="This problem's template has been reworded but asks the same, so take its keys.",
+)
+@click.option(
     "--bank", type=Path, multiple=True, metavar="DIR", help="Where the set's own templates are, if they have moved."
 )
 @_result_options

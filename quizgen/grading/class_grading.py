@@ -90,6 +90,7 @@ def regrade(
     directory: PathLike,
     *,
     allow_lower: bool = False,
+    accept_wording: Sequence[int] = (),
     bank: PathLike | Sequence[PathLike] | None = None,
     out: PathLike | None = None,
     gradebook: PathLike | None = None,
@@ -98,7 +99,10 @@ def regrade(
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Graded:
-    """Take new keys from corrected templates, then grade the stored submissions with today's overrides."""
+    """Take new keys from corrected templates, then grade the stored submissions with today's overrides.
+
+    `accept_wording` has the numbers of problems whose reworded templates still ask the same.
+    """
     # Imported here, as this is the only part of grading that runs a template.
     from quizgen.authoring.bank import Bank
     from quizgen.sets.rekeying import rekey
@@ -113,15 +117,24 @@ def regrade(
         # A running server goes on marking by the old key meanwhile, so one more line is counted as under that key.
         is_served = was_served(record.folder)
         lines = len(ledger.log) + is_served
-        rekeyed = rekey(record, Bank.of(bank or record.header.banks), lines, allow_lower, workers, progress)
+        rekeyed = rekey(
+            record,
+            Bank.of(bank or record.header.banks),
+            lines,
+            allow_lower=allow_lower,
+            accept_wording=accept_wording,
+            workers=workers,
+            progress=progress,
+        )
         ledger = Ledger(Record(record.folder.root), ledger.log, ledger.written, ledger.pins)
         if is_served and rekeyed.revised:
             ledger.add(newly_served(ledger.log, record))
             store_ledger(ledger)
         _add(ledger, [], settings, force=False)
-        noted = [ReviewItem(s, "key not renewed", f"problem {number}", why) for s, number, why in rekeyed.kept]
+        noted = list(rekeyed.review(len(record.students)))
+        notes = [*rekeyed.notes(), *[item.detail for item in noted]]
         noted += wrongly_refused(ledger.record, ledger.outcome.scheme)
-        return replace(_publish(ledger, given, output, [], noted), new_keys=dict(rekeyed.new_keys))
+        return replace(_publish(ledger, given, output, notes, noted), new_keys=dict(rekeyed.new_keys))
 
 
 def _results_folder(folder: SetFolder, out: PathLike | None) -> Path:

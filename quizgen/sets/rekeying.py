@@ -1,7 +1,8 @@
-"""Take new keys from corrected templates, wherever the question a student saw is unchanged."""
+"""Take new keys from corrected templates, wherever the question is still the one that a student saw."""
 
 import shutil
 from collections import Counter
+from collections.abc import Collection, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import count
@@ -10,31 +11,79 @@ import msgspec
 from msgspec.structs import replace
 
 from quizgen.authoring.bank import Bank
+from quizgen.authoring.template import Template
 from quizgen.errors import QuizgenError
 from quizgen.files import storable
 from quizgen.pages.sheets import FORMATS
 from quizgen.parallel import Progress, for_each
 from quizgen.problem.model import Problem, labelled_parts
+from quizgen.report.review import ReviewItem
+from quizgen.sets.errata import corrected
 from quizgen.sets.folder import SetFolder
 from quizgen.sets.pages import sheet_of
 from quizgen.sets.record import EarlierKey, Record, encode_line
-from quizgen.sets.spec import ProblemSpec
+from quizgen.sets.rewording import in_issued_words
 from quizgen.sets.staging import move_into, staging_area
 from quizgen.sets.writing import key_rows, record_and_key
+from quizgen.words import counted, listed
 
 
 @dataclass
 class Rekeyed:
     new_keys: Counter[str] = field(default_factory=Counter)  # how many students' keys changed, by part
-    kept: list[tuple[str, int, str]] = field(default_factory=list)  # student, problem, why it stays as issued
     revised: int = 0  # problems whose key, marking or solution changed
+    # The rest are by a problem's number, and say why it stays as issued on some sheets.
+    older: set[int] = field(default_factory=set)  # its built-in template has been rewritten
+    failed: dict[tuple[int, str], str] = field(default_factory=dict)  # the cause, for each student
+    reworded: dict[tuple[int, str], str] = field(default_factory=dict)  # each change of wording
+    held: Counter[int] = field(default_factory=Counter)  # sheets with a new key that waits for those to be accepted
+
+    def add(self, other: "Rekeyed") -> None:
+        self.new_keys += other.new_keys
+        self.revised += other.revised
+        self.older |= other.older
+        self.failed |= other.failed
+        self.reworded |= other.reworded
+        self.held += other.held
+
+    def notes(self) -> Iterator[str]:
+        if self.older:
+            which = f"{'problems' if len(self.older) > 1 else 'problem'} {listed(sorted(self.older))}"
+            yield f"Older built-in templates made {which}, where only keys that are known to be wrong are renewed."
+
+    def review(self, students: int) -> Iterator[ReviewItem]:
+        """One item for a problem, however many sheets it concerns."""
+        for number in sorted({number for number, _ in self.failed}):
+            causes = {student: cause for (problem, student), cause in self.failed.items() if problem == number}
+            whose = "every sheet" if len(causes) == students else f"the sheets of {listed(list(causes))}"
+            detail = f"Problem {number} stays as issued on {whose}. {next(iter(causes.values()))}"
+            yield ReviewItem("", "key not renewed", f"problem {number}", detail)
+        for number, sheets in sorted(self.held.items()):
+            lines = [
+                f"Problem {number} would get a new key on {counted(sheets, 'sheet')}, but its wording has changed too.",
+                *sorted([f"  {line}" for (problem, _), line in self.reworded.items() if problem == number]),
+                f"If it still asks the same, run regrade again with --accept-wording {number}.",
+            ]
+            yield ReviewItem("", "key not renewed", f"problem {number}", "\n".join(lines))
 
 
 def rekey(
-    record: Record, bank: Bank, batches: int, allow_lower: bool, workers: int | None, progress: Progress | None
+    record: Record,
+    bank: Bank,
+    batches: int,
+    *,
+    allow_lower: bool,
+    accept_wording: Collection[int],
+    workers: int | None,
+    progress: Progress | None,
 ) -> Rekeyed:
     """Rewrite the record, key and solutions. The caller holds the lock; `batches` have been graded so far."""
-    folder = record.folder
+    folder, problems = record.folder, len(record.last_sheet)
+    for number in accept_wording:
+        if not 1 <= number <= problems:
+            raise QuizgenError(
+                f"--accept-wording takes a problem's number, and this set has {counted(problems, 'problem')}."
+            )
     name = next(name for n in count(1) if not (folder.earlier_keys / (name := f"set-{n}.jsonl")).exists())
     header = replace(
         record.header,
@@ -45,14 +94,12 @@ def rekey(
     result = Rekeyed()
     with staging_area(folder.root) as area:
         staged = SetFolder(area)
-        replays = for_each(_Replayer(bank, record, staged), len(record.students), workers, progress)
+        replays = for_each(_Replayer(bank, record, staged, accept_wording), len(record.students), workers, progress)
         with record_and_key(staged, header) as (new_record, key), closing(replays):
             for line, rows, one in replays:
                 new_record.write(line)
                 key.write(rows)
-                result.new_keys += one.new_keys
-                result.kept += one.kept
-                result.revised += one.revised
+                result.add(one)
         if result.revised:
             staged.earlier_keys.mkdir()
             shutil.copyfile(folder.record, staged.earlier_keys / name)
@@ -69,23 +116,21 @@ class _Replayer:
     bank: Bank
     record: Record
     staged: SetFolder
+    accept_wording: Collection[int]
 
     def __call__(self, position: int) -> tuple[bytes, bytes, Rekeyed]:
         student, issued = self.record.students[position], self.record.problems(position)
-        result, problems = Rekeyed(), []
-        for number, problem in enumerate(issued, 1):
-            try:
-                replayed = _replayed(self.bank, self.record.header.spec.problems[number - 1], problem)
-            except QuizgenError as reason:
-                result.kept.append((student.id, number, str(reason)))
-                replayed = problem
-            result.revised += msgspec.json.encode(replace(replayed, source=problem.source)) != msgspec.json.encode(
-                problem
-            )
-            problems.append(replayed)
-        current = tuple(problems)
-        for (label, _, old), (_, _, new) in zip(labelled_parts(issued), labelled_parts(current), strict=True):
-            if old.exact != new.exact:
+        result = Rekeyed()
+        current = tuple(
+            # An erratum comes first, as a later template need not cope with numbers that it would never draw.
+            corrected(problem) or self._renewed(problem, number, student.id, result)
+            for number, problem in enumerate(issued, 1)
+        )
+        for old, new in zip(issued, current, strict=True):
+            # As JSON, since the record gives trees back as lists.
+            result.revised += msgspec.json.encode(replace(new, source=old.source)) != msgspec.json.encode(old)
+        for (label, _, before), (_, _, after) in zip(labelled_parts(issued), labelled_parts(current), strict=True):
+            if before.exact != after.exact:
                 result.new_keys[label] += 1
         for format in FORMATS if result.revised else ():
             if (self.record.folder.solutions / f"{student.file_stem}.{format}").exists():
@@ -93,23 +138,35 @@ class _Replayer:
                     (self.staged.solutions / name).write_bytes(data)
         return encode_line(position + 1, current), key_rows(self.record.header, student, current), result
 
+    def _renewed(self, issued: Problem, number: int, student: str, result: Rekeyed) -> Problem:
+        """With today's key if that is safe. Otherwise as issued, and `result` says why."""
+        is_lab, template = bool(self.record.header.spec.problems[number - 1].data), None
+        try:
+            template = _template_of(issued, self.bank, is_lab)
+            replayed = template.replay(issued.case, issued.draws)
+            if is_lab:  # it samples from the rows issued, not from the whole file
+                replayed = replace(replayed, draws=issued.draws)
+            renewed, changes = in_issued_words(issued, replayed)
+        except QuizgenError as cause:
+            if template and template.source.startswith("built-in:"):
+                result.older.add(number)
+            else:
+                result.failed[number, student] = str(cause)
+            return issued
+        if not changes or number in self.accept_wording:
+            return renewed
+        result.reworded |= {(number, change): line for change, line in changes.items()}
+        if [part.exact for part in renewed.parts] != [part.exact for part in issued.parts]:
+            result.held[number] += 1
+        return issued
 
-def _replayed(bank: Bank, wanted: ProblemSpec, issued: Problem) -> Problem:
-    if wanted.data:
+
+def _template_of(issued: Problem, bank: Bank, is_lab: bool) -> Template:
+    if is_lab:
         from quizgen.owndata.problem import replay_template
 
-        template = replay_template(issued)
-    else:
-        template = bank.find(issued.template)
-        if issued.source.startswith("own:") and not template.source.startswith("own:"):
-            raise QuizgenError("Your own template of this name was not found. Name its folder with --bank.")
-    problem = template.replay(issued.case, issued.draws)
-    if _question(problem) != _question(issued):
-        raise QuizgenError("The template now asks something else.")
-    parts = [replace(new, points=old.points) for new, old in zip(problem.parts, issued.parts, strict=True)]
-    return replace(problem, title=issued.title, draws=issued.draws, parts=tuple(parts))
-
-
-def _question(problem: Problem) -> object:
-    """All that the student saw, apart from the title and the points."""
-    return problem.statement, [replace(part.as_asked(), points="") for part in problem.parts]
+        return replay_template(issued)
+    template = bank.find(issued.template)
+    if issued.source.startswith("own:") and not template.source.startswith("own:"):
+        raise QuizgenError("Your own template of this name was not found. Name its folder with --bank.")
+    return template
