@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from operator import itemgetter
 from pathlib import Path
+from typing import assert_never
 
 from quizgen.classfiles.grid import Grid, Row, quoted
 from quizgen.classfiles.headings import heading_weight, squeezed
@@ -24,13 +25,6 @@ from quizgen.problem.model import Kind
 _PART = ("part", "question", "item")
 _ANSWER = ("answer", "response", "typed")
 _KEY_ONLY = {"exact", "template"}
-_SHAPES: dict[Kind, Shape] = {
-    "integer": "whole",
-    "number": "decimal",
-    "proportion": "decimal",
-    "choice": "text",
-    "multi": "text",
-}
 # A Moodle quiz's report has answers such as "part 9: (a) Model 1", and a heading such as "Grade/10.00".
 _QUIZ_RESPONSE = re.compile(r"part \d+: \(")
 _QUIZ_GRADE = re.compile(r"\w+/\d+[.,]\d+")
@@ -61,7 +55,7 @@ def read_answers(
         raise grid.error(_why_no_parts(people, labels))
     if not people.can_identify and not people.naming:
         raise grid.error(f"{NO_ID_COLUMN} {grid.headings_found()} Name the students' column with --id-column.")
-    shapes = {column: _SHAPES.get(kinds[label]) if kinds else None for label, column in columns.items()}
+    shapes = {column: _shape(kinds[label]) if kinds else None for label, column in columns.items()}
     doubts = shifted_answers(grid, {long[1]: None} if long else shapes)
     rows = people.rows_above_footer()
     times = _times(people, rows, [*who, *columns.values(), *long], doubts)
@@ -75,6 +69,18 @@ def read_answers(
     from_key = set(people.headings) >= _KEY_ONLY
     submissions = (_submission(people, who, entry, doubts.get(entry.row, ""), from_key) for entry in entries)
     return [s for s in submissions if s.identifiers or s.lms_id or any(s.answers.values())]
+
+
+def _shape(kind: Kind) -> Shape:
+    match kind:
+        case "integer":
+            return "whole"
+        case "number" | "proportion":
+            return "decimal"
+        case "choice" | "multi":
+            return "text"
+        case _:
+            assert_never(kind)
 
 
 def _answers_grid(path: Path, id_column: str | None) -> Grid:
