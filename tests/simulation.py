@@ -145,14 +145,16 @@ def mistaken(problems, chance, made):
 
 def careless(problems, chance):
     """Plausible wrong answers at this student's own rate. The numbers follow from nothing and fit no known mistake."""
-    rate, answers, points = chance.uniform(0.1, 0.7), {}, Number(0)
+    rate, answers, points, luck = chance.uniform(0.1, 0.7), {}, Number(0), Number(0)
     for number, problem in enumerate(problems, 1):
-        wrong = {}
+        wrong, missed = {}, set()
         for part in problem.parts:
             typed = part.answer
             if chance.random() < rate and typed != UNDEFINED:
                 if options_of(part):
                     typed = chance.choice([option.letter for option in options_of(part) if not option.right])
+                    if part.step and _inputs(problem, part.step) & missed:  # it may follow from those by chance
+                        luck += Number(part.points) - _earned(part, typed)
                 else:
                     guesses = (_plausible(part, chance) for _ in range(20))
                     fits = (g for g in guesses if not _band(part, g) and not _may_follow(problem, part, g, wrong))
@@ -160,7 +162,9 @@ def careless(problems, chance):
                         wrong[part.step] = Number(typed)
             answers[f"{number}{part.letter}"] = typed
             points += _earned(part, typed)
-    return Expected("careless", answers, points)
+            if typed != part.answer:
+                missed.add(part.step)
+    return Expected("careless", answers, points, luck)
 
 
 def copied(problems, theirs):
