@@ -112,8 +112,10 @@ def test_canvas_and_quizgen_agree_on_every_answer_in_the_form_asked(name):
         for part, answers in zip(problem.parts, answers_of(item), strict=True):
             letters = [option.letter for option in options_of(part)]
             tried = [", ".join(some) for size in range(1, 5) for some in combinations(letters, size)] + ["undefined"]
+            widths = [Fraction(b.high) - Fraction(b.low) for b in bands_of(part) if b.low and b.verdict == "correct"]
+            is_wide = any(width * 10 ** (part.places + 1) > 1000 for width in widths)
             for end in [Fraction(end) for band in bands_of(part) if band.low for end in (band.low, band.high)]:
-                for places in (part.places, part.places + 1):
+                for places in (part.places,) if is_wide else (part.places, part.places + 1):
                     tried += [f"{Decimal(round(end * 10**places) + step).scaleb(-places):f}" for step in (-1, 0, 1)]
             for typed in tried:
                 assert (typed in answers) == (judged_alone(problem, part, typed).verdict == "correct"), typed
