@@ -158,7 +158,8 @@ def test_authoring_rules(write, message):
 @pytest.mark.parametrize("template_id", ["same-sample", "rank-deficient", "missing-cases"])
 def test_drawing_leaves_no_cycles_to_collect(template_id):
     template = Bank().find(template_id)
-    template.draw(random_stream("warm"))
+    for seed in range(60):  # compiling a formula leaves some, once
+        template.draw(random_stream(seed))
     gc.collect()
     gc.disable()
     try:

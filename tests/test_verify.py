@@ -3,7 +3,8 @@
 import pytest
 
 import quizgen
-from quizgen.authoring import finish
+from quizgen.authoring import draft, finish
+from quizgen.problem.numbers import Number
 
 SOUND = """
 from quizgen.authoring import Option, template
@@ -89,3 +90,10 @@ def test_the_best_fixed_guess_is_measured(tmp_path):
     more = f'p.choose("?", [Option({RANDOM}, right=True), Option("abc")])'
     (result,) = quizgen.verify(bank=bank_with(tmp_path, more=more))
     assert (result.points, result.guessed_points) == (2, pytest.approx(0.55, abs=0.08))
+
+
+def test_a_fault_in_a_compiled_formula_is_caught(tmp_path, monkeypatch):
+    sound = draft.compiled
+    monkeypatch.setattr(draft, "compiled", lambda tree: lambda values: sound(tree)(values) * (1 + Number(1, 10**12)))
+    (result,) = quizgen.verify(bank=bank_with(tmp_path), draws=5)
+    assert "the key of x is not what SymPy gives by substitution" in result.faults

@@ -15,6 +15,7 @@ from quizgen.errors import TemplateError
 from quizgen.problem.formula import Tree, evaluate, leaves, names_in, operations_in
 from quizgen.problem.model import Block, Equation, Figure, Table, Text
 from quizgen.problem.numbers import Exactable, Number, NumberKind, exact
+from quizgen.problem.operations import OPERATIONS
 
 
 class Draft(Draws):
@@ -255,7 +256,7 @@ class Replay(Draft):
 @lru_cache(maxsize=4096)
 def _traits(tree: Tree) -> tuple[tuple[str, ...], bool, bool]:
     """The names that it uses, whether it may be irrational, and whether it is whole when they are."""
-    operations, inputs = operations_in(tree), list(leaves(tree))
+    operations, inputs = [OPERATIONS[name] for name in operations_in(tree)], list(leaves(tree))
     is_whole = all(operation.keeps_whole for operation in operations) and not any(type(i) is tuple for i in inputs)
     return tuple(sorted(names_in(tree))), any(operation.irrational for operation in operations), is_whole
 

@@ -9,7 +9,7 @@ from quizgen.authoring.quantity import Quantity
 from quizgen.problem.early_rounding import Roundings
 from quizgen.problem.formula import evaluate
 from quizgen.problem.model import Band
-from quizgen.problem.numbers import Number, cut_off, power_of_ten, rounded
+from quizgen.problem.numbers import ZERO, Number, cut_off, power_of_ten, rounded
 from quizgen.problem.windows import EARLY_ROUNDING, Window, merged, units_within, window
 
 SOFTWARE_FIGURES = 5  # what a table of results shows of a large number
@@ -43,8 +43,12 @@ def accepted_windows(quantity: Quantity, roundings: Roundings, followed: Iterabl
     if quantity.kind == "integer":
         return [(quantity.value, quantity.value)]
     known = quantity.draft.values
-    early = [roundings.of(formula, quantity.kind, quantity.places, known) for formula in quantity.formulas]
-    values = sorted({quantity.value, *followed}.union(*early))
+    values = [quantity.value, *followed]
+    for formula in quantity.formulas:
+        values += roundings.of(formula, quantity.kind, quantity.places, known)
+    if len(values) == 1:
+        return [_window(quantity, quantity.value)]
+    values.sort()
     # Windows of values less than a unit apart run together, so only the first and last of a run are needed.
     unit = 1 / power_of_ten(quantity.places)
     breaks = [i for i in range(1, len(values)) if values[i] - values[i - 1] >= unit]
@@ -60,12 +64,11 @@ def marking_table(
         bands = [Band(None, None, "correct")]
     else:
         key = _typed_window(quantity, quantity.value)
-        accepted = merged([key, *accepted])
+        accepted = merged([key, *accepted]) if quantity.from_software else accepted
         bands = [Band(str(key[0]), str(key[1]), "correct")]
         bands += [Band(str(w[0]), str(w[1]), "correct", (EARLY_ROUNDING,)) for w in accepted if w != key]
 
     too_close = _danger_zones(quantity, accepted)
-    lowest, highest = (too_close[0][0], too_close[-1][1]) if too_close else (1, 0)
     left_out: set[str] = set()
     wrong: list[tuple[Number, str]] = []
     called_undefined: list[str] = []
@@ -75,23 +78,33 @@ def marking_table(
                 left_out.add(mistake)
             elif or_undefined:
                 called_undefined.append(mistake)
-        elif lowest <= value <= highest and any(low <= value <= high for low, high in too_close):
-            left_out.add(mistake)
+            continue
+        for low, high in too_close:
+            if low <= value <= high:
+                left_out.add(mistake)
+                break
         else:
             wrong.append((value, mistake))
 
-    # Wrong methods whose windows touch share a band, so that feedback claims neither as certain.
-    clusters: list[tuple[Number, Number, list[str]]] = []
-    for value, mistake in sorted(wrong):
-        low, high = _typed_window(quantity, value)
-        if clusters and low <= clusters[-1][1]:
-            clusters[-1] = clusters[-1][0], high, [*clusters[-1][2], mistake]
-        else:
-            clusters.append((low, high, [mistake]))
-    bands += [Band(str(low), str(high), "incorrect", tuple(dict.fromkeys(names))) for low, high, names in clusters]
+    bands += _mistake_bands(quantity, sorted(wrong))
     if called_undefined:
         bands.append(Band(None, None, "incorrect", tuple(dict.fromkeys(called_undefined))))
     return tuple(bands), left_out
+
+
+def _mistake_bands(quantity: Quantity, wrong: list[tuple[Number, str]]) -> list[Band]:
+    """Wrong methods whose windows touch share a band, so that feedback claims neither as certain."""
+    bands: list[Band] = []
+    reached = ZERO
+    for value, mistake in wrong:
+        low, high = _typed_window(quantity, value)
+        if bands and low <= reached:
+            last = bands.pop()
+            bands.append(Band(last.low, str(high), "incorrect", tuple(dict.fromkeys((*last.notes, mistake)))))
+        else:
+            bands.append(Band(str(low), str(high), "incorrect", (mistake,)))
+        reached = high
+    return bands
 
 
 def _window(quantity: Quantity, value: Number) -> Window:

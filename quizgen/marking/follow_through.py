@@ -63,7 +63,7 @@ class Working:
                 # Trying every way of rounding is slow, and none moves a result this far.
                 if result is None or abs(typed - result) > abs(result) / 4 + 200 * half_unit(part.places):
                     continue
-                results = {result, *self._roundings(used).of(frozen(formula), step.kind, part.places, values)}
+                results = [result, *self._roundings(used).of(frozen(formula), step.kind, part.places, values)]
                 spans = [(value, value) for value in results]
                 if ends := [end for extreme in extremes if (end := evaluate(formula, extreme)) is not None]:
                     spans.append((min(ends), max(ends)))

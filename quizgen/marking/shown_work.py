@@ -10,7 +10,6 @@ from quizgen.marking.numerals import Numeral
 from quizgen.marking.unreadable import Unreadable
 from quizgen.problem.formula import operations_in
 from quizgen.problem.numbers import Number, usual_places
-from quizgen.problem.operations import OPERATIONS
 
 
 class _Side(NamedTuple):
@@ -74,7 +73,7 @@ def _slack(calculation: Calculation, value: Number) -> Number:
 
     Beside an exponential any decimal may be rounded, as in exp(2.3) = 10.
     """
-    fewest = 1 if OPERATIONS["exp"] in operations_in(calculation.tree) else 3
+    fewest = 1 if "exp" in operations_in(calculation.tree) else 3
     operands, slack = [numeral.value for numeral in calculation.numerals], Number(0)
     for position, numeral in enumerate(calculation.numerals):
         if numeral.places > 0 and max(numeral.figures, numeral.places) >= fewest:

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from quizgen.problem.formula import Tree, Values, branches, evaluate
 from quizgen.problem.model import Step
-from quizgen.problem.numbers import MINUS_ONE, ONE, Number, NumberKind, rounded, usual_places
+from quizgen.problem.numbers import MINUS_ONE, ONE, ZERO, Number, NumberKind, rounded, usual_places
 from quizgen.problem.operations import OPERATIONS
 from quizgen.problem.windows import half_unit
 
@@ -32,17 +32,17 @@ class Roundings:
         self._steps = {name: (kind, formula) for name, kind, formula in graph if kind != "integer"}
         self._plans: dict[tuple[Tree, NumberKind], _Plan] = {}
 
-    def of(self, formula: Tree, kind: NumberKind, places: int, values: Values) -> set[Number]:
+    def of(self, formula: Tree, kind: NumberKind, places: int, values: Values) -> list[Number]:
         """The formula's value for a student who rounds.
 
         Each result is rounded alone, with its fellows (both R², or all the residuals), and with all the others; first
         to its usual places, then to more until the answer can no longer change.
         """
         if kind == "integer":
-            return set()
+            return []
         if not (plan := self._plans.get((formula, kind))):
             plan = self._plans[formula, kind] = _Plan(self._steps, formula, kind)
-        return plan.outcomes(values, places) if plan.roundable else set()
+        return plan.outcomes(values, places) if plan.roundable else []
 
 
 roundings_for = lru_cache(maxsize=512)(Roundings)
@@ -69,34 +69,34 @@ class _Plan:
             self._with_all = self._compile("written({value}, {kind!r}, given)", self._answer)
             self._fellows = [family for family in self._families.values() if len(family) > 1]
 
-    def outcomes(self, values: Values, places: int) -> set[Number]:
-        found: set[Number] = set()
+    def outcomes(self, values: Values, places: int) -> list[Number]:
+        found: list[Number] = []
         answer, results = self._exactly(values, None) or (None, ())
         if answer is None:
             return found
         room = half_unit(places) - abs(answer - rounded(answer, places))
         for extra_places in range(_MOST_EXTRA_PLACES):
-            changed = self._outcomes(values, results, extra_places)
-            found |= changed
+            changed, shift = [], ZERO  # not a set: hashing a rational takes as long as twenty sums
+            for outcome in self._outcomes(values, results, extra_places):
+                if outcome is not None and outcome not in changed:
+                    changed.append(outcome)
+                    shift += abs(outcome - answer)
+            found += changed
             # Finer rounding moves each result less, so it cannot cross a boundary that this did not reach.
-            if sum([abs(outcome - answer) for outcome in changed]) <= room:
+            if shift <= room:
                 break
         return found
 
-    def _outcomes(self, values: Values, results: tuple[Number, ...], extra_places: int) -> set[Number]:
-        moved, answers = {}, set()
+    def _outcomes(self, values: Values, results: tuple[Number, ...], extra_places: int) -> list[Number | None]:
+        moved, answers = {}, []
         for (cell, kind), result in zip(self.roundable.items(), results, strict=True):
-            if (short := _written(result, kind, extra_places)) != result:
+            if result.denominator != 1 and (short := _written(result, kind, extra_places)) != result:
                 moved[cell] = short
-                answers.add(self._with_some(values, {cell: short}))
-        if len(moved) > 1:
-            for family in self._fellows:
-                if len(together := {cell: moved[cell] for cell in family if cell in moved}) > 1:
-                    answers.add(self._with_some(values, together))
-        if moved:
-            answers.add(self._with_all(values, extra_places))
-        answers.discard(None)
-        return answers
+                answers.append(self._with_some(values, {cell: short}))
+        for family in self._fellows if len(moved) > 1 else ():
+            if len(together := {cell: moved[cell] for cell in family if cell in moved}) > 1:
+                answers.append(self._with_some(values, together))
+        return [*answers, self._with_all(values, extra_places)] if moved else answers
 
     def _add(self, tree: Tree, kind: NumberKind, depth: int) -> str:
         """The Python for the tree's value. Below depth 0, a student may round it."""
@@ -148,6 +148,4 @@ def _code(source: str) -> CodeType:
 
 
 def _written(value: Number, kind: NumberKind, extra_places: int) -> Number:
-    if value.denominator == 1:
-        return value
     return rounded(value, (usual_places(kind, value) if MINUS_ONE < value < ONE else 2) + extra_places)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from quizgen.problem.numbers import Number
-from quizgen.problem.operations import OPERATIONS, Operation
+from quizgen.problem.operations import OPERATIONS
 
 Tree: TypeAlias = Any
 Values: TypeAlias = Mapping[str, Number | None]
@@ -58,6 +58,6 @@ def names_in(tree: Tree) -> set[str]:
     return {leaf for leaf in leaves(tree) if type(leaf) is str}
 
 
-def operations_in(tree: Tree) -> list[Operation]:
+def operations_in(tree: Tree) -> set[str]:
     operands = branches(tree)
-    return [OPERATIONS[tree[0]], *[o for operand in operands for o in operations_in(operand)]] if operands else []
+    return {tree[0]}.union(*map(operations_in, operands)) if operands else set()

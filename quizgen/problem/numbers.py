@@ -3,7 +3,7 @@
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
-from math import ceil, floor, trunc
+from math import trunc
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ UNDEFINED = "undefined"
 
 # These compare faster with a Number than an int does.
 ZERO, ONE, MINUS_ONE = Number(0), Number(1), Number(-1)
-_HALF = Number(1, 2)
+_HALF, _MINUS_HALF = Number(1, 2), Number(-1, 2)
 
 
 def exact(value: Exactable) -> Number:
@@ -40,13 +40,9 @@ def power_of_ten(places: int) -> Number:
 
 
 def rounded(value: Number, places: int) -> Number:
+    """As students are taught to: halves go away from zero."""
     scale = power_of_ten(places)
-    return _nearest(value * scale) / scale
-
-
-def _nearest(value: Number) -> int:
-    """Round as students are taught to: halves go away from zero."""
-    return floor(value + _HALF) if value >= ZERO else ceil(value - _HALF)
+    return trunc(value * scale + (_HALF if value >= ZERO else _MINUS_HALF)) / scale
 
 
 def cut_off(value: Number, places: int) -> Number:
@@ -55,9 +51,9 @@ def cut_off(value: Number, places: int) -> Number:
 
 
 def decimal_text(value: Number, places: int) -> str:
-    units = _nearest(value * power_of_ten(places))
-    digits = str(abs(units)).rjust(places + 1, "0")
-    sign = "-" if units < 0 else ""
+    units = trunc(abs(value) * power_of_ten(places) + _HALF)
+    digits = str(units).rjust(places + 1, "0")
+    sign = "-" if units and value < ZERO else ""
     return f"{sign}{digits[:-places]}.{digits[-places:]}" if places else sign + digits
 
 

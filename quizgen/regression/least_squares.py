@@ -8,7 +8,8 @@ from math import lcm
 from operator import mul
 from typing import Any, NamedTuple, TypeAlias
 
-from sympy.polys.matrices.dense import ddm_irref
+from sympy import QQ
+from sympy.polys.matrices import DomainMatrix
 
 from quizgen.errors import QuizgenError, suggestion
 from quizgen.problem.numbers import Exactable, Number, exact
@@ -145,8 +146,9 @@ def fit(
     # Reducing only the kept rows, with the kept columns first, writes each other column in terms of those.
     order = [*kept, *[j for j in range(len(columns)) if j not in kept]]
     normal = [[normal[i][j] for j in order] for i in kept] if tolerance else normal
-    pivots = [order[place] for place in ddm_irref(normal)]
-    pivot_rows = list(zip(pivots, normal, strict=False))
+    reduced, places = DomainMatrix(normal, (len(kept), len(columns)), QQ).rref(method="GJ_dense")
+    pivots = [order[place] for place in places]
+    pivot_rows = list(zip(pivots, reduced.to_list(), strict=False))
 
     squares = y.dot(y)
     rss = squares - sum(row[-1] * moments[pivot] for pivot, row in pivot_rows)
@@ -170,15 +172,15 @@ def fit(
 
 
 def _independent(normal: list[list[Number]], tolerance: Number) -> list[int]:
-    """Eliminating a column leaves each later one's residual sum of squares on the diagonal."""
-    left, kept = [row[:-1] for row in normal], []
-    for j, pivot_row in enumerate(left):
-        if pivot_row[j] > tolerance * normal[j][j]:
-            kept.append(j)
-            for i in range(j + 1, len(left)):
-                factor = pivot_row[i] / pivot_row[j]
-                left[i][i:] = [a - factor * b for a, b in zip(left[i][i:], pivot_row[i:], strict=True)]
-    return kept
+    """The diagonal of U in X'X = LU holds what the columns before it leave of each column's sum of squares."""
+    kept = list(range(len(normal)))
+    while True:
+        products = DomainMatrix([[normal[i][j] for j in kept] for i in kept], (len(kept), len(kept)), QQ)
+        left = products.lu()[1].diagonal()
+        redundant = [j for j, size in zip(kept, left, strict=True) if size <= tolerance * normal[j][j]]
+        if not redundant:
+            return kept
+        kept.remove(redundant[0])
 
 
 def _column(data: Columns, name: str, rows: Sequence[int]) -> _Column:

@@ -1,11 +1,14 @@
 """The RSS of every subset of the predictors. Such a table cannot be invented, so it is computed from drawn data."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from math import isqrt
 from operator import mul
 from typing import TypeAlias
+
+from sympy import ZZ
+from sympy.polys.matrices import DomainMatrix
 
 from quizgen.authoring import Draft, Option
 from quizgen.problem.numbers import Number, rounded
@@ -104,23 +107,15 @@ def draw_subsets(p: Draft, n: int, recipe: Recipe) -> Subsets:
 
 
 def all_subsets(xs: Sequence[Sequence[int]], y: Sequence[int]) -> dict[Subset, Number]:
-    """The exact RSS of each subset of full rank, with an intercept."""
-    columns = [(column, sum(column)) for column in (*xs, y)]
-    products = [[sum(map(mul, a, b)) - Number(sum_a * sum_b, len(y)) for b, sum_b in columns] for a, sum_a in columns]
-    return dict(_sweep(frozenset(), 1, products))
+    """The exact RSS of each subset of full rank, with an intercept: a ratio of determinants of centred products."""
+    n, columns = len(y), [(column, sum(column)) for column in (y, *xs)]
+    products = [[ZZ(n * sum(map(mul, a, b)) - sum_a * sum_b) for b, sum_b in columns] for a, sum_a in columns]
 
+    def determinant(kept: Sequence[int]) -> int:
+        return int(DomainMatrix([[products[i][j] for j in kept] for i in kept], (len(kept), len(kept)), ZZ).det())
 
-def _sweep(subset: Subset, first: int, products: list[list[Number]]) -> Iterator[tuple[Subset, Number]]:
-    """`products` is of the predictors from `first` on, then the response, all net of `subset`.
-
-    Subsets share their eliminations, which is many times quicker than a fit for each.
-    """
-    yield subset, products[-1][-1]
-    for j, pivot in enumerate(products[:-1]):
-        if pivot[j]:
-            later = range(j + 1, len(products))
-            net = [[products[a][b] - pivot[a] * pivot[b] / pivot[j] for b in later] for a in later]
-            yield from _sweep(subset | {first + j}, first + j + 1, net)
+    subsets = sorted(s for size in range(len(columns)) for s in combinations(range(1, len(columns)), size))
+    return {frozenset(s): Number(determinant((0, *s)), n * size) for s in subsets if (size := determinant(s))}
 
 
 def cell(subset: Subset) -> str:

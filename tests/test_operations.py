@@ -1,0 +1,46 @@
+"""Each row of the table of operations gives one value, whichever way it is worked out."""
+
+from random import Random
+
+import pytest
+import sympy
+
+from quizgen.authoring.symbolic import compiled, sympy_form
+from quizgen.authoring.typeset import formula_tex, number_tex, with_numbers
+from quizgen.pages.markup import mathml
+from quizgen.problem.formula import evaluate, names_in, operations_in
+from quizgen.problem.numbers import Number
+from quizgen.problem.operations import OPERATIONS
+
+ONE_OPERAND = ("neg", "abs", "sqrt", "ln", "exp")
+VALUES = {"a": Number(7, 3), "b": Number(-5, 2), "c": Number(4), "d": Number(0), "e": Number(-1, 7)}
+
+
+def random_tree(random, operation, depth):
+    if operation == "^":
+        return ("^", random_leaf(random, depth), random.choice([2, 3, -1, "c"]))
+    if operation == "pick":
+        return ("pick", random.choice([0, 1, "d"]), random_leaf(random, depth), random_leaf(random, depth))
+    return (operation, *[random_leaf(random, depth) for _ in range(1 if operation in ONE_OPERAND else 2)])
+
+
+def random_leaf(random, depth):
+    if depth and random.random() < 0.7:
+        return random_tree(random, random.choice([o for o in OPERATIONS if not OPERATIONS[o].irrational]), depth - 1)
+    return random.choice([*VALUES, 1, 12, ("constant", "9/5")])
+
+
+@pytest.mark.parametrize("operation", OPERATIONS)
+def test_the_exact_value_sympy_and_the_compiled_form_agree(operation):
+    random = Random(operation)
+    trees = [random_tree(random, operation, 2) for _ in range(20)]
+    defined = [tree for tree in trees if evaluate(tree, VALUES) is not None]
+    assert defined
+    for tree in defined:
+        value = evaluate(tree, VALUES)
+        assert abs(sympy_form(tree, VALUES) - sympy.Rational(str(value))).evalf(60) <= 1e-45 * max(1, abs(value))
+        if not any(OPERATIONS[name].irrational for name in operations_in(tree)):
+            assert compiled(tree)(VALUES) == value
+        numbers = {name: number_tex(VALUES[name]) for name in names_in(tree)}
+        assert with_numbers(tree, numbers) == formula_tex(tree, numbers.get)
+        assert mathml(with_numbers(tree, numbers)).startswith("<math")
