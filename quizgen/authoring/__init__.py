@@ -14,13 +14,15 @@ from quizgen.authoring.expression import (
     total,
 )
 from quizgen.authoring.figures import figure, series
-from quizgen.authoring.quantity import Quantity
+from quizgen.authoring.quantity import Mistake, Quantity
 from quizgen.authoring.questions import Option
-from quizgen.authoring.template import Template, template
+from quizgen.authoring.template import Case, Template, template
 
 __all__ = [
+    "Case",
     "Draft",
     "Expression",
+    "Mistake",
     "Option",
     "Quantity",
     "Template",

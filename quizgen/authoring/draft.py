@@ -30,6 +30,7 @@ class Draft(Draws):
         self.questions: list[Question] = []
         self.notes: dict[str, str] = {}
         self.major_mistakes: set[str] = set()  # those that `verify` must see diagnosed
+        self.conventions: dict[str, None] = {}
         self.meanings: list[Block] = []
         self.traps: list[Block] = []
         self.sheet: list[Block] = []  # these two collect until the next part takes them
@@ -126,6 +127,10 @@ class Draft(Draws):
     def say(self, content: str | Figure) -> None:
         """A paragraph (Markdown) or figure of the problem. After the first part, it stands before the next one."""
         self.sheet.append(_block(content))
+
+    def convention(self, *markdown: str) -> None:
+        """A definition that the problem relies on. A paper states it once, at the top."""
+        self.conventions.update(dict.fromkeys(markdown))
 
     def table(
         self,

@@ -78,6 +78,7 @@ class _Finisher:
             steps=self.steps,
             parts=tuple(parts),
             notes={mistake: feedback for mistake, feedback in draft.notes.items() if mistake in named},
+            conventions=tuple(draft.conventions),
             meaning=tuple(draft.meanings),
             trap=tuple(draft.traps),
         )
@@ -127,7 +128,7 @@ class _Finisher:
         options = []
         for place, position in enumerate(question.order):
             option, is_right = question.options[position], position in right
-            mistakes = {} if is_right else option.mistakes
+            mistakes = {} if is_right else option.feedback
             for mistake, feedback in mistakes.items():
                 self.draft.add_note(mistake, feedback)
             options.append(Option(ascii_lowercase[place], option.text, is_right, option.reason, tuple(mistakes)))

@@ -1,7 +1,7 @@
 """A named step of the working: its formula, its wrong methods, and how it reads in a sentence."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 from quizgen.authoring.expression import Expression, Operand, as_expression
 from quizgen.authoring.typeset import decimal_piece, symbol_for
@@ -11,6 +11,13 @@ from quizgen.problem.model import Step
 from quizgen.problem.numbers import ONE, ZERO, Number, NumberKind, exact, usual_places
 
 _AGREEMENT = Number(1, 10**25)  # two right methods may differ by this much, as logarithms are not exact
+
+
+class Mistake(NamedTuple):
+    """A misconception that several steps or templates share."""
+
+    name: str
+    feedback: str
 
 
 class Host(Protocol):
@@ -55,11 +62,16 @@ class Quantity(Expression):
         self.draft.ask_for(self, prompt, exact(points), or_undefined)
         return self
 
-    def mistake(self, name: str, formula: "Operand | None", feedback: str, *, minor: bool = False) -> Self:
+    def mistake(
+        self, name: str | Mistake, formula: "Operand | None", feedback: str = "", *, minor: bool = False
+    ) -> Self:
         """A known wrong method for this step; None stands for the answer "undefined".
 
         A `minor` one is named where it can be told from the key, and `verify` does not insist that it ever is.
         """
+        name, feedback = name if isinstance(name, Mistake) else (name, feedback)
+        if not feedback:
+            raise TemplateError(f"The mistake {name!r} needs its feedback, as the third argument.")
         self.draft.add_note(name, feedback, is_major=not minor)
         value = None if formula is None else as_expression(formula).value
         if value != self.value:
@@ -80,16 +92,18 @@ class Quantity(Expression):
         self.below = None if below is None else as_expression(below).value
         return self
 
-    def teach(self, mistake: str) -> "Quantity":
+    def teach(self, mistake: str | Mistake) -> "Quantity":
         """What a mistake makes of this quantity. The draw must then tell that apart from the key."""
+        mistake = mistake.name if isinstance(mistake, Mistake) else mistake
         self.taught.add(mistake)
         wrong = self.under(mistake)
         if wrong.value == self.value:
             self.draft.reject(f"{mistake} does not change {self.name}")
         return wrong
 
-    def under(self, mistake: str) -> "Quantity":
+    def under(self, mistake: str | Mistake) -> "Quantity":
         """What a mistake makes of this quantity, however near the key that is."""
+        mistake = mistake.name if isinstance(mistake, Mistake) else mistake
         if mistake not in self.draft.notes:
             raise TemplateError(f"No mistake named {mistake!r} has been declared.")
         outcomes = (changed[self.name] for _, changed in self.draft.slips([self.name], mistake))

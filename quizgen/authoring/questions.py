@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 
-from quizgen.authoring.quantity import Quantity
+from quizgen.authoring.quantity import Mistake, Quantity
 from quizgen.errors import TemplateError
 from quizgen.problem.model import Block
 from quizgen.problem.numbers import Number
@@ -20,6 +20,12 @@ class Option:
     _: KW_ONLY
     right: bool = False
     mistakes: Mapping[str, str] = field(default_factory=dict)  # name and feedback; unused if it is right
+    mistake: Mistake | None = None  # the same, for one that is shared
+
+    @property
+    def feedback(self) -> Mapping[str, str]:
+        """For each of its mistakes."""
+        return {**self.mistakes, self.mistake.name: self.mistake.feedback} if self.mistake else self.mistakes
 
 
 @dataclass

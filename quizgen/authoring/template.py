@@ -26,6 +26,13 @@ MOST_ATTEMPTS = 400
 ID_PATTERN = r"[a-z0-9]+(-[a-z0-9]+)*"
 
 
+@dataclass(frozen=True, kw_only=True)
+class Case:
+    """One outcome of a template. A subclass adds what sets the case apart, so that its story stands in one place."""
+
+    weight: int = 1
+
+
 @dataclass(frozen=True)
 class Drawn:
     problem: Problem
@@ -105,7 +112,7 @@ def template(
     id: str,
     *,
     title: str = "",
-    cases: Sequence[str] | Mapping[str, int] = ("standard",),
+    cases: Sequence[str] | Mapping[str, int | Case] = ("standard",),
     topic: str = "",
     level: Level = "introductory",
     minutes: int = 5,
@@ -123,6 +130,7 @@ def template(
         raise TemplateError('A template needs an id of small letters, digits and hyphens: @template("my-problem").')
     if level not in LEVELS:
         raise TemplateError(f"There is no level {level!r}. {suggestion(level, LEVELS)}")
-    weights = dict(cases) if isinstance(cases, Mapping) else dict.fromkeys(cases, 1)
+    named = cases if isinstance(cases, Mapping) else dict.fromkeys(cases, 1)
+    weights = {name: case.weight if isinstance(case, Case) else case for name, case in named.items()}
     title = title or id.replace("-", " ").capitalize()
     return lambda write: Template(id, title, weights, write, topic, level, minutes, pool, check, fixed_data)

@@ -133,6 +133,7 @@ class Problem(Data, frozen=True):
     steps: dict[str, Step]  # each uses only those before it
     parts: tuple[Part, ...]
     notes: dict[str, str]  # the feedback for each mistake
+    conventions: tuple[str, ...] = ()  # Markdown; a paper states each once, however many problems rely on it
     meaning: tuple[Block, ...] = ()
     trap: tuple[Block, ...] = ()
 
