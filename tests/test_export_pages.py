@@ -89,7 +89,8 @@ def test_html_uses_only_what_the_filters_keep(bank):
 def test_an_instructors_text_stays_text(tmp_path, format):
     path = quizgen.export(awkward_set(tmp_path).folder.root, format).path / f"problems/s001.{SUFFIXES[format]}"
     page = BeautifulSoup(as_html(path.read_bytes(), format), "html.parser")
-    assert page.get_text().count(AWKWARD) == 10  # two titles, the instructions, what the data are about, six cells
+    assert page.get_text().count(AWKWARD) == 9  # two titles, what the data are about, six cells
+    assert AWKWARD.replace("*z*", "z") in page.get_text()  # the instructions
     # Moodle's Markdown leaves a backslash before these in place, so that \<b> would be a tag.
     assert not re.search(r"\\[<&$~=@^]", path.read_text(encoding="utf-8"))
 
@@ -131,7 +132,7 @@ def test_instructions_keep_their_lists_and_lines(worded, format):
     page = BeautifulSoup(as_html(text.encode(), format) if format in SUFFIXES else text, "html.parser")
     assert [list(item.stripped_strings) for item in page.ul("li", recursive=False)] == [
         ["Write to a_b@example.edu, or see", "https://example.edu/stat_101"],
-        ["Use *no* <b>notes</b>", "nor books"],
+        ["Use", "no", "<b>notes</b>", "nor books"],
     ]
     assert page.ul.ul.get_text().strip() == "nor books"
     assert [item.get_text() for item in page.ol("li")] == ["Read.", "Answer."]

@@ -37,6 +37,7 @@ pytestmark = pytest.mark.skipif(not shutil.which("pdftotext"), reason="Poppler i
 TEMPLATES = list(Bank().ids)
 OWN_DATA = quizgen.ProblemSpec(data=str(ROOT / "examples/flats.csv"), formulas=("rent ~ area", "rent ~ age"), rows=25)
 MARKUP = '#strong[x] $a$ *b* _c_ \\ "q" // <l> @r ] `d` -- \\u{41}'
+PLAIN_MARKUP = '#strong[x] $5 * b_c \\ "q" // <l> @r ] `d -- \\u{41}'  # Typst would read it, but Markdown does not
 RIGHT_EDGE = 190 / 25.4 * 72 + 3  # of the text on A4, in points; punctuation may hang a little
 
 
@@ -289,7 +290,7 @@ def test_a_prompt_or_an_option_may_hold_any_markdown(tmp_path, tagged):
         letter="a", prompt=markdown, points="1", exact="a", answer="a", options=(Option("a", markdown, True, markdown),)
     )
     problem = Problem("t", "", "Title", "", (), (), {}, (part,), {})
-    source = sheet_source(Sheet("Quiz", "", "s1", "", "s1", (problem,)), solution=True)
+    source = sheet_source(Sheet("Quiz", "", "s1", "", "s1", (problem,)).solved)
     path = tmp_path / "part.pdf"
     path.write_bytes(typesetter.Typesetter("", "a4").pdf(source, tagged=tagged))
     assert_in_order([f"one R2 • two 3+4 five {MARKUP}"] * 3, body_of(pages(path)))
@@ -323,12 +324,12 @@ def test_users_text_is_never_markup(tmp_path):
     problem = quizgen.ProblemSpec("same-sample", title=f"P {MARKUP}")
     rows = [('../"]#1', f"N {MARKUP}")]
     _, result = exported(
-        tmp_path, [problem], rows, title=f"T {MARKUP}", instructions=f"= I\n{MARKUP}", per_student=True
+        tmp_path, [problem], rows, title=f"T {MARKUP}", instructions=f"= I\n{PLAIN_MARKUP}", per_student=True
     )
     assert len(list(result.path.rglob("*.pdf"))) == 5
     for path in result.path.rglob("*.pdf"):
         assert_in_order([f"T {MARKUP}", f"N {MARKUP}", '../"]#1'], squeezed(pages(path)[0]))
-    assert_in_order([f"= I {MARKUP}", f"1. P {MARKUP}"], body_of(pages(result.path / "students/sheets.pdf")))
+    assert_in_order([f"= I {PLAIN_MARKUP}", f"1. P {MARKUP}"], body_of(pages(result.path / "students/sheets.pdf")))
 
 
 def test_names_in_other_scripts_are_shown_or_reported(tmp_path):

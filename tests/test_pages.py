@@ -1,15 +1,18 @@
 import base64
+import json
 import random
 import re
 import shutil
 import subprocess
+import zlib
 from urllib.parse import unquote
 
 import pyromark
 import pytest
 from renew import made_files
-from support import ROOT, drawn, page
+from support import ROOT, THREE, drawn, page
 
+import quizgen
 from quizgen.authoring.bank import Bank
 from quizgen.pages.line_breaks import terms
 from quizgen.pages.markup import page_mathml
@@ -22,6 +25,15 @@ def test_html_needs_no_other_file_and_brings_its_font(issued):
     assert base64.b64decode(re.search(r"font/woff2;base64,([^)]*)", html)[1]).startswith(b"wOF2")
     assert "<math>" in html
     assert "$" not in html
+
+
+def test_the_class_page_names_nobody(tmp_path):
+    quizgen.generate(THREE, students=2, seed="class", out=tmp_path, formats=["html"])
+    html = (tmp_path / "class.html").read_text(encoding="utf-8")
+    (pack,) = json.loads(re.search(r'type="application/json">(.*?)</script>', html)[1])["packs"]
+    sheets = zlib.decompress(base64.b64decode(pack)).decode()
+    assert sheets.count('<section class="problem">') == 6
+    assert "s001" not in html + sheets
 
 
 def test_the_csv_offered_is_the_table_shown(issued):

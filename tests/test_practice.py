@@ -11,6 +11,7 @@ from support import THREE
 import quizgen
 from quizgen.authoring.bank import Bank
 from quizgen.pages.terminal import WIDTH, blocks_text, question_text
+from quizgen.pages.view import question
 from quizgen.practice.drills import find_drills
 from quizgen.problem.model import Table, Text, shown_blocks
 from quizgen.problem.plain import plain_text
@@ -103,7 +104,7 @@ def test_text_fits_a_terminal(template):
     for problem in (drill.draw(number).problem for number in range(8)):
         # Software output keeps its own layout.
         blocks = [b for b in shown_blocks(problem, solution=True) if not (isinstance(b, Text) and "```" in b.markdown)]
-        text = "\n".join([blocks_text(blocks), *[question_text(part.letter, part) for part in problem.parts]])
+        text = "\n".join([blocks_text(blocks), *[question_text(question(part.letter, part)) for part in problem.parts]])
         assert max(map(len, text.splitlines())) <= 80
         assert not re.search(r"[\\${}]|frac\b|mathrm|\*\*", text)
 

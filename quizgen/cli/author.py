@@ -31,14 +31,18 @@ def new(name: str, bank: Path) -> None:
 def preview(template: str, **options: Any) -> None:
     """Show draws of a template, with the working, the key and the known mistakes."""
     from quizgen.pages.terminal import blocks_text, question_text
+    from quizgen.pages.view import Lead, Note, Solved, section
 
     for problem in quizgen.preview(template, **options):
         click.secho(f"{problem.title} (case {problem.case})\n", bold=True)
-        paragraphs = [blocks_text(problem.statement)]
-        for part in problem.parts:
-            paragraphs += [blocks_text(part.lead), question_text(part.letter, part), blocks_text(part.working)]
-            paragraphs.append(_marking(problem, part))
-        paragraphs += [blocks_text(problem.meaning), blocks_text(problem.trap)]
+        view, parts = section(problem, solution=True), {part.letter: part for part in problem.parts}
+        paragraphs = [blocks_text(view.statement)]
+        for item in view.items:
+            if isinstance(item, Solved):
+                marking = _marking(problem, parts[item.question.letter])
+                paragraphs += [question_text(item.question), blocks_text(item.working), marking]
+            elif isinstance(item, Lead | Note):
+                paragraphs.append(blocks_text(item.blocks))
         click.echo("\n\n".join(filter(None, paragraphs)) + "\n")
 
 

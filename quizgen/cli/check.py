@@ -58,6 +58,7 @@ def _ask(directory: Path, identifier: str, err: bool) -> "MarkedSheet":
     from quizgen.grading.opening import open_scheme
     from quizgen.grading.scheme import ProblemMarker, mark_sheet
     from quizgen.pages.terminal import question_text
+    from quizgen.pages.view import question
     from quizgen.sets.pages import as_issued
     from quizgen.sets.record import Record
 
@@ -72,7 +73,7 @@ def _ask(directory: Path, identifier: str, err: bool) -> "MarkedSheet":
         marker = ProblemMarker(scheme, student, number, problem)
         for part in problem.parts:
             label = f"{number}{part.letter}"
-            click.echo(f"\n{question_text(label, part)}", err=err)
+            click.echo(f"\n{question_text(question(label, part))}", err=err)
             while True:
                 mark = marker.mark(part, click.prompt(label, default="", show_default=False, err=err))
                 _show(mark, err)

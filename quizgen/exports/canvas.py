@@ -57,9 +57,11 @@ def write(job: Job) -> list[str]:
                 for name, data in question.files.items():
                     files.append(f"{_CANVAS.links}{name}")
                     add_file(archive, files[-1], [data])
-        frame = xml_file("canvas-quiz.xml.j2", quiz=quiz, sheet=sheet, points=points, items=Markup(_ITEMS_GO_HERE))
+        frame = xml_file(
+            "canvas-quiz.xml.j2", quiz=quiz, sheet=sheet.asked, points=points, items=Markup(_ITEMS_GO_HERE)
+        )
         add_file(archive, f"{quiz}/{quiz}.xml", _filled(frame, groups))
-        settings = xml_file("canvas-settings.xml.j2", quiz=quiz, sheet=sheet, points=sum(points))
+        settings = xml_file("canvas-settings.xml.j2", quiz=quiz, sheet=sheet.asked, points=sum(points), dialect=_CANVAS)
         add_file(archive, f"{quiz}/assessment_meta.xml", [settings])
         add_file(archive, "imsmanifest.xml", [xml_file("canvas-manifest.xml.j2", quiz=quiz, files=files)])
     return _changes(sheet.problems, job.count)
@@ -108,7 +110,7 @@ def _question(variant: Variant, decimal_mark: str | None) -> _Question:
 
 
 def _stem(variant: Variant, blanks: dict[str, _Blank], decimal_mark: str | None) -> str:
-    whole = variant.problem.statement
+    whole = variant.asked.statement
     for statement in (whole, map(_shortened, whole)):
         html = layout("canvas-stem.html.j2").render(
             variant=variant, statement=statement, blanks=blanks, decimal_mark=decimal_mark

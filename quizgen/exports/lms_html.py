@@ -8,8 +8,8 @@ from html import escape
 from quizgen.pages.blocks import blocks_html
 from quizgen.pages.dialects import Dialect
 from quizgen.pages.markup import inline_html, mathjax_tex
-from quizgen.pages.wording import key_text
-from quizgen.problem.model import Block, Part, Problem, options_of
+from quizgen.pages.view import JudgedOption, Note, Solved
+from quizgen.problem.model import Block
 
 # Enough of each emoticon that Moodle has by default: among them are the (n) of sqrt(n) and the (y) of mean(y).
 EMOTICON = re.compile(r"\((?:[hny ]|heart|grr|martin)\)|:o?[()]|-(?:[()\[\]/|]|(?<=[:8Vx|]-)[DIPXop.])")
@@ -43,21 +43,16 @@ def prompt_html(label: str, prompt: str, form: str, points: str) -> str:
     return f"<p><strong>{user_html(label)}</strong> {phrase_html(prompt)} <em>({form}; {points})</em></p>\n"
 
 
-def options_html(part: Part, *, reasons: bool) -> str:
-    items = []
-    for option in options_of(part):
-        text = phrase_html(f"({option.letter}) {option.text}")
-        if reasons and option.reason:
-            text += f" <em><strong>{'Yes' if option.right else 'No'}.</strong> {phrase_html(option.reason)}</em>"
-        items.append(f"<li>{text}</li>\n")
+def options_html(options: Iterable[tuple[str, str]], reasons: Iterable[JudgedOption] = ()) -> str:
+    why = {o.letter: f" <em><strong>{o.verdict}</strong> {phrase_html(o.reason)}</em>" for o in reasons}
+    items = [f"<li>{phrase_html(f'({letter}) {text}')}{why.get(letter, '')}</li>\n" for letter, text in options]
     return f'<ul style="list-style-type:none">\n{"".join(items)}</ul>\n' if items else ""
 
 
-def working_html(part: Part, stem: str, dialect: Dialect) -> str:
-    answer = f"<p><strong>Answer:</strong> {phrase_html(key_text(part))}</p>\n"
-    return lms_blocks(part.working, stem, dialect) + answer
+def working_html(solved: Solved, stem: str, dialect: Dialect) -> str:
+    answer = f"<p><strong>Answer:</strong> {phrase_html(solved.answer)}</p>\n"
+    return lms_blocks(solved.working, stem, dialect) + answer
 
 
-def lessons_html(problem: Problem, stem: str, dialect: Dialect) -> str:
-    sections = (("What it means", problem.meaning), ("The trap", problem.trap))
-    return "".join([f"<h4>{title}</h4>\n{lms_blocks(blocks, stem, dialect)}" for title, blocks in sections if blocks])
+def note_html(note: Note, stem: str, dialect: Dialect) -> str:
+    return f"<h4>{note.title}</h4>\n{lms_blocks(note.blocks, stem, dialect)}"

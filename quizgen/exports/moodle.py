@@ -7,13 +7,13 @@ from html import escape
 
 from quizgen.exports.cloze import UNDEFINED_CODE, gap, outside_gaps, weights
 from quizgen.exports.job import Job
-from quizgen.exports.lms_html import lessons_html, lms_blocks, options_html, phrase_html, prompt_html, working_html
+from quizgen.exports.lms_html import lms_blocks, note_html, options_html, phrase_html, prompt_html, working_html
 from quizgen.pages.blocks import linked_files
 from quizgen.pages.dialects import INLINE_STYLES, Dialect
 from quizgen.pages.markup import mathjax_tex
-from quizgen.pages.wording import answer_form, part_points_text, total_points_text
+from quizgen.pages.view import Lead, Note, Question, Section, Solved, section
 from quizgen.pages.xml_files import xml_bytes
-from quizgen.problem.model import Block, NumberPart, Problem, options_of, shown_blocks
+from quizgen.problem.model import Block, NumberPart, Problem
 from quizgen.problem.numbers import UNDEFINED
 
 _DIALECT = Dialect(mathjax_tex, INLINE_STYLES, links="@@PLUGINFILE@@/")
@@ -57,12 +57,11 @@ def _variant(job: Job, position: int) -> bytes:
     top = f"top/{_title(job.record.header.spec.title).replace('/', '//')} ({job.identifier})"
     xml = []
     for number, problem in enumerate(job.sheet(position).problems, 1):
-        title, stem = f"{number}. {_title(problem.title)}", f"problem{number}"
-        category = f"{top}/{title.replace('/', '//')} ({total_points_text(problem.parts)})"
-        asked = shown_blocks(problem, solution=False)
-        explained = shown_blocks(problem, solution=True)[len(asked) :]
-        question = _text(_question(number, problem, stem)) + _files(asked, stem)
-        solution = _text(_solution(problem, stem)) + _files(explained, stem)
+        asked, solved = (section(problem, number, f"problem{number}", solution=it) for it in (False, True))
+        title = f"{number}. {_title(asked.title)}"
+        category = f"{top}/{title.replace('/', '//')} ({asked.points})"
+        question = _text(_question(number, problem, asked)) + _files(asked.asked_blocks, asked.stem)
+        solution = _text(_solution(solved)) + _files(solved.solution_blocks, solved.stem)
         xml.append(
             f'<question type="category"><category>{_text(category)}</category></question>\n'
             f'<question type="cloze"><name>{_text(f"{title} ({name})")}</name>\n'
@@ -73,27 +72,33 @@ def _variant(job: Job, position: int) -> bytes:
     return xml_bytes("".join(xml))
 
 
-def _question(number: int, problem: Problem, stem: str) -> str:
-    has_numbers = any(isinstance(part, NumberPart) for part in problem.parts)
-    html = [outside_gaps(lms_blocks(problem.statement, stem, _DIALECT)), _NUMBER_RULE * has_numbers]
-    for part, weight in zip(problem.parts, weights(number, problem), strict=True):
-        form = answer_form(part).replace(f"write {UNDEFINED}", f"type {UNDEFINED_CODE} if it is {UNDEFINED}")
-        asked = lms_blocks(part.lead, stem, _DIALECT)
-        asked += prompt_html(f"({part.letter})", part.prompt, form, part_points_text(part))
-        field = gap(f"{number}{part.letter}", part, weight, problem.notes)
-        html.append(f'{outside_gaps(asked)}<div style="margin-bottom:20px">{field}</div>\n')
+def _question(number: int, problem: Problem, view: Section) -> str:
+    html = [outside_gaps(lms_blocks(view.statement, view.stem, _DIALECT))]
+    if any(isinstance(part, NumberPart) for part in problem.parts):
+        html.append(_NUMBER_RULE)
+    weighted = zip(problem.parts, weights(number, problem), strict=True)
+    for item in view.items:
+        if isinstance(item, Lead):
+            html.append(outside_gaps(lms_blocks(item.blocks, view.stem, _DIALECT)))
+        elif isinstance(item, Question):
+            form = item.form.replace(f"write {UNDEFINED}", f"type {UNDEFINED_CODE} if it is {UNDEFINED}")
+            html.append(outside_gaps(prompt_html(f"({item.letter})", item.prompt, form, item.points)))
+            html.append(f'<div style="margin-bottom:20px">{gap(item.label, *next(weighted), problem.notes)}</div>\n')
     return "".join(html)
 
 
-def _solution(problem: Problem, stem: str) -> str:
+def _solution(view: Section) -> str:
     html = ["<h4>Worked solution</h4>\n"]
-    for part in problem.parts:
-        html += [
-            f"<p>{phrase_html(f'**({part.letter})** {part.prompt}')}</p>\n",
-            options_html(part, reasons=True) if any(option.reason for option in options_of(part)) else "",
-            working_html(part, stem, _DIALECT),
-        ]
-    return "".join(html) + lessons_html(problem, stem, _DIALECT)
+    for item in view.items:
+        if isinstance(item, Solved):
+            html += [
+                f"<p>{phrase_html(f'**({item.question.letter})** {item.question.prompt}')}</p>\n",
+                options_html(item.question.options, item.reasons) if item.reasons else "",
+                working_html(item, view.stem, _DIALECT),
+            ]
+        elif isinstance(item, Note):
+            html.append(note_html(item, view.stem, _DIALECT))
+    return "".join(html)
 
 
 def _title(text: str) -> str:

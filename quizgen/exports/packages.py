@@ -16,8 +16,9 @@ from quizgen.pages.blocks import blocks_html, linked_files
 from quizgen.pages.dialects import Dialect, Picture
 from quizgen.pages.environment import layout
 from quizgen.pages.markup import inline_html, literal_markdown
+from quizgen.pages.view import Section, section
 from quizgen.pages.xml_files import xml_bytes
-from quizgen.problem.model import Band, Block, Figure, Option, Problem, Table, Text, shown_blocks, total_points
+from quizgen.problem.model import Band, Block, Figure, Option, Problem, Table, Text, total_points
 from quizgen.problem.numbers import Number
 
 PNG = Picture("png", figure_png)
@@ -54,9 +55,13 @@ class Variant:
         """How its files' names start. Canvas finds a file by the end of its path, so no two variants share one."""
         return f"problem{self.problem_number}-{sha256(self.identifier.encode()).hexdigest()[:12]}"
 
+    @cached_property
+    def asked(self) -> Section:
+        return section(self.problem, solution=False)
+
     def files(self) -> dict[str, bytes]:
         """Only the question's. An LMS may let a student open any file of a package before they have answered."""
-        return linked_files(shown_blocks(self.problem, solution=False), self.stem, self.dialect.picture)
+        return linked_files(self.asked.asked_blocks, self.stem, self.dialect.picture)
 
     def blocks(self, blocks: Iterable[Block]) -> Markup:
         return Markup(blocks_html(blocks, self.stem, self.dialect))
@@ -68,7 +73,7 @@ class Variant:
         return Markup(inline_html(markdown, self.dialect.maths))
 
     def solution(self) -> Markup:
-        return Markup(layout("qti-solution.html.j2").render(variant=self))
+        return Markup(layout("qti-solution.html.j2").render(variant=self, solved=section(self.problem, solution=True)))
 
     def band_feedback(self, band: Band) -> Markup:
         return self.inline(band_feedback(band, self.problem.notes))

@@ -10,9 +10,8 @@ from quizgen.exports.typesetter import JoinedFile, Typesetter, unprintable
 from quizgen.exports.typst_blocks import needs_file
 from quizgen.exports.typst_sheets import key_pages, key_source, sheet_source
 from quizgen.pages.blocks import linked_files
-from quizgen.pages.sheets import Sheet
+from quizgen.pages.view import SheetView
 from quizgen.parallel import processors
-from quizgen.problem.model import shown_blocks
 from quizgen.words import counted, some_listed
 
 # These bound the memory used. Each counts problems: students times problems on a sheet.
@@ -32,7 +31,7 @@ class _Batch(NamedTuple):
 
 
 def write(job: Job) -> list[str]:
-    for folder in ("students", "instructor", *["students/each", "instructor/solutions"] * job.per_student):
+    for folder in ("students/each", "instructor/solutions") if job.per_student else ("students", "instructor"):
         (job.target / folder).mkdir(parents=True)
     typesetter = Typesetter(job.record.header.spec.title, "us-letter" if job.paper == "letter" else "a4")
     volumes = _split(job, range(job.count), _MOST_IN_A_FILE)
@@ -83,12 +82,12 @@ def _typeset(job: Job, typesetter: Typesetter, students: range) -> _Batch:
     """Also writes these students' own files."""
     sheets, solutions, keys, lacking = [], [], [], {}
     for sheet in map(job.sheet, students):
-        sheets.append(sheet_source(sheet, solution=False))
-        solutions.append(sheet_source(sheet, solution=True))
-        keys.append(key_source(sheet))
+        sheets.append(sheet_source(sheet.asked))
+        solutions.append(sheet_source(sheet.solved))
+        keys.append(key_source(sheet.solved))
         if characters := unprintable(sheets[-1] + solutions[-1]):
             lacking[sheet.student] = characters
-        _write_data(sheet, job.target / "students/data")
+        _write_data(sheet.asked, job.target / "students/data")
         if job.per_student:
             for folder, source in (("students/each", sheets[-1]), ("instructor/solutions", solutions[-1])):
                 (job.target / folder / f"{sheet.file_stem}.pdf").write_bytes(typesetter.pdf(source, tagged=True))
@@ -96,10 +95,10 @@ def _typeset(job: Job, typesetter: Typesetter, students: range) -> _Batch:
     return _Batch(students, *pdfs, "".join(keys), lacking)
 
 
-def _write_data(sheet: Sheet, folder: Path) -> None:
+def _write_data(view: SheetView, folder: Path) -> None:
     files: dict[str, bytes] = {}
-    for number, problem in enumerate(sheet.problems, 1):
-        files |= linked_files(filter(needs_file, shown_blocks(problem, solution=False)), sheet.stem(number))
+    for section in view.sections:
+        files |= linked_files(filter(needs_file, section.asked_blocks), section.stem)
     for name, content in files.items():
         folder.mkdir(exist_ok=True)
         (folder / name).write_bytes(content)

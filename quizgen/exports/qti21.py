@@ -50,12 +50,14 @@ def write(job: Job) -> list[str]:
                 for name, data in files.items():
                     add_file(archive, name, [data])
         for name, layout_name in ((f"{test}.xml", "qti21-test.xml.j2"), ("imsmanifest.xml", "qti21-manifest.xml.j2")):
-            add_file(archive, name, [xml_file(layout_name, test=test, sheet=sheet, sections=sections)])
+            add_file(
+                archive, name, [xml_file(layout_name, test=test, sheet=sheet.asked, sections=sections, dialect=_QTI)]
+            )
     notes = [
         "The test deals each student a variant at random, and gives no follow-through credit.",
         "Numbers must be typed as decimals with a point: no fractions, commas or arithmetic.",
     ]
-    if any(isinstance(part, NumberPart) and part.may_be_undefined for part in sheet.parts):
+    if any(isinstance(part, NumberPart) and part.may_be_undefined for each in sheet.problems for part in each.parts):
         notes.append('"Undefined" is a box to tick, beside every number that could be undefined.')
     return notes
 

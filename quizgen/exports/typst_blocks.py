@@ -64,7 +64,7 @@ def _equation(pieces: tuple[str, ...]) -> str:
     if sum(lengths) <= _EQUATION_THAT_FITS:
         return f"$ {'/**/'.join(map(maths, pieces))} $"
     written = [
-        f"{'long-' * (length > _EQUATION_THAT_FITS)}piece($display({maths(piece)})$)"
+        f"{'long-piece' if length > _EQUATION_THAT_FITS else 'piece'}($display({maths(piece)})$)"
         for piece, length in zip(pieces, lengths, strict=True)
     ]
     return f"#pieces({', '.join(written)})"
@@ -83,7 +83,7 @@ def _table(table: Table) -> str:
             '"' + r"\n".join([cell(text)[1:-1] for text in column]) + '"' for column in zip(*rows[1:], strict=True)
         ]
         return f"#numbers({sides}, ({header},), {array(columns)})"
-    return f"#{'wide-' * is_wide}data({sides}, ({header},), {array(body)})"
+    return f"#{'wide-data' if is_wide else 'data'}({sides}, ({header},), {array(body)})"
 
 
 def _cell(markdown: str) -> str:

@@ -27,6 +27,6 @@ class StudentGrader:
         student, problems = record.students[position], record.problems(position)
         if sheet := self.standings.of(position, problems, self.counted[position]):
             page = feedback_html(sheet_of(record.header, student, problems), sheet)
-            (self.feedback / f"{student.file_stem}.html").write_bytes(page.encode())
+            (self.feedback / f"{student.file_stem}.html").write_bytes(page)
             return sheet, summarise(student, problems, sheet), mark_rows(sheet), traces(sheet, problems)
         return None, summarise(student, problems, None), b"", []

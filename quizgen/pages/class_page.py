@@ -8,8 +8,7 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
-from quizgen.pages.environment import layout
-from quizgen.pages.sheets import Sheet, lookup_key
+from quizgen.pages.sheets import Sheet, lookup_key, page_html
 
 _SHEETS_IN_A_PACK = 32  # they compress well together, and a browser unpacks only one pack
 
@@ -29,12 +28,14 @@ class ClassPage:
         if len(self.waiting) == _SHEETS_IN_A_PACK:
             self._pack()
 
-    def html(self, anyone: Sheet) -> str:
+    def html(self, anyone: Sheet) -> bytes:
         """`anyone` gives the title, instructions and points, which are the same for all."""
         if self.waiting:
             self._pack()
         packed = Markup(json.dumps({"places": self.places, "packs": self.packs}, sort_keys=True))
-        return layout("class.html.j2").render(sheet=replace(anyone, student="", name=""), packed=packed)
+        return page_html(
+            "class.html.j2", replace(anyone, student="", name="").asked, b"", set_id=self.set_id, packed=packed
+        )
 
     def _pack(self) -> None:
         self.packs.append(b64encode(zlib.compress(b"\0".join(self.waiting), 1)).decode())

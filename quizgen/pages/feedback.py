@@ -1,19 +1,31 @@
 """A student's worked solution with their own answers and marks in it."""
 
 import dataclasses
+from typing import Any
 
 from msgspec.structs import replace
 
 from quizgen.marking.marks import MarkedSheet
 from quizgen.pages.environment import layout
-from quizgen.pages.sheets import Sheet
+from quizgen.pages.html import section_html
+from quizgen.pages.sheets import Sheet, page_html
+from quizgen.pages.wording import score_text
 from quizgen.problem.model import Problem
 
 
-def feedback_html(sheet: Sheet, marked: MarkedSheet) -> str:
+def feedback_html(sheet: Sheet, marked: MarkedSheet) -> bytes:
     marks = {mark.part: mark for mark in marked.marks}
-    sheet = dataclasses.replace(sheet, problems=as_marked(sheet.problems, marked))
-    return layout("feedback.html.j2").render(sheet=sheet, marked=marked, marks=marks)
+    macros: Any = layout("marked-answer.html.j2").module
+    view = dataclasses.replace(sheet, problems=as_marked(sheet.problems, marked)).solved
+    problems = [
+        section_html(
+            replace(section, points=score_text(marked.of_problem(number))),
+            lambda label: macros.marked_answer(marks[label]),
+        )
+        for number, section in enumerate(view.sections, 1)
+    ]
+    view = replace(view, title=f"{sheet.title} (feedback)")
+    return page_html("feedback.html.j2", view, "".join(problems).encode(), marked=marked)
 
 
 def as_marked(problems: tuple[Problem, ...], marked: MarkedSheet) -> tuple[Problem, ...]:

@@ -22,7 +22,7 @@ _TOUCHED_MATHS = re.compile(r"([(\[“‘]*)(<math>.*?</math>)((?:&\w+;|[^\s<&])
 _VARIABLE = re.compile(r"<mi>([A-Za-zα-ω])</mi>")
 _DISPLAY_STYLE = "\\displaystyle "
 _NAMED_CHARACTER = re.compile(r"&\w+;")
-_SPECIAL = re.compile(r"[\\`*_{}\[\]<>#|$~^&@!:]|^[-+=]|(?<=\d)[.)](?= |$)")
+_SPECIAL = re.compile(r"[\\`*_{}\[\]<>#|$~^&@!:]|^[-+=]|(?<=\d)[.)](?= |$)", re.MULTILINE)
 # Code, maths and needed escapes are matched too, so that nothing inside them is taken for an escape.
 _ESCAPE = re.compile(
     r"""`[^`]*` | \$\$?[^$]+\$\$? | ^\(?\d+\\[.)] | ^\\:
@@ -116,9 +116,14 @@ def without_needless_escapes(markdown: str) -> str:
 
 def literal_markdown(text: str) -> str:
     """One line of a user's text, shown exactly as typed."""
-    return _SPECIAL.sub(r"\\\g<0>", " ".join(text.split()))
+    return escaped(" ".join(text.split()))
 
 
+def escaped(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", text)
+
+
+@lru_cache(maxsize=256)
 def readable_literal(text: str) -> str:
     """The same, for a Markdown file that people may read as it is."""
     return without_needless_escapes(literal_markdown(text))

@@ -9,11 +9,17 @@ from hashlib import sha256
 from markupsafe import Markup
 
 from quizgen.pages.blocks import linked_files
+from quizgen.pages.dialects import SVG, Picture
 from quizgen.pages.environment import layout
-from quizgen.pages.wording import answer_rule
-from quizgen.problem.model import Part, Problem, shown_blocks
+from quizgen.pages.html import section_html
+from quizgen.pages.instructions import instructions_markdown
+from quizgen.pages.markdown import sheet_markdown
+from quizgen.pages.view import SheetView, section
+from quizgen.pages.wording import answer_rule, total_points_text
+from quizgen.problem.model import Problem, Text
 
 FORMATS = ("html", "md")
+_PROBLEMS_GO_HERE = Markup("<!--problems-->")
 
 
 def lookup_key(set_id: str, identifier: str) -> str:
@@ -40,33 +46,61 @@ class Sheet:
     def lookup_keys(self) -> list[str]:
         return [lookup_key(self.set_id, name) for name in dict.fromkeys((self.student, *self.aliases))]
 
-    @property
-    def paragraphs(self) -> list[str]:
-        return [text.strip() for text in self.instructions.split("\n\n") if text.strip()]
-
-    @property
-    def parts(self) -> list[Part]:
-        return [part for problem in self.problems for part in problem.parts]
-
-    @property
-    def answer_rule(self) -> str:
-        return answer_rule(self.decimal_mark, carries=self.carries)
-
-    def render(self, format: str, *, solution: bool) -> str:
-        name = "solution" if solution and format == "html" else "sheet"
-        return layout(f"{name}.{format}.j2").render(sheet=self, solution=solution)
+    @cached_property
+    def asked(self) -> SheetView:
+        return self._view(solution=False)
 
     @cached_property
-    def problems_html(self) -> Markup:
-        return Markup(layout("problems.html.j2").render(problems=self.problems))
+    def solved(self) -> SheetView:
+        return self._view(solution=True)
 
-    def stem(self, number: int) -> str:
-        """How the names of a problem's data and figure files start."""
-        return f"{self.file_stem}.problem{number}"
+    def _view(self, *, solution: bool) -> SheetView:
+        sections = [
+            section(problem, number, f"{self.file_stem}.problem{number}", solution=solution)
+            for number, problem in enumerate(self.problems, 1)
+        ]
+        instructions = "" if solution else instructions_markdown(self.instructions)
+        return SheetView(
+            title=f"{self.title} (worked solution)" if solution else self.title,
+            name=self.name,
+            student=self.student,
+            points=total_points_text([part for problem in self.problems for part in problem.parts]),
+            instructions=(Text(instructions),) if instructions else (),
+            rule="" if solution else answer_rule(self.decimal_mark, carries=self.carries),
+            sections=tuple(sections),
+            is_solution=solution,
+        )
+
+    def render(self, format: str, *, solution: bool) -> str:
+        return self.files(format, solution=solution)[f"{self.file_stem}.{format}"].decode()
 
     def files(self, format: str, *, solution: bool) -> dict[str, bytes]:
         """The page, and the files it links to. An HTML page has those inside it."""
-        files = {f"{self.file_stem}.{format}": self.render(format, solution=solution).encode()}
-        for number, problem in enumerate(self.problems if format == "md" else (), 1):
-            files |= linked_files(shown_blocks(problem, solution=solution), self.stem(number))
-        return files
+        name, view = f"{self.file_stem}.{format}", self.solved if solution else self.asked
+        if format == "md":
+            return {name: sheet_markdown(view).encode()} | files_of(view)
+        if solution:
+            return {name: page_html("solution.html.j2", view, _problems_html(view))}
+        return {name: page_html("sheet.html.j2", view, self.problems_html, set_id=self.set_id, keys=self.lookup_keys)}
+
+    @cached_property
+    def problems_html(self) -> bytes:
+        """With fields to answer them. It names nobody, so class.html can hold it too."""
+        return _problems_html(self.asked)
+
+
+def _problems_html(view: SheetView) -> bytes:
+    return "".join(map(section_html, view.sections)).encode()
+
+
+def page_html(layout_name: str, view: SheetView, problems: bytes, **values: object) -> bytes:
+    """The problems go around Jinja, which would copy them several times."""
+    pieces = layout(layout_name).generate(sheet=view, problems=_PROBLEMS_GO_HERE, **values)
+    return b"".join([problems if piece == _PROBLEMS_GO_HERE else piece.encode() for piece in pieces])
+
+
+def files_of(view: SheetView, picture: Picture = SVG) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    for each in view.sections:
+        files |= linked_files(each.asked_blocks + each.solution_blocks, each.stem, picture)
+    return files

@@ -6,8 +6,8 @@ from itertools import zip_longest
 from textwrap import fill, wrap
 from unicodedata import combining
 
-from quizgen.pages.wording import answer_form
-from quizgen.problem.model import Block, Equation, Figure, Part, Table, options_of
+from quizgen.pages.view import Question
+from quizgen.problem.model import Block, Equation, Figure, Table
 from quizgen.problem.plain import plain_text
 
 WIDTH = 78
@@ -40,9 +40,9 @@ def markdown_text(markdown: str) -> str:
     return "\n".join(lines)
 
 
-def question_text(label: str, part: Part) -> str:
-    lines = [wrapped(f"{label}. {plain_text(part.prompt)} ({answer_form(part)})", "", "    ")]
-    lines += [wrapped(f"{option.letter}) {plain_text(option.text)}", "    ", "       ") for option in options_of(part)]
+def question_text(question: Question) -> str:
+    lines = [wrapped(f"{question.label}. {plain_text(question.prompt)} ({question.form})", "", "    ")]
+    lines += [wrapped(f"{letter}) {plain_text(text)}", "    ", "       ") for letter, text in question.options]
     return "\n".join(lines)
 
 

@@ -1,9 +1,8 @@
-"""Phrases that every format uses for a part."""
+"""Phrases that every format uses for points, verdicts and the rule for answers."""
 
 from collections.abc import Sequence
 from functools import cache
 
-from quizgen.marking.kinds import rules_of
 from quizgen.marking.marks import MarkedSheet
 from quizgen.problem.model import Part, total_points
 from quizgen.problem.numbers import Number, short_decimal
@@ -36,22 +35,9 @@ def answer_rule(decimal_mark: str | None, *, carries: bool, letters: bool = True
     return numbers + choices + mark.get(decimal_mark or "", "") + (f" {CARRYING}" if carries else "")
 
 
-def answer_form(part: Part) -> str:
-    return rules_of(part).answer_form()
-
-
-def key_text(part: Part) -> str:
-    """The right answer as Markdown, which says so if it is rounded."""
-    return rules_of(part).key_text()
-
-
 @cache
-def points_text(points: str) -> str:
-    return f"{short_decimal(Number(points))} point{'s' * (points != '1')}"
-
-
-def part_points_text(part: Part) -> str:
-    return points_text(part.points).replace(".", part.decimal_mark)
+def points_text(points: str, decimal_mark: str = ".") -> str:
+    return f"{short_decimal(Number(points)).replace('.', decimal_mark)} {'point' if points == '1' else 'points'}"
 
 
 def score_text(marked: MarkedSheet) -> str:
@@ -59,4 +45,4 @@ def score_text(marked: MarkedSheet) -> str:
 
 
 def total_points_text(parts: Sequence[Part]) -> str:
-    return points_text(str(total_points(parts))).replace(".", parts[0].decimal_mark)
+    return points_text(str(total_points(parts)), parts[0].decimal_mark)

@@ -8,9 +8,10 @@ import click
 
 from quizgen.marking.judgement import Judgement
 from quizgen.pages.terminal import WIDTH, blocks_text, markdown_text, question_text, wrapped
-from quizgen.pages.wording import VERDICT_COLOURS, VERDICT_WORDS, key_text
+from quizgen.pages.view import Lead, Note, Solved, section
+from quizgen.pages.wording import VERDICT_COLOURS, VERDICT_WORDS
 from quizgen.practice.session import Attempt, Result, Session
-from quizgen.problem.model import Block, Part, Text, options_of
+from quizgen.problem.model import Block, Text
 from quizgen.problem.plain import plain_text
 from quizgen.words import counted
 
@@ -43,31 +44,36 @@ def _show_commands() -> None:
 
 
 def _work_through(number: int, attempt: Attempt) -> None:
-    problem = attempt.problem
-    _heading(f"Problem {number}: {problem.title}")
+    view = section(attempt.problem, solution=True)
+    _heading(f"Problem {number}: {view.title}")
     if attempt.is_return:
         click.secho("\nThis is like one that went wrong earlier.", fg="cyan")
-    _say(problem.statement)
-    for part in problem.parts:
-        _say(part.lead)
-        if not _ask(attempt, part):
-            return
-    for title, blocks in (("What it means", problem.meaning), ("The trap", problem.trap)):
-        if blocks:
-            click.secho(f"\n{title}", bold=True)
-            click.echo(blocks_text(blocks))
+    _say(view.statement)
+    given = list(view.statement)
+    for item in view.items:
+        match item:
+            case Lead():
+                _say(item.blocks)
+                given += item.blocks
+            case Solved():
+                if not _ask(attempt, item, given):
+                    return
+            case Note():
+                click.secho(f"\n{item.title}", bold=True)
+                click.echo(blocks_text(item.blocks))
     click.echo(f"\n{_tally([attempt])}")
     if _command(_typed("Press Enter for another problem, or type quit")) == "quit":
         raise click.Abort
 
 
-def _ask(attempt: Attempt, part: Part) -> bool:
+def _ask(attempt: Attempt, solved: Solved, given: list[Block]) -> bool:
     """Stay on a part until it is settled. False if the student leaves the problem."""
-    question = click.style(question_text(part.letter, part), bold=not options_of(part))
+    part = next(part for part in attempt.problem.parts if part.letter == solved.question.letter)
+    question = click.style(question_text(solved.question), bold=not solved.options)
     click.echo(f"\n{question}")
     while part.letter not in attempt.results:
         typed = _typed("Answer")
-        is_option = any(option.letter == typed.lower() for option in options_of(part))
+        is_option = any(option.letter == typed.lower() for option in solved.options)
         match None if is_option else _command(typed):
             case "quit":
                 raise click.Abort
@@ -80,12 +86,9 @@ def _ask(attempt: Attempt, part: Part) -> bool:
                 click.echo()
             case "solution":
                 attempt.give_up(part)
-                _show_solution(part)
+                _show_solution(solved)
             case "problem":
-                leads = [
-                    block for other in attempt.problem.parts if other.letter <= part.letter for block in other.lead
-                ]
-                _say([*attempt.problem.statement, *leads])
+                _say(given)
                 click.echo(f"\n{question}")
             case "help":
                 _show_commands()
@@ -119,14 +122,10 @@ def _show_verdict(judgement: Judgement) -> None:
         click.secho("Try again, or type hint, solution or skip.", dim=True)
 
 
-def _show_solution(part: Part) -> None:
-    reasons = [
-        f"- ({option.letter}) {'Yes' if option.right else 'No'}. {option.reason}"
-        for option in options_of(part)
-        if option.reason
-    ]
-    _say([*part.working, *[Text("\n".join(reasons))] * bool(reasons)])
-    click.secho(f"\n{markdown_text(f'The answer is {key_text(part)}.')}", fg="green")
+def _show_solution(solved: Solved) -> None:
+    _say(solved.working)
+    _say([Text("\n".join([f"- ({option.letter}) {option.verdict} {option.reason}" for option in solved.reasons]))])
+    click.secho(f"\n{markdown_text(f'The answer is {solved.answer}.')}", fg="green")
 
 
 def _summarise(session: Session) -> None:

@@ -14,6 +14,8 @@ from quizgen.errors import QuizgenError
 from quizgen.files import PathLike, file_errors, write_whole
 from quizgen.pages.blocks import blocks_html
 from quizgen.pages.environment import layout
+from quizgen.pages.html import answer_html, fields_html, note_html, reasons_html
+from quizgen.pages.view import Lead, Note, Solved, section
 from quizgen.practice.drills import Drill, Folders, find_drills
 from quizgen.practice.lookup import lookup_tables
 from quizgen.problem.model import total_points
@@ -85,27 +87,33 @@ def page_html(drills: Sequence[Drill], variants: int, *, scorm: bool) -> str:
 
 def _variant(drill: Drill, drawn: Drawn) -> dict[str, Any]:
     problem, hints = drawn.problem, drill.hints.of(drawn)
-    pieces: Any = layout("practice-pieces.html.j2").module
-    total = total_points(problem.parts)
-    return {
-        "statement": blocks_html(problem.statement, problem.template),
-        "closing": str(pieces.closing(problem)),
-        "parts": [
-            {
-                "letter": part.letter,
-                "kind": part.kind,
-                "share": f"{float(Number(part.points) / total) if total else 1 / len(problem.parts):.8f}",
-                "answer": part.answer,
-                "lead": blocks_html(part.lead, problem.template),
-                "fields": str(pieces.fields(part)),
-                "hint": blocks_html(hints[part.letter]),
-                "steps": [blocks_html([block]) for block in part.working],
-                "key": str(pieces.key(part)),
-                **tables,
-            }
-            for part, tables in zip(problem.parts, lookup_tables(problem), strict=True)
-        ],
-    }
+    view, total = section(problem, stem=problem.template, solution=True), total_points(problem.parts)
+    marking = zip(problem.parts, lookup_tables(problem), strict=True)
+    parts, lead, closing = [], "", ""
+    for item in view.items:
+        match item:
+            case Lead():
+                lead = blocks_html(item.blocks, view.stem)
+            case Note():
+                closing += note_html(item)
+            case Solved():
+                part, tables = next(marking)
+                parts.append(
+                    {
+                        "letter": part.letter,
+                        "kind": part.kind,
+                        "share": f"{float(Number(part.points) / total) if total else 1 / len(problem.parts):.8f}",
+                        "answer": part.answer,
+                        "lead": lead,
+                        "fields": fields_html(item.question),
+                        "hint": blocks_html(hints[part.letter]),
+                        "steps": [blocks_html([block]) for block in item.working],
+                        "key": reasons_html(item) + answer_html(item),
+                        **tables,
+                    }
+                )
+                lead = ""
+    return {"statement": blocks_html(view.statement, view.stem), "closing": closing, "parts": parts}
 
 
 def _packed(variants: list[dict[str, Any]]) -> str:

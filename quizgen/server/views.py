@@ -12,6 +12,7 @@ from quizgen.grading.scheme import mark_sheet
 from quizgen.marking.marks import MarkedSheet
 from quizgen.pages.environment import layout, script
 from quizgen.pages.feedback import as_marked
+from quizgen.pages.view import closing_notes, solved
 from quizgen.pages.wording import points_text, score_text
 from quizgen.server.classroom import Classroom, Progress
 from quizgen.server.live_results import DOWNLOADS
@@ -25,8 +26,7 @@ NOTHING_ALLOWED = "default-src 'none'; base-uri 'none'; form-action 'none'; fram
 def sheet_page(classroom: Classroom, progress: Progress) -> str:
     student, problems = progress.marked.student, tuple(standing.problem for standing in progress.standings)
     return layout("server.html.j2").render(
-        sheet=sheet_of(classroom.record.header, student, as_marked(problems, _worth(progress))),
-        standings=progress.standings,
+        sheet=sheet_of(classroom.record.header, student, as_marked(problems, _worth(progress))).asked,
         regions=_regions(progress),
         timing=_timing(progress),
         drafts=sha256(classroom.tokens[student.id].encode()).hexdigest()[:16],  # the link stays out of storage
@@ -60,10 +60,11 @@ def _regions(progress: Progress) -> dict[str, Markup]:
         number = standing.number
         earned = progress.marked.of_problem(number) if standing.shows_points else None
         regions[f"score-{number}"] = _score(worth.of_problem(number), earned)
-        regions[f"ending-{number}"] = macros.ending(standing)
+        regions[f"ending-{number}"] = macros.ending(standing, closing_notes(standing.problem))
         for label, part in standing.parts.items():
             status = _status(standing.view(label), part.kind, progress.rules.is_exam, standing.is_closed)
-            regions[f"status-{label}"] = status + macros.solution(part) if standing.shows_solution else status
+            solution = macros.solution(solved(label, part)) if standing.shows_solution else ""
+            regions[f"status-{label}"] = status + solution
     return regions
 
 

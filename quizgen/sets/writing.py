@@ -87,7 +87,7 @@ class SheetWriter:
                 for name, data in sheet.files(format, solution=solution).items():
                     if (is_outdated and name == page) or not (pages and (pages / name).exists()):
                         (self.staged.pages(solution) / name).write_bytes(data)
-        html = sheet.problems_html.encode() if self.has_class_page else b""
+        html = sheet.problems_html if self.has_class_page else b""
         layout = [(label, part.kind, part.points) for label, _, part in labelled_parts(problems)]
         return encode_line(position + 1, problems), key_rows(self.header, student, problems), layout, html
 
@@ -145,7 +145,7 @@ def write_set(writer: SheetWriter, folder: SetFolder, workers: int | None, progr
                 class_page.add(own, html)
     if writer.has_class_page:
         anyone = sheet_of(writer.header, students[-1], Record(staged.root).last_sheet)
-        staged.class_page.write_bytes(class_page.html(anyone).encode())
+        staged.class_page.write_bytes(class_page.html(anyone))
 
     feedback = _feedback_pages(folder, issued.students) if issued else {}
     staged.mailmerge.write_bytes(mailmerge_file(folder, students, min(writer.formats, default="html"), feedback))

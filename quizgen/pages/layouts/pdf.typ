@@ -143,7 +143,7 @@
   pagebreak(weak: true, to: "odd")
   page(footer: footer, {
     [#metadata(small(person(name, id) + if solution { " · worked solution" }))<first>]
-    block(text(size: 17pt, strong(title + if solution { " (worked solution)" })))
+    block(text(size: 17pt, strong(title)))
     block(stroke: (bottom: 0.7pt), inset: (bottom: 7pt, top: 4pt), grid(
       columns: (1fr, auto),
       gutter: 1em,
@@ -156,8 +156,8 @@
   })
 }
 
-#let introduction(paragraphs, rule) = {
-  for lines in paragraphs { par(lines.join(linebreak())) }
+#let introduction(instructions, rule) = {
+  instructions
   paragraph(text(size: 10pt, fill: grey, rule))
 }
 

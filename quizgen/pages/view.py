@@ -1,0 +1,123 @@
+"""What a sheet or a solution says, and in what order. Every format prints this, and adds only its own look.
+
+Prompts, options, reasons, answers and blocks are Markdown with TeX. Everything else is plain text.
+"""
+
+from typing import TypeAlias
+
+from quizgen.marking.kinds import rules_of
+from quizgen.pages.wording import points_text, total_points_text
+from quizgen.problem.model import Block, Data, Kind, Part, Problem, options_of
+
+
+class Lead(Data, frozen=True):
+    """What the next questions need, beyond the statement."""
+
+    blocks: tuple[Block, ...]
+
+
+class Question(Data, frozen=True):
+    """It holds nothing of the key, so none can reach a sheet."""
+
+    label: str  # "1a", or "a" where a problem stands alone
+    letter: str
+    prompt: str
+    kind: Kind
+    form: str  # "3 decimal places"
+    points: str  # "2 points"
+    options: tuple[tuple[str, str], ...]  # the letter and text of each
+
+
+class JudgedOption(Data, frozen=True):
+    letter: str
+    text: str
+    is_right: bool
+    verdict: str  # opens the reason, if there is one
+    reason: str
+
+
+class Solved(Data, frozen=True):
+    question: Question
+    options: tuple[JudgedOption, ...]
+    working: tuple[Block, ...]
+    answer: str
+    short_answer: str  # for a marker's key
+
+    @property
+    def reasons(self) -> list[JudgedOption]:
+        return [option for option in self.options if option.reason]
+
+
+class Note(Data, frozen=True):
+    title: str
+    blocks: tuple[Block, ...]
+    is_warning: bool = False
+
+
+Item: TypeAlias = Lead | Question | Solved | Note
+
+
+class Section(Data, frozen=True):
+    """One problem: its heading, its statement, and then its items."""
+
+    number: int | None  # none if it stands alone
+    title: str
+    points: str
+    stem: str  # how the names of its data and figure files start
+    statement: tuple[Block, ...]
+    items: tuple[Item, ...]
+
+    @property
+    def heading(self) -> str:
+        return f"{self.number}. {self.title}" if self.number else self.title
+
+    @property
+    def asked_blocks(self) -> list[Block]:
+        return [*self.statement, *[block for item in self.items if isinstance(item, Lead) for block in item.blocks]]
+
+    @property
+    def solution_blocks(self) -> list[Block]:
+        working = [block for item in self.items if isinstance(item, Solved) for block in item.working]
+        return working + [block for item in self.items if isinstance(item, Note) for block in item.blocks]
+
+
+class SheetView(Data, frozen=True):
+    title: str
+    name: str
+    student: str
+    points: str
+    instructions: tuple[Block, ...]
+    rule: str  # for answers
+    sections: tuple[Section, ...]
+    is_solution: bool
+
+
+def section(problem: Problem, number: int | None = None, stem: str = "data", *, solution: bool) -> Section:
+    items: list[Item] = []
+    for part in problem.parts:
+        if part.lead:
+            items.append(Lead(part.lead))
+        label = f"{number or ''}{part.letter}"
+        items.append(solved(label, part) if solution else question(label, part))
+    if solution:
+        items += closing_notes(problem)
+    return Section(number, problem.title, total_points_text(problem.parts), stem, problem.statement, tuple(items))
+
+
+def question(label: str, part: Part) -> Question:
+    form, points = rules_of(part).answer_form(), points_text(part.points, part.decimal_mark)
+    options = tuple([(option.letter, option.text) for option in options_of(part)])
+    return Question(label, part.letter, part.prompt, part.kind, form, points, options)
+
+
+def solved(label: str, part: Part) -> Solved:
+    options = [
+        JudgedOption(o.letter, o.text, o.right, "Yes." if o.right else "No.", o.reason) for o in options_of(part)
+    ]
+    answer = rules_of(part).key_text()
+    return Solved(question(label, part), tuple(options), part.working, answer, part.shown(part.answer))
+
+
+def closing_notes(problem: Problem) -> list[Note]:
+    notes = Note("What it means", problem.meaning), Note("The trap", problem.trap, is_warning=True)
+    return [note for note in notes if note.blocks]
