@@ -12,7 +12,7 @@ from quizgen.problem.formula import Tree, apply
 from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, exact, usual_places
 from quizgen.problem.operations import OPERATIONS
 
-Operand: TypeAlias = "Expression | int | float | Decimal | Fraction"
+Operand: TypeAlias = "Expression | int | float | Decimal | Fraction | Number"
 
 OUTSIDE_CODE = (
     "Roundings and earlier answers cannot be followed through outside code. Write the formula with + - * / ** and "

@@ -4,18 +4,15 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from math import trunc
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
-if TYPE_CHECKING:
-    from fractions import Fraction as Number
-else:
-    # The element type of SymPy's QQ. It mixes with Fraction, and needs no SymPy import.
-    from gmpy2 import mpq as Number
+# The element type of SymPy's QQ. It mixes with Fraction, and needs no SymPy import.
+from gmpy2 import mpq as Number
 
 __all__ = ["Number"]
 
 NumberKind: TypeAlias = Literal["integer", "number", "proportion"]
-Exactable: TypeAlias = int | str | float | Decimal | Fraction
+Exactable: TypeAlias = int | str | float | Decimal | Fraction | Number
 
 UNDEFINED = "undefined"
 
