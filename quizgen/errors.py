@@ -19,4 +19,4 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     folded = {option.casefold(): option for option in options}
     if nearest := get_close_matches(word.casefold(), folded, n=1):
         return f"Did you mean {folded[nearest[0]]!r}?"
-    return f"Choose from: {', '.join(options[:40])}{', …' * (len(options) > 40)}."
+    return f"Choose from: {', '.join(options[:40])}{', …' if len(options) > 40 else ''}."

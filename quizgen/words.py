@@ -16,4 +16,4 @@ def some_listed(items: Sequence[object], most: int = 10) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -86,7 +86,7 @@ def _shape(kind: Kind) -> Shape:
 def _answers_grid(path: Path, id_column: str | None) -> Grid:
     def weigh(cell: str) -> int:
         names_part = bool(part_label(cell)) and not _QUIZ_RESPONSE.match(cell)
-        return heading_weight(cell, id_column) or names_part or 2 * (squeezed(cell) in _PART + _ANSWER)
+        return heading_weight(cell, id_column) or names_part or (2 if squeezed(cell) in _PART + _ANSWER else 0)
 
     def holds_answers(grid: Grid) -> bool:
         return bool(grid.rows and (_long_columns(grid) or any(map(part_label, grid.header))))

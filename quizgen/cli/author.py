@@ -51,10 +51,8 @@ def _marking(problem: "Problem", part: "Part") -> str:
     from quizgen.problem.plain import plain_text
 
     wrong = rules_of(part).known_mistakes()
-    lines = [
-        click.style(f"    Key: {part.answer}", fg="green")
-        + f" (exactly {part.exact[:60]})" * (part.exact != part.answer)
-    ]
+    exactly = "" if part.exact == part.answer else f" (exactly {part.exact[:60]})"
+    lines = [click.style(f"    Key: {part.answer}", fg="green") + exactly]
     lines += [
         f"    Mistake: {answer} [{name}] {plain_text(problem.notes[name])}" for answer, names in wrong for name in names
     ]

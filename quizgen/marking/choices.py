@@ -131,7 +131,8 @@ def _mentions(words: list[str], start: int, phrases: dict[str, dict[_Phrase, boo
         if words[start] == letter:
             yield start + 1, letter, False
         for phrase, unaided in fitting.items():
-            for form in ((letter, *phrase), (*phrase, letter), *[phrase] * unaided):
+            lettered = [(letter, *phrase), (*phrase, letter)]
+            for form in [*lettered, phrase] if unaided else lettered:
                 if form[0] == words[start] and tuple(words[start : start + len(form)]) == form:
                     yield start + len(form), letter, True
 

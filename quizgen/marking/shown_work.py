@@ -50,7 +50,7 @@ def _side(calculation: Calculation) -> _Side:
     value, tree = calculation.value(), calculation.tree
     shift = 0
     while type(tree) is not int and tree[0] in ("neg", "%"):
-        shift, tree = shift + 2 * (tree[0] == "%"), tree[1]
+        shift, tree = shift + (2 if tree[0] == "%" else 0), tree[1]
     first = calculation.numerals[0]
     if type(tree) is int:
         return _Side(value, Number(0), Numeral(value, first.places + shift, first.figures))

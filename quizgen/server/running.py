@@ -56,7 +56,7 @@ def serve(
         address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
         url = (url or address).rstrip("/")
         is_exposed = not (url.startswith("https:") or (url == address and ip_address(bound).is_loopback))
-        warnings = ("Links and answers will cross the network unencrypted. Use an HTTPS proxy.",) * is_exposed
+        warnings = ("Links and answers will cross the network unencrypted. Use an HTTPS proxy.",) if is_exposed else ()
         with closing(LiveSet(Path(directory))) as live:
             classroom, folder = live.current(), live.folder
             classroom.write_links(url)

@@ -47,7 +47,9 @@ def _in_plain_words(message: str, shape: type[msgspec.Struct]) -> str:
         )
     else:
         fault = re.sub(r"`([^`]*)`", lambda types: _type_words(types[1]), fault).replace("enum value", "value")
-        fault = f"{fault[0].lower()}{fault[1:]}." + f" Write [[{location}]]." * fault.endswith("[list], got a table")
+        fault = f"{fault[0].lower()}{fault[1:]}."
+        if fault.endswith("[list], got a table."):
+            fault += f" Write [[{location}]]."
     where = re.sub(r"\[(\d+)\]", lambda index: f" {int(index[1]) + 1}", location)
     where = where.replace("problems ", "problem ").replace(".", ", ")
     return f"{where}: {fault}" if where else fault
