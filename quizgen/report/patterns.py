@@ -13,7 +13,7 @@ from quizgen.report.summary import SheetSummary, Variant
 FEWEST_STUDENTS = 3
 _SHARE_OF_SUBMISSIONS = 0.05  # a wrong option draws some guesses, whatever it says
 # Of a part's unexplained numbers. Slips in a count land on few values, so many agree by chance.
-_SHARE_OF_DECIMALS, _SHARE_OF_COUNTS = 0.05, 0.25
+_SHARE_OF_DECIMALS, _SHARE_OF_COUNTS = 0.1, 0.4
 
 
 @dataclass(frozen=True)
