@@ -8,7 +8,8 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
-from quizgen.pages.sheets import Sheet, lookup_key, page_html
+from quizgen.pages.environment import layout
+from quizgen.pages.sheets import Sheet, lookup_key
 
 _SHEETS_IN_A_PACK = 32  # they compress well together, and a browser unpacks only one pack
 
@@ -33,9 +34,8 @@ class ClassPage:
         if self.waiting:
             self._pack()
         packed = Markup(json.dumps({"places": self.places, "packs": self.packs}, sort_keys=True))
-        return page_html(
-            "class.html.j2", replace(anyone, student="", name="").asked, b"", set_id=self.set_id, packed=packed
-        )
+        nobody = replace(anyone, student="", name="").asked
+        return layout("class.html.j2").render(sheet=nobody, problems="", set_id=self.set_id, packed=packed).encode()
 
     def _pack(self) -> None:
         self.packs.append(b64encode(zlib.compress(b"\0".join(self.waiting), 1)).decode())

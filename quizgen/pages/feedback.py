@@ -3,12 +3,13 @@
 import dataclasses
 from typing import Any
 
+from markupsafe import Markup
 from msgspec.structs import replace
 
 from quizgen.marking.marks import MarkedSheet
 from quizgen.pages.environment import layout
 from quizgen.pages.html import section_html
-from quizgen.pages.sheets import Sheet, page_html
+from quizgen.pages.sheets import Sheet
 from quizgen.pages.wording import score_text
 from quizgen.problem.model import Problem
 
@@ -25,7 +26,7 @@ def feedback_html(sheet: Sheet, marked: MarkedSheet) -> bytes:
         for number, section in enumerate(view.sections, 1)
     ]
     view = replace(view, title=f"{sheet.title} (feedback)")
-    return page_html("feedback.html.j2", view, "".join(problems).encode(), marked=marked)
+    return layout("feedback.html.j2").render(sheet=view, marked=marked, problems=Markup("".join(problems))).encode()
 
 
 def as_marked(problems: tuple[Problem, ...], marked: MarkedSheet) -> tuple[Problem, ...]:

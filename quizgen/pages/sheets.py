@@ -1,12 +1,14 @@
 """One student's sheet and worked solution."""
 
+import json
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from hashlib import sha256
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
+from msgspec.structs import replace
 
 from quizgen.pages.blocks import linked_files
 from quizgen.pages.dialects import SVG, Picture
@@ -19,7 +21,6 @@ from quizgen.pages.wording import answer_rule, total_points_text
 from quizgen.problem.model import Problem, Text
 
 FORMATS = ("html", "md")
-_PROBLEMS_GO_HERE = Markup("<!--problems-->")
 
 
 def lookup_key(set_id: str, identifier: str) -> str:
@@ -41,10 +42,6 @@ class Sheet:
     set_id: str = ""  # goes into the answers file that the sheet saves
     aliases: tuple[str, ...] = ()  # a file saved from class.html names the student as they typed it
     carries: bool = True  # whether a carried answer earns anything
-
-    @property
-    def lookup_keys(self) -> list[str]:
-        return [lookup_key(self.set_id, name) for name in dict.fromkeys((self.student, *self.aliases))]
 
     @cached_property
     def asked(self) -> SheetView:
@@ -80,23 +77,42 @@ class Sheet:
         if format == "md":
             return {name: sheet_markdown(view).encode()} | files_of(view)
         if solution:
-            return {name: page_html("solution.html.j2", view, _problems_html(view))}
-        return {name: page_html("sheet.html.j2", view, self.problems_html, set_id=self.set_id, keys=self.lookup_keys)}
+            return {name: self._page("solution.html.j2", view, _problems_html(view))}
+        return {name: self._page("sheet.html.j2", view, self.problems_html)}
 
     @cached_property
     def problems_html(self) -> bytes:
         """With fields to answer them. It names nobody, so class.html can hold it too."""
         return _problems_html(self.asked)
 
+    def _page(self, layout_name: str, view: SheetView, problems: bytes) -> bytes:
+        own = {"name": escape(view.name), "student": escape(view.student), "keys": self._lookup_keys}
+        fillings = {hole.encode(): text.encode() for hole, text in own.items()} | {b"problems": problems}
+        anyone = replace(view, name=_hole("name") if view.name else "", student=_hole("student"), sections=())
+        pieces = list(_frame(layout_name, anyone, self.set_id))
+        pieces[1::2] = [fillings[hole] for hole in pieces[1::2]]
+        return b"".join(pieces)
+
+    @cached_property
+    def _lookup_keys(self) -> str:
+        return json.dumps([lookup_key(self.set_id, name) for name in dict.fromkeys((self.student, *self.aliases))])
+
+
+@lru_cache(maxsize=8)
+def _frame(layout_name: str, anyone: SheetView, set_id: str) -> list[bytes]:
+    """What a set's pages share, split at the holes for what they do not."""
+    html = layout(layout_name).render(sheet=anyone, set_id=set_id, problems=_hole("problems"), keys=_hole("keys"))
+    return re.split(rb"<!--hole (\w+)-->", html.encode())
+
+
+@cache
+def _hole(name: str) -> Markup:
+    """Users' text is escaped, so it cannot pass for one."""
+    return Markup(f"<!--hole {name}-->")
+
 
 def _problems_html(view: SheetView) -> bytes:
-    return "".join(map(section_html, view.sections)).encode()
-
-
-def page_html(layout_name: str, view: SheetView, problems: bytes, **values: object) -> bytes:
-    """The problems go around Jinja, which would copy them several times."""
-    pieces = layout(layout_name).generate(sheet=view, problems=_PROBLEMS_GO_HERE, **values)
-    return b"".join([problems if piece == _PROBLEMS_GO_HERE else piece.encode() for piece in pieces])
+    return b"".join([section_html(each).encode() for each in view.sections])
 
 
 def files_of(view: SheetView, picture: Picture = SVG) -> dict[str, bytes]:

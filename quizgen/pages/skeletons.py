@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from operator import itemgetter
 
 Conversion = Callable[[str], str]
 
@@ -11,7 +10,7 @@ _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"000000000")
 _ZEROS = re.compile("0+")
 _MARKS = "123456789"
 _NUMBER_IN_TEXT = re.compile(r"([0-9]+)(?![^<>]*>)")  # and not in a tag
-_READS_ITS_DIGITS = re.compile(r"\n0+[.)]|\n[\s>]+0+[.)]|\]:|&\w+;")  # lists, link labels and named characters
+_READS_ITS_DIGITS = re.compile(r"\n[\s>]*0+[.)]|\]:|&\w+;")  # lists, link labels and named characters
 
 
 def by_skeleton(convert: Conversion) -> Conversion:
@@ -21,7 +20,7 @@ def by_skeleton(convert: Conversion) -> Conversion:
     def filler(skeleton: bytes) -> Conversion:
         return _filler(convert, skeleton.decode())
 
-    @lru_cache(maxsize=8192)
+    @lru_cache(maxsize=2048)
     def converted(text: str) -> str:
         return filler(text.encode().translate(_DIGITS_AS_ZEROS))(text)
 
@@ -34,10 +33,15 @@ def _filler(convert: Conversion, skeleton: str) -> Conversion:
     if not 0 < len(numbers) <= len(_MARKS) or _READS_ITS_DIGITS.search(skeleton):
         return convert
     places = {mark * len(number[0]): slice(*number.span()) for mark, number in zip(_MARKS, numbers, strict=False)}
-    trial = _ZEROS.sub("%s", skeleton.replace("%", "%%")) % tuple(places)
-    pieces = _NUMBER_IN_TEXT.split(convert(trial).replace("%", "%%"))
-    landed = pieces[1::2]
-    if sorted(landed) != list(places):  # some number is more than text, as in \hspace{2em} or \frac12
+    marks = iter(places)
+    pieces = _NUMBER_IN_TEXT.split(convert(_ZEROS.sub(lambda _: next(marks), skeleton)))
+    if sorted(pieces[1::2]) != list(places):  # some number is more than text, as in \hspace{2em} or \frac12
         return convert
-    html, numbers_of = "%s".join(pieces[::2]), itemgetter(*[places[mark] for mark in landed])
-    return lambda text: html % numbers_of(text)
+    sources = [places[mark] for mark in pieces[1::2]]
+
+    def filled(text: str) -> str:
+        html = pieces.copy()
+        html[1::2] = map(text.__getitem__, sources)
+        return "".join(html)
+
+    return filled

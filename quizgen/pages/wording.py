@@ -1,10 +1,10 @@
 """Phrases that every format uses for points, verdicts and the rule for answers."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from quizgen.marking.marks import MarkedSheet
-from quizgen.problem.model import Part, total_points
+from quizgen.problem.model import Part
 from quizgen.problem.numbers import Number, short_decimal
 
 VERDICT_COLOURS = {"correct": "green", "carried": "cyan", "incorrect": "red", "unreadable": "yellow"}
@@ -45,4 +45,9 @@ def score_text(marked: MarkedSheet) -> str:
 
 
 def total_points_text(parts: Sequence[Part]) -> str:
-    return points_text(str(total_points(parts)), parts[0].decimal_mark)
+    return _total_text(tuple([part.points for part in parts]), parts[0].decimal_mark)
+
+
+@lru_cache(maxsize=256)
+def _total_text(points: tuple[str, ...], decimal_mark: str) -> str:
+    return points_text(str(sum(map(Number, points))), decimal_mark)

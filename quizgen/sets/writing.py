@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import BinaryIO
@@ -50,10 +51,15 @@ def key_rows(header: Header, student: Student, problems: tuple[Problem, ...]) ->
             part.kind,
             not_a_date(part.exact),
             part.answer.replace(".", mark),
-            short_decimal(Number(part.points), 4),
+            _decimal(part.points),
         )
         for label, problem, part in labelled_parts(problems)
     )
+
+
+@cache
+def _decimal(points: str) -> str:
+    return short_decimal(Number(points), 4)
 
 
 @dataclass(frozen=True)
