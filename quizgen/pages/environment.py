@@ -64,5 +64,8 @@ def _style() -> Markup:
     """The page brings its own maths font: MathML is laid out wrongly without one."""
     layouts = files("quizgen.pages") / "layouts"
     font = b64encode((layouts / "maths.woff2").read_bytes()).decode()
-    face = f'@font-face {{ font-family: "Quizgen Maths"; src: url(data:font/woff2;base64,{font}); }}\n'
+    # Letters and digits fall through to the text's font. Naming that font on them would stop Firefox shrinking scripts.
+    signs = "U+20-2B, U+2D, U+2F, U+3A-40, U+5B-60, U+7B-2FF, U+2000-10FFFF"
+    source = f"url(data:font/woff2;base64,{font})"
+    face = f'@font-face {{ font-family: "Quizgen Maths"; unicode-range: {signs}; src: {source}; }}\n'
     return Markup(face + (layouts / "page.css").read_text(encoding="utf-8"))

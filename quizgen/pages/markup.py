@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from html import escape, unescape
 from typing import TypeAlias
+from unicodedata import normalize
 
 import pyromark
 from math_core import LatexToMathML
@@ -20,6 +21,8 @@ _MATHML = LatexToMathML(fancy_error=False)
 _MATH_SPAN = re.compile(r'<span class="math math-(inline|display)">(.*?)</span>', re.DOTALL)
 _TOUCHED_MATHS = re.compile(r"([(\[“‘]*)(<math>.*?</math>)((?:&\w+;|[^\s<&]){0,8})")
 _VARIABLE = re.compile(r"<mi>([A-Za-zα-ω])</mi>")
+_ACCENTED = re.compile(r'<mover accent="true"><mi>([A-Za-zα-ω])</mi><mo stretchy="false">([ˆ¯])</mo></mover>')
+_COMBINING = {"ˆ": "\N{COMBINING CIRCUMFLEX ACCENT}", "¯": "\N{COMBINING MACRON}"}
 _DISPLAY_STYLE = "\\displaystyle "
 _NAMED_CHARACTER = re.compile(r"&\w+;")
 _SPECIAL = re.compile(r"[\\`*_{}\[\]<>#|$~^&@!:]|^[-+=]|(?<=\d)[.)](?= |$)", re.MULTILINE)
@@ -46,10 +49,16 @@ def page_mathml(tex: str, display: bool = False) -> str:
     """For quizgen's own pages, where long formulas wrap and letters are in the italics of the text's font."""
     style = _DISPLAY_STYLE if display or tex.startswith(_DISPLAY_STYLE) else ""
     formulas = [mathml(style + term) for term in terms(tex.removeprefix(style))]
-    html = _VARIABLE.sub(r'<mi class="v" mathvariant="normal">\1</mi>', "<wbr>".join(formulas))
+    # WebKit would set an accent of its own far above its letter.
+    html = _ACCENTED.sub(lambda found: _italic(found[1] + _COMBINING[found[2]]), "<wbr>".join(formulas))
+    html = _VARIABLE.sub(lambda found: _italic(found[1]), html)
     if display:
         return f'<span class="equation"><span>{html}</span></span>'
     return f"<span>{html}</span>" if style and len(formulas) > 1 else html
+
+
+def _italic(letter: str) -> str:
+    return f'<mi class="v" mathvariant="normal">{normalize("NFC", letter)}</mi>'
 
 
 def namespaced_mathml(tex: str, display: bool = False) -> str:

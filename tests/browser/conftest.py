@@ -1,4 +1,4 @@
-"""Real Chromium. Without it these tests skip, unless QUIZGEN_REQUIRE_BROWSER is set, as .ci/run sets it."""
+"""Real browsers. Without them these tests skip, unless QUIZGEN_REQUIRE_BROWSER is set, as .ci/run sets it."""
 
 import os
 import shutil
@@ -13,15 +13,23 @@ PHONE = {"width": 360, "height": 720}
 
 
 @pytest.fixture(scope="session")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not (chromium and find_spec("playwright") and NODE_MODULES.exists()):
-        give_up = pytest.fail if os.environ.get("QUIZGEN_REQUIRE_BROWSER") else pytest.skip
-        give_up("needs Chromium, playwright and the npm packages that .ci/run installs")
+def require():
+    def check(*programs, module):
+        if not (all(map(shutil.which, programs)) and find_spec(module) and NODE_MODULES.exists()):
+            give_up = pytest.fail if os.environ.get("QUIZGEN_REQUIRE_BROWSER") else pytest.skip
+            give_up(f"needs {', '.join(programs)}, {module} and the npm packages that .ci/run installs")
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def browser(require):
+    chromium = shutil.which("chromium") or "chromium-browser"
+    require(chromium, module="playwright")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium)
+        launched = playwright.chromium.launch(executable_path=shutil.which(chromium))
         yield launched
         launched.close()
 

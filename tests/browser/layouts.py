@@ -3,6 +3,9 @@
 from functools import cache
 from pathlib import Path
 
+from msgspec.structs import replace
+from support import drawn
+
 import quizgen
 from quizgen.pages.sheets import Sheet
 
@@ -22,7 +25,12 @@ def page_file(folder, problems, *, solution):
     return path
 
 
-def assert_phone_hides_nothing(cut):
+def page_stating(folder, *statement):
+    problem = drawn("same-sample", 1)[0]
+    return page_file(folder, [replace(problem, statement=statement, parts=problem.parts[:1])], solution=False)
+
+
+def assert_nothing_hidden(cut):
     """Sums wrap. Tables and software output may scroll, if they say so."""
     assert [number for number in cut if not number["announced"]] == []
     assert [number for number in cut if number["block"] == "equation"] == []

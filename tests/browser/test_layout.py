@@ -5,10 +5,8 @@ from io import BytesIO
 from unicodedata import normalize
 
 import pytest
-from layouts import FIND_CUT_OFF, assert_phone_hides_nothing, every_case, page_file
-from msgspec.structs import replace
+from layouts import FIND_CUT_OFF, assert_nothing_hidden, every_case, page_file, page_stating
 from pypdf import PdfReader
-from support import drawn
 
 import quizgen
 from quizgen.pages.blocks import blocks_html
@@ -26,8 +24,7 @@ def cut_off(tab, width, media="screen"):
 
 
 def show(tab, folder, *statement):
-    problem = replace(drawn("same-sample", 1)[0], statement=statement, parts=())
-    tab.goto(page_file(folder, [problem], solution=False).as_uri())
+    tab.goto(page_stating(folder, *statement).as_uri())
 
 
 def data(rows, columns):
@@ -44,9 +41,8 @@ def printed_text(tab):
 @pytest.mark.parametrize("solution", [False, True], ids=["sheet", "solution"])
 def test_no_template_has_a_number_cut_off(tab, tmp_path, solution):
     tab.goto(page_file(tmp_path, every_case(), solution=solution).as_uri())
-    for width in PHONES:
-        assert_phone_hides_nothing(cut_off(tab, width))
-    assert [number for number in cut_off(tab, DESKTOP) if not number["announced"]] == []
+    for width in (*PHONES, DESKTOP):
+        assert_nothing_hidden(cut_off(tab, width))
     assert cut_off(tab, PAPER, "print") == []
 
 
@@ -56,7 +52,7 @@ def test_no_statement_is_cut_off_on_the_practice_page(tab, tmp_path):
     statements = "".join(blocks_html(problem.statement) for problem in every_case())
     tab.locator("#statement").evaluate("(statement, html) => { statement.innerHTML = html; }", statements)
     for width in (*PHONES, DESKTOP):
-        assert_phone_hides_nothing(cut_off(tab, width))
+        assert_nothing_hidden(cut_off(tab, width))
     assert cut_off(tab, PAPER, "print") == []
 
 
@@ -110,10 +106,12 @@ def test_punctuation_stays_on_the_line_of_its_maths(tab, tmp_path):
 
 
 def test_maths_has_the_letters_and_digits_of_the_text(tab, tmp_path):
-    show(tab, tmp_path, Text(r"*y* and $\mathrm{RSS} y 12200$"))
-    font = "node => ['fontFamily', 'fontSize', 'fontStyle'].map(name => getComputedStyle(node)[name])"
-    upright, italic = (tab.locator(selector).evaluate(font) for selector in (".statement p", ".statement em"))
-    assert [token.evaluate(font) for token in tab.locator("mi, mn").all()] == [upright, italic, upright]
+    show(tab, tmp_path, Text(r"[RSS](#) *y* [122.05](#) and $\mathrm{RSS} y 122.05$"))
+    tab.evaluate("document.fonts.ready")
+    width = "node => (range = new Range(), range.selectNodeContents(node), range.getBoundingClientRect().width)"
+    text, maths = ([node.evaluate(width) for node in tab.locator(tags).all()] for tags in ("p > :is(a, em)", "mi, mn"))
+    assert maths == pytest.approx(text, abs=0.5)
+    assert tab.locator("mi", has_text="y").evaluate("node => getComputedStyle(node).fontStyle") == "italic"
 
 
 def test_a_root_of_one_letter_sits_on_the_line_with_no_gap_after_it(tab, tmp_path):
