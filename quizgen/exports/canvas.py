@@ -92,7 +92,7 @@ def _question(variant: Variant, decimal_mark: str | None) -> _Question:
         for part in problem.parts
     }
     mistakes = [
-        (part, values, variant.band_feedback(band))
+        (part, values, variant.band_feedback(part, band))
         for part in problem.parts
         if isinstance(part, NumberPart)
         for band in part.table

@@ -82,9 +82,9 @@ def _numbers(label: str, part: NumberPart, notes: Mapping[str, str]) -> list[str
             f"{UNDEFINED_CODE}:0" if band.low is None or band.high is None else _span(band.low, band.high, part.places)
         )
         if band.verdict == "incorrect":
-            alternatives += [f"%0%{span}#{_feedback(band_feedback(band, notes))}"] if span else []
+            alternatives += [f"%0%{span}#{_feedback(band_feedback(part, band, notes))}"] if span else []
         elif span:
-            alternatives.append(f"={span}#{_feedback(band_feedback(band, notes))}" if band.notes else f"={span}")
+            alternatives.append(f"={span}#{_feedback(band_feedback(part, band, notes))}" if band.notes else f"={span}")
         else:
             raise QuizgenError(
                 f"The answer to part {label}, {part.answer}, has more digits than Moodle can mark. Use larger units."

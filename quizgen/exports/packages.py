@@ -18,7 +18,7 @@ from quizgen.pages.environment import layout
 from quizgen.pages.markup import inline_html, literal_markdown
 from quizgen.pages.view import Section, section
 from quizgen.pages.xml_files import xml_bytes
-from quizgen.problem.model import Band, Block, Figure, Option, Problem, Table, Text, total_points
+from quizgen.problem.model import Band, Block, Figure, NumberPart, Option, Problem, Table, Text, total_points
 from quizgen.problem.numbers import Number
 
 PNG = Picture("png", figure_png)
@@ -75,8 +75,8 @@ class Variant:
     def solution(self) -> Markup:
         return Markup(layout("qti-solution.html.j2").render(variant=self, solved=section(self.problem, solution=True)))
 
-    def band_feedback(self, band: Band) -> Markup:
-        return self.inline(band_feedback(band, self.problem.notes))
+    def band_feedback(self, part: NumberPart, band: Band) -> Markup:
+        return self.inline(band_feedback(part, band, self.problem.notes))
 
     def option_feedback(self, option: Option) -> Markup:
         return self.inline(option_feedback(option, self.problem.notes))

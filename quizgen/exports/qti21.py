@@ -90,7 +90,7 @@ def _feedback(variant: Variant, part: Part) -> dict[str, Markup]:
     """By the letter of each wrong option, or the position of each band, that has any."""
     match part:
         case NumberPart():
-            return {str(i): variant.band_feedback(band) for i, band in enumerate(part.table) if band.notes}
+            return {str(i): variant.band_feedback(part, band) for i, band in enumerate(part.table) if band.notes}
         case ChoicePart():
             wrong = [option for option in part.options if not option.right and (option.mistakes or option.reason)]
             return {option.letter: variant.option_feedback(option) for option in wrong}

@@ -2,23 +2,35 @@
 
 from collections.abc import Mapping, Sequence
 
-from quizgen.problem.model import Band, Option
+from quizgen.problem.model import Band, NumberPart, Option
+from quizgen.problem.numbers import Number
 
 ROUNDED_EARLY = "Accepted. Rounding along the way moved it a little: keep more digits until the last step."
+MISCOUNT = "This is just a miscount."
 
 
-def band_feedback(band: Band, notes: Mapping[str, str]) -> str:
+def band_feedback(part: NumberPart, band: Band, notes: Mapping[str, str]) -> str:
     if not band.notes:
         return ""
-    return ROUNDED_EARLY if band.verdict == "correct" else _diagnosis(band.notes, notes)
+    if band.verdict == "correct":
+        return ROUNDED_EARLY
+    texts = [notes[mistake] for mistake in band.notes]
+    return _diagnosis([*texts, MISCOUNT] if _is_one_off(part, band) else texts)
 
 
 def option_feedback(option: Option, notes: Mapping[str, str]) -> str:
-    return _diagnosis(option.mistakes, notes) if option.mistakes else option.reason
+    return _diagnosis([notes[mistake] for mistake in option.mistakes]) if option.mistakes else option.reason
 
 
-def _diagnosis(mistakes: Sequence[str], notes: Mapping[str, str]) -> str:
-    if len(mistakes) == 1:
-        return notes[mistakes[0]]
-    possibilities = " ".join(f"({i}) {notes[mistake]}" for i, mistake in enumerate(mistakes, 1))
+def _is_one_off(part: NumberPart, band: Band) -> bool:
+    key = part.table[0].low
+    return (
+        part.kind == "integer" and key is not None and band.low is not None and abs(Number(band.low) - Number(key)) == 1
+    )
+
+
+def _diagnosis(texts: Sequence[str]) -> str:
+    if len(texts) == 1:
+        return texts[0]
+    possibilities = " ".join(f"({i}) {text}" for i, text in enumerate(texts, 1))
     return f"More than one mistake leads here, so it may be any of these. {possibilities}"

@@ -35,11 +35,11 @@ class NumberRules(Struct, frozen=True, gc=False):
         part, notes, read_as = self.part, context.problem.notes, _spelled(value)
         band = find_band(part.table, value)
         if band and band.verdict == "correct":
-            return Judgement("correct", read_as, band_feedback(band, notes), share=ONE, value=value)
+            return Judgement("correct", read_as, band_feedback(part, band, notes), share=ONE, value=value)
         routes = context.working.routes_to_number(part, part.step, value) if part.step and value is not None else ()
         if judgement := followed(part, routes, context):
             return replace(judgement, read_as=read_as, value=value)
-        feedback, mistakes = (band_feedback(band, notes), band.notes) if band else ("", ())
+        feedback, mistakes = (band_feedback(part, band, notes), band.notes) if band else ("", ())
         return Judgement("incorrect", read_as, feedback, mistakes, value=value, near_miss=near_miss(part, value))
 
     def step_value(self, judgement: Judgement) -> Number | None:
