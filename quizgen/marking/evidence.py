@@ -8,7 +8,7 @@ from quizgen.marking.follow_through import Route, Working, is_possible
 from quizgen.marking.slips import is_slip
 from quizgen.problem.formula import evaluate
 from quizgen.problem.model import NumberPart, Part
-from quizgen.problem.numbers import ONE, Number, decimal_text, rounded
+from quizgen.problem.numbers import ONE, Number, decimal_text, rounded, short_decimal
 from quizgen.problem.windows import half_unit
 
 _TELLING_DIGITS = 3  # a shorter number is one slip away from too many keys
@@ -45,7 +45,7 @@ def _needs_the_sheet(working: Working, part: NumberPart, route: Route) -> bool:
 def _telling_givens(working: Working, part: NumberPart) -> list[str]:
     """A count of one digit is the same on many sheets, so it tells only in a count, or beside other signs of work."""
     has_begun = part.kind == "integer" or any(
-        not _is_one_digit(answer.value) and (answer.correct or _is_slip(working, name))
+        not _is_one_digit(answer.value) and (answer.correct or _is_telling_slip(working, name))
         for name, answer in working.earlier.items()
     )
     return [
@@ -63,9 +63,17 @@ def _is_traced(working: Working, name: str) -> bool:
         return True
     if answer.value is None or not answer.is_number:
         return answer.value is not None
-    if answer.diagnosed and (answer.value.denominator > 1 or _digits(answer.value, 0) >= _TELLING_DIGITS):
-        return True
-    return _digits(working.key(name) or ONE, answer.places) >= _TELLING_DIGITS and _is_slip(working, name)
+    written = rounded(answer.value, answer.places)
+    is_long = sum(map(str.isdigit, short_decimal(written, answer.places))) >= _TELLING_DIGITS
+    # On many sheets, 0.001 passes for a mistake that gives 0, and 0.100 for the key rounded too far.
+    is_common = written.denominator == 1 or written == rounded(working.key(name) or ONE, 1)
+    return (answer.diagnosed and (is_long or not is_common)) or _is_telling_slip(working, name)
+
+
+def _is_telling_slip(working: Working, name: str) -> bool:
+    return _digits(working.key(name) or ONE, working.earlier[name].places) >= _TELLING_DIGITS and _is_slip(
+        working, name
+    )
 
 
 def _is_lone_error(working: Working, name: str) -> bool:
