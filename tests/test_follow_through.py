@@ -127,3 +127,18 @@ def test_a_newcomer_has_the_parts_that_classmates_were_given(tmp_path):
     assert "each newcomer shares problem 1 with one classmate" in warning
     record = Record(tmp_path / "set")
     assert (record.labels, record.problems(2)) == (["1a"], record.problems(0))
+
+
+@template("either-way")
+def either_way(p):
+    size = p.step("x", 2 * p.given("half", 123)).ask("x")
+    first = p.choose("Above 200?", [Option("no"), Option("yes")], by=less(200, size), shuffle=False)
+    said = p.after(first, "said", lambda option: int(option.text == "yes"))
+    p.choose("So?", [Option("small"), Option("large")], by=less(200, size), shuffle=False).also(said)
+
+
+def test_a_choice_with_two_ways_to_decide_is_carried_by_either():
+    problem = either_way.draw(random_stream(0))
+    assert judged(problem, a="146", c="a")["c"].carried_from == ("a",)
+    assert judged(problem, a="246", b="a", c="a")["c"].carried_from == ("b",)
+    assert judged(problem, a="246", b="b", c="a")["c"].verdict == "incorrect"

@@ -203,10 +203,15 @@ class Draft(Draws):
             step_name = f"choice_{next(i for i, asked in enumerate(self.questions, 1) if asked is choice)}"
             choice.by = self.count(step_name, choice.codes().index(choice.right())).possible()
         outcomes = [follows(*[choice.options[i] for i in sorted(chosen)]) for chosen in choice.codes()]
+        for code, outcome in enumerate(outcomes):
+            # As givens, plain numbers leave the formula the same on every sheet.
+            if outcome is not None and not isinstance(outcome, Expression):
+                own_kind: NumberKind = "integer" if type(outcome) is int else "number"
+                outcomes[code] = self.given(f"{name}_{code}", outcome, kind=own_kind)
         if (right := outcomes[int(choice.by.number)]) is None:
             raise TemplateError(f"{name} needs a value for the right choice.")
         table = [right if outcome is None else outcome for outcome in outcomes]
-        return self.step(name, pick(choice.by, *table), kind=kind, symbol=symbol, show=False)
+        return self.step(name, pick(choice.by, *table), kind=kind, symbol=symbol, show=False).possible()
 
     def ask_for(self, quantity: Quantity, prompt: str, points: Number, or_undefined: bool) -> None:
         self._add_question(NumberQuestion(prompt, points, quantity=quantity, or_undefined=or_undefined))

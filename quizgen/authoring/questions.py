@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 
+from quizgen.authoring.expression import Expression
 from quizgen.authoring.quantity import Mistake, Quantity
 from quizgen.errors import TemplateError
 from quizgen.problem.model import Block
@@ -50,6 +51,12 @@ class ChoiceQuestion(Question):
     several: bool = False
     concept: bool = False
     by: Quantity | None = None  # its value is the code of the right answer
+
+    def also(self, by: Expression) -> None:
+        """Another way to decide, which is followed too. It may be undefined for the right answers."""
+        if self.by is None or not self.by.formulas or by.value not in (None, self.by.value):
+            raise TemplateError("`also` needs a choice made with `by`, and must lead to the same option.")
+        self.by.formulas.append(by.tree)
 
     def codes(self) -> list[set[int]]:
         """Every answer, as the positions of its options. Each ticked option adds 2 to the power of its position."""

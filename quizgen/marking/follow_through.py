@@ -72,14 +72,15 @@ class Working:
                     yield Route(formula, used)
 
     def routes_to_choice(self, name: str, position: Number) -> Iterator[Route]:
-        """A decision must fit the numbers as the student wrote them, so there is one route at most."""
-        used = tuple(self._sources(name, nearest=True))
-        if all(self._is_the_key(source) for source in used):
-            return
-        # Wrong values that tie as written may still have differed in the student's calculator.
-        extremes = self._unrounded(used, [source for source in used if not self.earlier[source].correct], _ALMOST)
-        if any(values[name] == position for values in (self.rework(used), *extremes)):
-            yield Route(self.steps[name].formulas[0], used)
+        """A decision must fit the numbers as the student wrote them, so each formula gives one route at most."""
+        for formula in self.steps[name].formulas:
+            used = tuple(self._sources([formula], nearest=True))
+            if all(self._is_the_key(source) for source in used):
+                continue
+            # Wrong values that tie as written may still have differed in the student's calculator.
+            extremes = self._unrounded(used, [source for source in used if not self.earlier[source].correct], _ALMOST)
+            if any(evaluate(formula, values) == position for values in (self.rework(used), *extremes)):
+                yield Route(formula, used)
 
     def key(self, name: str) -> Number | None:
         return self._keys[name]
@@ -89,15 +90,15 @@ class Working:
         answer, key = self.earlier[name], self.key(name)
         return answer.correct and rounded(answer.value or ZERO, answer.places) == rounded(key or ZERO, answer.places)
 
-    def _sources(self, name: str, *, nearest: bool = False) -> list[str]:
-        """The earlier parts' steps that this one rests on, in the order of the working."""
+    def _sources(self, formulas: Sequence[Tree], *, nearest: bool = False) -> list[str]:
+        """The earlier parts' steps that these formulas rest on, in the order of the working."""
         found: set[str] = set()
-        waiting = [name]
+        waiting = list(formulas)
         while waiting:
-            for source in set().union(*map(names_in, self.steps[waiting.pop()].formulas)) - found:
+            for source in names_in(waiting.pop()) - found:
                 found.add(source)
                 if not (nearest and source in self.earlier):
-                    waiting.append(source)
+                    waiting += self.steps[source].formulas
         return [step_name for step_name in self.steps if step_name in found and step_name in self.earlier]
 
     def rework(self, used: Sequence[str], nudges: Mapping[str, Number] | None = None) -> Reworked:
@@ -106,8 +107,10 @@ class Working:
         for name, nudge in (nudges or {}).items():
             values[name] = None if (value := values[name]) is None else value + nudge
         changed = {*used, *(nudges or ())}
+        # A count that the student got right stands, whatever they gave for the steps before it.
+        settled = {name for name, a in self.earlier.items() if a.correct and self.steps[name].kind == "integer"}
         for name, inputs in self._inputs.items():
-            if name not in changed and not changed.isdisjoint(inputs):
+            if name not in changed and name not in settled and not changed.isdisjoint(inputs):
                 step = self.steps[name]
                 value = evaluate(step.formulas[0], values)
                 is_other_count = step.kind == "integer" and value != self._keys[name]
@@ -140,9 +143,8 @@ class Working:
 
     def _ways(self, name: str) -> list[tuple[str, ...]]:
         """A student may use any of their earlier answers, and go back to the givens for the rest."""
-        usable = [
-            source for source in self._sources(name) if self.earlier[source].value not in (None, self.key(source))
-        ]
+        sources = self._sources(self.steps[name].formulas)
+        usable = [source for source in sources if self.earlier[source].value not in (None, self.key(source))]
         if len(usable) <= _MOST_COMBINED:
             ways = [way for size in range(1, len(usable) + 1) for way in combinations(usable, size)]
         else:
