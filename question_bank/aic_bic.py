@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from quizgen.authoring import Draft, Expression, Option, Quantity, exp, least, ln, template
 from quizgen.problem.numbers import Number, decimal_text, rounded, usual_places
-from quizgen.topic.criteria import ADJUSTED, AIC, BIC, LARGEST_WINS, RANK, Basis, Criterion, aic, bic
+from quizgen.topic.criteria import ADJUSTED, AIC, BIC, LARGEST_WINS, RANK, Basis, Criterion, aic, ask_for_rank, bic
 from quizgen.topic.data import share_of, total_sum_of_squares
 from quizgen.topic.statistics import DEFINITIONS, Model, Sample
 from quizgen.topic.stories import STORIES, Story
@@ -42,10 +42,14 @@ def aic_bic(p: Draft) -> None:
     reported = reported_aic(p, shown, asked, criterion)
     state(p, story, models, small, large)
 
+    for model in models:
+        ask_for_rank(p, model)
     p.explain("The first term measures misfit. The second charges 2 for each coefficient.")
     aics = [aic(p, m).ask(f"Find the AIC of {m.name}.") for m in models]
     p.explain(r"BIC has the same first term, but charges $\ln n$ for each coefficient.")
-    bics = [bic(p, m, known).ask(f"Find the BIC of {m.name}.") for m, known in zip(models, aics, strict=True)]
+    bics = [
+        bic(p, m, known).ask(f"Find the BIC of {m.name}.", points=0.5) for m, known in zip(models, aics, strict=True)
+    ]
     scored = [Scored(*row) for row in zip(models, aics, bics, strict=True)]
     if p.case == "different-cases":
         refuse_choices(p, models)
@@ -120,11 +124,14 @@ def state(p: Draft, story: Story, models: list[Model], small: Model, large: Mode
         f"{'the ' * gaps.startswith('number')}{gaps}."
     )
     p.table(
-        ["Model", "Predictors", "Cases, $n$", "Rank", "RSS", "SST"],
-        [(m.label, ", ".join(names[: m.columns]), m.sample.n, m.rank, m.rss, m.sample.sst) for m in models],
-        align="llrrrr",
+        ["Model", "Predictors", "Cases, $n$", "RSS", "SST"],
+        [(m.label, ", ".join(names[: m.columns]), m.sample.n, m.rss, m.sample.sst) for m in models],
+        align="llrrr",
     )
-    p.say(rf"{DEFINITIONS} Use {AIC.definition} and {BIC.definition}, where $\ln$ is the natural logarithm and {RANK}.")
+    p.say(
+        rf"{DEFINITIONS} Both designs have full rank. Use {AIC.definition} and {BIC.definition}, "
+        rf"where $\ln$ is the natural logarithm and {RANK}."
+    )
 
 
 def choose(p: Draft, criterion: Criterion, options: list[Option], by: Expression | None = None) -> None:
@@ -150,8 +157,7 @@ def ask_for_choice(p: Draft, criterion: Criterion, models: list[Model], values: 
 
 def ask_for_adjusted_choice(p: Draft, models: list[Model]) -> None:
     p.explain("Adjusted $R^2$ is higher for the model with the smaller residual mean square, as SST is shared.")
-    for m in models:
-        p.step(f"MSE_{m.label}", m.rss / (m.sample.n - m.rank))
+    mses = [p.step(f"MSE_{m.label}", m.rss / (m.sample.n - m.rank)) for m in models]
     values = [ADJUSTED.value(m.rss, m.rank, Basis(m.sample.n, m.sample.sst)) for m in models]
     best = ADJUSTED.winner(p, values)
     p.explain(
@@ -159,7 +165,7 @@ def ask_for_adjusted_choice(p: Draft, models: list[Model]) -> None:
         f"against about {ADJUSTED.text(values[1 - best])}."
     )
     reason = "This model has the larger residual mean square."
-    choose(p, ADJUSTED, [Option(m.name, reason * (i != best), right=i == best) for i, m in enumerate(models)])
+    choose(p, ADJUSTED, [Option(m.name, reason * (i != best)) for i, m in enumerate(models)], least(*mses))
 
 
 def refuse_choices(p: Draft, models: list[Model]) -> None:

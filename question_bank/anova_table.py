@@ -192,7 +192,7 @@ def ask_for_sizes(p: Draft, df_total: Quantity, df_reg: Quantity) -> tuple[Quant
 
 
 def overall_table(p: Draft, story: Story) -> Completed:
-    df_reg, df = p.integer(2, 4), p.integer(10, 32)
+    df_reg, df = p.integer(2, 6), p.integer(10, 32)
     names = [x.described for x in p.sample(story.predictors, df_reg)]
     if p.case == "aliased":
         sources, made = p.pick((((0, 1), story.total), ((story.shifted.of,), story.shifted.described)))
@@ -282,7 +282,7 @@ def split(p: Draft, whole: int, count: int) -> list[int]:
 
 
 def sequential_table(p: Draft, story: Story) -> Completed:
-    k, df_value = p.integer(3, 4), p.integer(12, 32)
+    k, df_value = p.integer(3, 6), p.integer(12, 32)
     xs = symbols(range(1, k + 1))
     sst_value = total_sum_of_squares(p, story, k + df_value + 1)
     explained = share_of(p, sst_value, 40, 80)

@@ -4,7 +4,6 @@ from itertools import pairwise
 from math import factorial, perm
 
 from quizgen.authoring import Draft, Option, Quantity, figure, greatest, least, series, smallest, template
-from quizgen.authoring.expression import as_expression
 from quizgen.problem.numbers import Number
 from quizgen.topic.criteria import (
     ADJUSTED,
@@ -119,8 +118,9 @@ def best_subset(p: Draft) -> None:
         value = aic(p, pair) if second is AIC else bic(p, pair)
     value.ask(f"Find {second.name} for the same model.")
 
+    rivals = {size: p.given(f"best_{size}", table.rss[winners[size]]) for size in range(1, table.k + 1) if size != 2}
     for criterion, asked in ((ADJUSTED, adj), (second, value)):
-        ask_for_size(p, table, winners, criterion, scores[criterion], asked, basis)
+        ask_for_size(p, table, winners, criterion, scores[criterion], asked, rivals, basis)
     ask_which_are_true(p, "Which of these statements about best-subset selection are true in general?", TRUE, FALSE)
     ordered = ask_for_counts(p)
 
@@ -169,7 +169,8 @@ def draw_recipe(p: Draft) -> Recipe:
 
 def ask_for_best_pair(p: Draft, table: Subsets, winners: list[Subset]) -> Quantity:
     p.explain("Models of one size pay the same charge under any of the criteria, so the best has the smallest RSS.")
-    rss = p.step("RSS_2", smallest(*[table.rss[subset] for subset in table.of_size(2)]))
+    pairs = {f"RSS_{min(subset)}_{max(subset)}": table.rss[subset] for subset in table.of_size(2)}
+    rss = p.step("RSS_2", smallest(*[p.given(name, value) for name, value in pairs.items()]))
     rss.possible(above=0, below=table.sst).ask("Find the best model with two predictors, and give its RSS.")
     p.remark(f"That is the model with {named(winners[2])}.")
     rss.mistake(
@@ -192,6 +193,7 @@ def ask_for_size(
     criterion: Criterion,
     scores: list[Number],
     asked: Quantity,
+    rivals: dict[int, Quantity],
     basis: Basis,
 ) -> None:
     best, sizes = criterion.winner(p, scores), range(1, table.k + 1)
@@ -207,10 +209,7 @@ def ask_for_size(
         tempting, mistake = table.k, {"r2-across-sizes": "The full model has the smallest RSS, but size has a price."}
     else:
         tempting, mistake = max(sizes, key=scores.__getitem__), LARGEST_WINS
-    values = [
-        asked if size == 2 else criterion.formula(as_expression(table.rss[winners[size]]), size + 1, basis)
-        for size in sizes
-    ]
+    values = [asked if size == 2 else criterion.formula(rivals[size], size + 1, basis) for size in sizes]
     p.choose(
         f"Of all the models in the table, which does {criterion.name} choose?",
         [

@@ -1,6 +1,7 @@
 """Two fits whose cases may differ: each adjusted R² is valid, but can they be ranked?"""
 
 from quizgen.authoring import Draft, Option, Quantity, greatest, smallest, template
+from quizgen.authoring.questions import ChoiceQuestion
 from quizgen.problem.numbers import Number
 from quizgen.topic.data import share_of, total_sum_of_squares
 from quizgen.topic.statistics import (
@@ -74,18 +75,20 @@ def different_samples(p: Draft) -> None:
     )
     p.say(f"{DEFINITIONS} The rank includes the intercept column.")
 
+    p.explain("Each fit has its own $n$, and uses one degree of freedom for each unit of its rank $r$.")
+    dfs = [residual_df(p, m).ask(f"Find the residual degrees of freedom of {m.name}.") for m in models]
     p.explain(f"{ADJUSTED_R2_IDEA} Use each fit's own $n$ and SST.")
-    adjs = [ask_adjusted(p, model, other) for model, other in zip(models, reversed(models), strict=True)]
+    adjs = [ask_adjusted(p, *row) for row in zip(models, dfs, reversed(models), strict=True)]
     p.require(abs(adjs[0].number - adjs[1].number) * 50 > 1, "the two values are nearly equal")
     by_adj = models[adjs[1].number > adjs[0].number]
     by_rss = min(models, key=lambda m: m.rss.number)
     if settled:
-        ask_for_ranking_by_bound(p, models, large, small)
+        ranking = ask_for_ranking_by_bound(p, models, large, small)
     else:
-        ask_for_ranking(p, models, adjs, by_adj, by_rss)
+        ranking = ask_for_ranking(p, models, adjs, by_adj, by_rss)
         if p.case == "subset":
             p.remark(f"{bound_on_shared_cases(p, large, small)} It could be that high, or as low as 0.")
-    ask_for_remedy(p)
+    ask_for_remedy(p, ranking, settled)
     if settled:
         interpret_bound(p, story, large, small)
     else:
@@ -134,8 +137,7 @@ def describe_cases(p: Draft, story: Story, large: Model, small: Model) -> str:
     )
 
 
-def ask_adjusted(p: Draft, model: Model, other: Model) -> Quantity:
-    df = residual_df(p, model)
+def ask_adjusted(p: Draft, model: Model, df: Quantity, other: Model) -> Quantity:
     adj = adjusted_r_squared(p, model, df).ask(f"Find adjusted $R^2$ for {model.name}.")
     n, sst = model.sample.n, model.sample.sst
     adj.mistake(
@@ -150,7 +152,9 @@ def ask_adjusted(p: Draft, model: Model, other: Model) -> Quantity:
     )
 
 
-def ask_for_ranking(p: Draft, models: list[Model], adjs: list[Quantity], by_adj: Model, by_rss: Model) -> None:
+def ask_for_ranking(
+    p: Draft, models: list[Model], adjs: list[Quantity], by_adj: Model, by_rss: Model
+) -> ChoiceQuestion:
     if p.case == "identical":
         p.explain(
             "Both fits use exactly the same cases, so they share $n$ and SST, and their adjusted $R^2$ values can be "
@@ -159,8 +163,7 @@ def ask_for_ranking(p: Draft, models: list[Model], adjs: list[Quantity], by_adj:
         ignores_size = {"rss-ignores-size": "This model has the lower RSS, but RSS ignores the number of coefficients."}
         options = [Option(m.name, mistakes=ignores_size if m is by_rss else {}) for m in models]
         too_wary = {"same-cases-missed": "The two fits use exactly the same cases, so they can be ranked."}
-        p.choose(RANKING, [*options, Option(NEITHER, mistakes=too_wary)], by=greatest(*adjs), shuffle=False)
-        return
+        return p.choose(RANKING, [*options, Option(NEITHER, mistakes=too_wary)], by=greatest(*adjs), shuffle=False)
     how = {
         "subset": "One fit uses only some of the other's cases.",
         "overlap": "The fits share some cases, but each has cases that the other lacks.",
@@ -177,7 +180,7 @@ def ask_for_ranking(p: Draft, models: list[Model], adjs: list[Quantity], by_adj:
     ]
     if p.case == "equal-n":
         options = [Option(o.text, mistakes=EQUAL_N | dict(o.mistakes)) for o in options]
-    p.choose(RANKING, [*options, Option(NEITHER, right=True)], shuffle=False)
+    return p.choose(RANKING, [*options, Option(NEITHER, right=True)], shuffle=False)
 
 
 def bound_on_shared_cases(p: Draft, large: Model, small: Model) -> str:
@@ -191,15 +194,16 @@ def bound_on_shared_cases(p: Draft, large: Model, small: Model) -> str:
     )
 
 
-def ask_for_ranking_by_bound(p: Draft, models: list[Model], large: Model, small: Model) -> None:
+def ask_for_ranking_by_bound(p: Draft, models: list[Model], large: Model, small: Model) -> ChoiceQuestion:
     p.explain(f"{bound_on_shared_cases(p, large, small)} So on those cases, {large.name} is sure to be ahead.")
     options = [Option(m.name, right=m is large) for m in models]
     missed = "The adjusted $R^2$ values cannot rank them, but the RSS values can: dropping cases cannot raise RSS."
-    p.choose(RANKING, [*options, Option(NEITHER, missed)], shuffle=False)
+    return p.choose(RANKING, [*options, Option(NEITHER, missed)], shuffle=False)
 
 
-def ask_for_remedy(p: Draft) -> None:
+def ask_for_remedy(p: Draft, ranking: ChoiceQuestion, settled: bool) -> None:
     same = p.case == "identical"
+    needs_refit = p.after(ranking, "refit", lambda option: int(settled or option.text == NEITHER))
     assumed = {"same-response-as-same-sample": "The response has the same name in both fits, but the cases differ."}
     p.choose(
         "What, if anything, is needed for a fair comparison of the two models?",
@@ -207,13 +211,11 @@ def ask_for_remedy(p: Draft) -> None:
             Option(
                 "Nothing: the two adjusted $R^2$ values are comparable as they stand.",
                 "They describe the same response on the same cases." if same else "They describe different cases.",
-                right=same,
                 mistakes=EQUAL_N if p.case == "equal-n" else assumed,
             ),
             Option(
                 "Fit both models again, to one shared set of cases.",
                 "They already share their cases." if same else "Only then is the model the one thing that differs.",
-                right=not same,
                 mistakes={
                     "needless-refit": "The two fits already use the same cases, so a refit would change nothing."
                 },
@@ -239,6 +241,7 @@ def ask_for_remedy(p: Draft) -> None:
                 },
             ),
         ],
+        by=needs_refit,
     )
 
 

@@ -69,7 +69,7 @@ def dummy_trap(p: Draft) -> None:
     design = (two_factors if crossed else nested if p.case == "nested" else one_factor)(p, factors)
     extra = [
         predictor.name.replace("number of", "the number of")
-        for predictor in p.sample(story.predictors, p.integer(0, 2))
+        for predictor in p.sample(story.predictors, p.integer(0, 4))
     ]
     m = p.count("m", len(extra))
 
@@ -81,12 +81,14 @@ def dummy_trap(p: Draft) -> None:
     p.say("A level's *indicator* is a column that holds 1 for the cases at that level, and 0 for the rest.")
     p.say(f"The design matrix has {design.coding}." + describe_extra(extra))
     p.say(
-        f"For these {design.n} {story.cases}, the residual sum of squares is {rss.stated} and the total sum of "
+        f"For these {story.cases}, the residual sum of squares is {rss.stated} and the total sum of "
         f"squares about the mean is {sample.sst.stated}."
         + " Base adjusted $R^2$ on this SST, with $n - 1$ degrees of freedom."
         * (not has_intercept)
     )
 
+    p.explain(f"The counts in the table add up to {sample.n.stated}.")
+    sample.n.ask("How many cases are there?", points=0.5)
     p.explain(design.why_columns + f" Then add the $m = {m}$ numerical column{'s' * (len(extra) > 1)}." * bool(extra))
     columns = p.step("columns", plus_extra(design.columns))
     columns.ask("How many columns does the design matrix have, counting any column of ones?")
@@ -94,7 +96,7 @@ def dummy_trap(p: Draft) -> None:
         columns.mistake("intercept-left-out", columns - 1, FEEDBACK["intercept-left-out"])
     p.explain(design.why_rank)
     rank = p.step("r", plus_extra(design.rank)).possible(above=0, below=design.n).ask("Find its rank.")
-    rank.also(columns - int(columns.number - rank.number))
+    rank.also(columns - (design.columns - design.rank))
     for name, value in design.wrong.items():
         rank.mistake(name, plus_extra(value), FEEDBACK[name])
         if name in ("every-level", "phantom-intercept", "codes-as-factor"):
@@ -103,12 +105,12 @@ def dummy_trap(p: Draft) -> None:
     model = Model("", sample, int(columns.number) - 1, rank, rss)
     p.explain("The model uses one degree of freedom for each unit of rank, however many columns it has.")
     df = residual_df(p, model) if has_intercept else p.step("df", sample.n - rank).possible(above=0, below=design.n + 1)
-    df.ask("Find the residual degrees of freedom.")
+    df.ask("Find the residual degrees of freedom.", points=0.5)
     p.explain(ADJUSTED_R2_IDEA)
     adj = adjusted_r_squared(p, model, df).ask("Find adjusted $R^2$.")
     recoding = p.pick(design.recodings)
     bound = "" if extra else bound_on_exchange(p, recoding, 1 - rss.number / sst)
-    ask_about_recoding(p, recoding, rank, plus_extra(recoding.rank), bound)
+    ask_about_recoding(p, recoding, rank, plus_extra(recoding.rank), recoding.rank - design.rank, bound)
 
     spare = columns.number - rank.number
     p.meaning(
@@ -128,9 +130,10 @@ def dummy_trap(p: Draft) -> None:
 def describe_extra(names: list[str]) -> str:
     if not names:
         return ""
+    denial = ("that column is not", "neither is", "none is")[min(len(names), 3) - 1]
     return (
-        f" It also has one numerical column for {' and one for '.join(names)}. Whatever the coding of the groups, "
-        f"{'neither is' if names[1:] else 'that column is not'} a linear combination of the other columns."
+        f" It also has one numerical column for {listed([names[0], *[f'one for {name}' for name in names[1:]]])}. "
+        f"Whatever the coding of the groups, {denial} a linear combination of the other columns."
     )
 
 
@@ -388,12 +391,14 @@ def bound_on_exchange(p: Draft, recoding: Recoding, r2: Number) -> str:
     )
 
 
-def ask_about_recoding(p: Draft, recoding: Recoding, rank: Quantity, formula: Expression | int, bound: str) -> None:
+def ask_about_recoding(
+    p: Draft, recoding: Recoding, rank: Quantity, formula: Expression | int, added: Expression, bound: str
+) -> None:
     p.say(f"The model is fitted again to the same cases, {recoding.text}. Nothing else changes.")
     p.explain(recoding.why)
     new = p.step("r_new", formula).ask("Find the rank of the new design matrix.")
-    change = int(new.number - rank.number)
-    new.also(rank + change)
+    new.also(rank + added)
+    change = added.number
     p.explain(
         "Neither design can make all the fitted values of the other. "
         + (bound or "Only a refit can tell which is closer.")

@@ -149,6 +149,7 @@ def described(model: Fitted, removed: int | None) -> str:
 
 def ask_for_totals(p: Draft, y: list[int], model: Fitted, removed: int | None) -> Sample:
     used = [y[row] for row in model.fit.cases]
+    responses = [p.given(f"y_{i}", value) for i, value in enumerate(used, 1)]
     suffix = "" if removed is None else f"_{model.label}"
     n = p.count(f"n{suffix}", len(used))
     mean = p.step("mean", p.count("sum", sum(used), symbol=r"\sum y") / n, symbol=r"\bar{y}")
@@ -158,8 +159,8 @@ def ask_for_totals(p: Draft, y: list[int], model: Fitted, removed: int | None) -
     mean.mistake("mean-over-df", sum(used) / (n - 1), "This divides the total by $n - 1$. A mean divides by $n$.")
 
     squares = sum(value**2 for value in used)
-    sst = p.step(f"SST{suffix}", total(*[(value - mean) ** 2 for value in used]), show=False)
-    sst.also(squares - n * mean**2)
+    sst = p.step(f"SST{suffix}", total(*[(value - mean) ** 2 for value in responses]), show=False)
+    sst.also(total(*[value**2 for value in responses]) - n * mean**2)
     deviations = [value - mean.number for value in used]
     p.explain(f"The deviations from the mean are {listed([signed(d) for d in deviations])}. Square each, and add.")
     show_squares(p, sst, deviations)
@@ -178,12 +179,12 @@ def ask_for_residual(p: Draft, data: dict[str, list[int]], model: Fitted) -> tup
     if model.withheld:
         explain_line(p, data[model.columns[0]], data["y"], model)
     row, value = p.pick([pair for pair in zip(model.fit.cases, model.fit.residuals, strict=True) if pair[1]])
-    observed = p.given(f"y_{row + 1}", data["y"][row])
+    observed = p.given("observed", data["y"][row], symbol=f"y_{{{row + 1}}}")
     fitted = p.given("fitted", observed.number - value, symbol=rf"\hat{{y}}_{row + 1}")
     p.explain(f"Put the predictor values of case {row + 1} into the equation, and compare with what was observed.")
     substituted = model.equation({column: str(data[column][row]) for column in model.columns})
     p.display(f"{fitted.symbol} = {substituted}", f"= {number_tex(fitted.number)}")
-    residual = p.step(f"e_{row + 1}", observed - fitted).possible()
+    residual = p.step("e", observed - fitted, symbol=f"e_{{{row + 1}}}").possible()
     residual.ask(f"Find the residual of case {row + 1} under {model.name}.")
     return row, residual.mistake("residual-reversed", -residual, "This is fitted minus observed. Reverse the order.")
 
@@ -215,9 +216,9 @@ def ask_for_rss(p: Draft, y: list[int], model: Fitted, asked: dict[int, Quantity
     p.explain_table(
         ["Case", "$y$", r"$\hat{y}$", r"$y - \hat{y}$"], [(row + 1, y[row], f, signed(e)) for row, f, e in rows]
     )
-    rss = p.step(
-        f"RSS_{model.label}", total(*[asked.get(row, e) ** 2 for row, _, e in rows]), kind="number", show=False
-    )
+    others = [p.given(f"e_{model.label}_{i}", e) for i, e in enumerate(e for row, _, e in rows if row not in asked)]
+    rss = p.step(f"RSS_{model.label}", total(*[e**2 for e in (*asked.values(), *others)]), show=False)
+    rss.possible(above=Number(-1, 1000))  # so that 0 is in range
     show_squares(p, rss, list(result.residuals))
     rss.ask(f"Find RSS for {model.name}.")
     absolute = sum((abs(e) for e in result.residuals), Number(0))
@@ -306,7 +307,7 @@ def draw_figures(
 
 def interpret(p: Draft, plain: Fitted, special: Fitted, focus: Model, adj: Quantity) -> None:
     small, large = plain.name, special.name
-    drop, bar = plain.fit.rss - special.fit.rss, p.step("bar", plain.fit.rss / plain.fit.df_resid, show=False)
+    drop, bar = plain.fit.rss - special.fit.rss, p.quantities[f"MSE_{plain.label}"]
     gain = (
         f"{large} is {small} with one more predictor, which lowers RSS by {number_tex(drop)}. To raise {ADJ}, that "
         f"drop has to exceed the residual mean square of {small}, which is {bar}."

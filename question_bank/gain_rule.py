@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
-from quizgen.authoring import Draft, Option, Quantity, figure, greatest, less, series, template, total
+from quizgen.authoring import Draft, Option, Quantity, figure, greatest, less, series, smallest, template, total
 from quizgen.topic.data import share_of, total_sum_of_squares
 from quizgen.topic.nested import EVIDENT_RELATIONS, added_rank
 from quizgen.topic.statistics import DEFINITIONS, Model, Sample, residual_mean_square
 from quizgen.topic.stories import STORIES, Story
 from quizgen.words import counted
 
+MOST_CASES = 40
 ADDED_RANK = {"rise": (1, 4), "fall": (1, 4), "tie": (2, 4), "spread-thin": (2, 4), "redundant-column": (1, 3)}
 
 
@@ -33,7 +34,7 @@ class Worked:
 )
 def gain_rule(p: Draft) -> None:
     story = p.pick(STORIES)
-    n, extra = p.integer(18, 40), p.integer(*ADDED_RANK[p.case])
+    n, extra = p.integer(18, MOST_CASES), p.integer(*ADDED_RANK[p.case])
     kept, added = draw_predictors(p, story, extra)
     rank = len(kept) + 1
     sst = total_sum_of_squares(p, story, n)
@@ -171,7 +172,8 @@ def ask_for_most_dimensions(p: Draft, w: Worked) -> None:
     drop = p.given("D_3", int(w.bar.number * (100 * whole + percent) // 100))
     p.explain("The rule $D/q \\gt \\mathrm{MSE}$ says that $q$ must be less than $D/\\mathrm{MSE}$.")
     limit = p.step("limit", drop / w.bar)
-    most = p.step("q_3", total(*[less(q, limit) for q in range(1, int(w.df.number))]), kind="integer", show=False)
+    below_limit = total(*[less(q, limit) for q in range(1, MOST_CASES)])
+    most = p.step("q_3", smallest(below_limit, w.df - 1), kind="integer", show=False)
     p.explain(
         f"The largest whole number below that is {most}. "
         f"With {whole + 1} dimensions, adjusted $R^2$ would {'only tie' if is_exact else 'fall'}."

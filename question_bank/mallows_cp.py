@@ -11,6 +11,7 @@ from quizgen.topic.criteria import (
     RANK,
     SCALED_CP_DEFINITION,
     Basis,
+    ask_for_rank,
     error_variance,
     mallows_cp,
     scaled_cp,
@@ -131,16 +132,18 @@ def mallows(p: Draft) -> None:
     p.say(legend([predictor.described for predictor in p.sample(story.predictors, full.columns)]))
     entry = p.shuffled(range(1, full.columns + 1))
     p.table(
-        ["Model", "Predictors", "Rank", "RSS"],
-        [(m.label, cell(frozenset(entry[: m.columns])), m.rank, m.rss) for m in models],
-        align="llrr",
+        ["Model", "Predictors", "RSS"],
+        [(m.label, cell(frozenset(entry[: m.columns])), m.rss) for m in models],
+        align="llr",
     )
     formula = f"{SCALED_CP_DEFINITION}, where $d$ is the number of predictors" if scaled else CP.definition
     p.say(
-        f"{DEFINITIONS} In the table, {RANK}. Use {formula}. "
+        f"{DEFINITIONS} Each design has full rank, and {RANK}. Use {formula}. "
         "Here $s^2$ is the residual mean square of the full model, the one with every candidate."
     )
 
+    for m in models:
+        ask_for_rank(p, m, points=0.5)
     p.explain(
         f"{full.name} is the full model. It omits no candidate, so it gives the safest estimate of the error variance."
     )
@@ -207,7 +210,8 @@ def ask_for_choices(p: Draft, scored: list[Scored], adj: list[Number]) -> tuple[
     same = {"criteria-must-agree": "This is the choice of $C_p$. Adjusted $R^2$ charges less for size: work it out."}
     p.choose(
         "Which model has the highest adjusted $R^2$?",
-        [Option(s.model.name, right=s is by_adj, mistakes=same if s is best else {}) for s in scored],
+        [Option(s.model.name, mistakes=same if s is best else {}) for s in scored],
+        by=least(*[s.model.rss / (s.model.sample.n - s.model.rank) for s in scored]),
         shuffle=False,
     )
     return best, by_adj

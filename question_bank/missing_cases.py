@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from quizgen.authoring import Draft, Option, Quantity, figure, greatest, less, template
+from quizgen.authoring import Draft, Option, Quantity, figure, greatest, less, smallest, template
+from quizgen.authoring.questions import ChoiceQuestion
 from quizgen.problem.numbers import Number, decimal_text, rounded
 from quizgen.regression import Fit, common_cases, fit
 from quizgen.regression.least_squares import INTERCEPT
@@ -93,8 +94,7 @@ def missing_cases(p: Draft) -> None:
     rows = p.count("N", size)
     counts = [ask_count(p, f"How many cases does {c.name} use?", c.label, rows, gaps, c.predictors) for c in pair]
     shared = ask_count(p, "How many cases are used by both models?", "c", rows, gaps, sorted([main, extra]))
-    ask_if_fair(p, counts, shared)
-    ask_about_f_test(p, pair, nested, counts)
+    ask_about_f_test(p, pair, nested, counts, ask_if_fair(p, counts, shared))
     adjs = ask_for_refit(p, pair, shared, winner)
     if p.case not in FAIR:
         show_lost_cases(p, story, data, described, min(pair, key=lambda c: (c.first.rank, c.label)))
@@ -188,7 +188,8 @@ def ask_count(p: Draft, prompt: str, label: str, rows: Quantity, gaps: Gaps, pre
         f"{who} {listed([f'${v}$' for v in variables])}. Of the {rows.stated} rows, that rules out "
         f"{'case' + 's' * (len(lost) > 1)} {listed(lost)}."
     )
-    n = p.step(f"n_{label}", rows - p.count(f"lost_{label}", len(lost))).ask(prompt).possible(above=3, below=rows + 1)
+    n = p.step(f"n_{label}", rows - p.count(f"lost_{label}", len(lost))).possible(above=3, below=rows + 1)
+    n.ask(prompt, points=1 if label == "c" else 0.5)
     n.mistake("all-rows", rows, "This counts every row. A fit cannot use a case that lacks one of its variables.")
     n.mistake(
         "unused-column",
@@ -202,7 +203,7 @@ def ask_count(p: Draft, prompt: str, label: str, rows: Quantity, gaps: Gaps, pre
     )
 
 
-def ask_if_fair(p: Draft, counts: list[Quantity], shared: Quantity) -> None:
+def ask_if_fair(p: Draft, counts: list[Quantity], shared: Quantity) -> ChoiceQuestion:
     if p.case in FAIR:
         where = "the response" if p.case == "outcome-gaps" else "the response or a predictor that both models use"
         p.explain(f"Every gap that matters is in {where}, so both fits lose the same rows and keep the same {shared}.")
@@ -222,18 +223,22 @@ def ask_if_fair(p: Draft, counts: list[Quantity], shared: Quantity) -> None:
         else {"same-table-as-same-cases": "Both fits start from one table, but they do not keep the same rows of it."}
     )
     wary = {"any-gap-is-unfair": "Gaps do no harm when both fits lose the same rows."} if p.case in FAIR else {}
-    p.choose(
+    fewest = smallest(shared, *counts)  # after a miscount, the common cases may seem to outnumber one model's
+    return p.choose(
         "Is it fair to compare the two fits above by their adjusted $R^2$?",
         [
             Option("Yes: the two fits use exactly the same cases.", mistakes=assumed),
             Option("No: one fit uses all of the other's cases, and more besides.", mistakes=wary),
             Option("No: each fit uses some cases that the other does not.", mistakes=wary),
         ],
-        by=less(shared, counts[0]) + less(shared, counts[1]),
+        by=less(fewest, counts[0]) + less(fewest, counts[1]),
+        points=2,
     )
 
 
-def ask_about_f_test(p: Draft, pair: list[Candidate], nested: bool, counts: list[Quantity]) -> None:
+def ask_about_f_test(
+    p: Draft, pair: list[Candidate], nested: bool, counts: list[Quantity], fairness: ChoiceQuestion
+) -> None:
     small, large = sorted(pair, key=lambda c: c.first.rank)
     if not nested:
         p.explain(
@@ -253,11 +258,12 @@ def ask_about_f_test(p: Draft, pair: list[Candidate], nested: bool, counts: list
             f"one predictor is added. The other {before - after - 1} come from lost cases, "
             "and so does part of the drop in RSS."
         )
+    differ = p.after(fairness, "differ", lambda option: int(option.text.startswith("No")))
     unequal = {
         "f-on-unequal-samples": "An $F$ test needs the same cases in both fits. "
         "Lost cases swell both $q$ and the drop in RSS."
     }
-    p.choose(
+    testable = p.choose(
         "Can a partial $F$ test, which asks whether added predictors lower RSS significantly, "
         "compare the two fits above?",
         [
@@ -267,6 +273,8 @@ def ask_about_f_test(p: Draft, pair: list[Candidate], nested: bool, counts: list
         ],
         by=less(counts[0], counts[1]) + less(counts[1], counts[0]) if nested else None,
     )
+    if nested:
+        testable.also(differ)
 
 
 def ask_for_refit(p: Draft, pair: list[Candidate], shared: Quantity, winner: int) -> list[Quantity]:

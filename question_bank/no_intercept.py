@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from quizgen.authoring import Draft, Option, Quantity, figure, least, template
+from quizgen.authoring import Draft, Option, Quantity, figure, greatest, least, template
 from quizgen.problem.numbers import rounded
 from quizgen.regression import fit
 from quizgen.topic.plots import cases, fitted_line
@@ -121,7 +121,7 @@ def no_intercept(p: Draft) -> None:
     squares = ask_sum_of_squares(p, n, mean, sst)
     p.explain(f"Model {kept} has an intercept, so the software prints its centred $R^2$.")
     printed = p.step(f"R2_{kept}", 1 - rss[kept] / sst, kind="proportion", symbol=f"R^2_{kept}")
-    printed.ask(f"What $R^2$ does the software print for Model {kept}?")
+    printed.ask(f"What $R^2$ does the software print for Model {kept}?", points=0.5)
     p.explain(f"Model {dropped} has no intercept term, so its RSS is measured against the squares about zero.")
     uncentred = p.step(
         "uncentred", 1 - rss[dropped] / squares, kind="proportion", symbol=rf"R^2_{{{dropped},\mathrm{{uncentred}}}}"
@@ -134,7 +134,7 @@ def no_intercept(p: Draft) -> None:
     centred = p.step(
         "centred", 1 - rss[dropped] / sst, kind="proportion", symbol=rf"R^2_{{{dropped},\mathrm{{centred}}}}"
     )
-    may_be_negative(centred.ask(f"Find the centred $R^2$ of Model {dropped}."))
+    may_be_negative(centred.ask(f"Find the centred $R^2$ of Model {dropped}.", points=0.5))
     for r2, label in ((printed, kept), (centred, dropped)):
         r2.mistake(
             "uncentred-for-centred",
@@ -158,7 +158,7 @@ def no_intercept(p: Draft) -> None:
         ),
         by=least(rss["1"], rss["2"]),
         shuffle=False,
-    )
+    ).also(greatest(printed, centred) if kept == "1" else greatest(centred, printed))
     ask_which_are_true(p, "Which of these are true in general?", TRUE, FALSE)
     interpret(p, f"Model {kept}", f"Model {dropped}", printed, uncentred, centred, df)
     if data.predictor:

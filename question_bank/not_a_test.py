@@ -10,6 +10,7 @@ from quizgen.topic.nested import (
     ASSUMPTIONS,
     DENOMINATOR,
     PLACES,
+    REJECT,
     ask_for_decision,
     draw_f,
     f_critical,
@@ -182,8 +183,8 @@ def not_a_test(p: Draft) -> None:
         f"{'above' if significant else 'below'} the critical value of {test.critical}. "
         f"The p-value is {p_value_text(test.f, test.q, test.df)}."
     )
-    ask_for_decision(p, test.statistic, test.critical, RISE_AS_TEST if f > 1 else {})
-    ask_for_conclusion(p, test)
+    decision = ask_for_decision(p, test.statistic, test.critical, RISE_AS_TEST if f > 1 else {})
+    ask_for_conclusion(p, test, p.after(decision, "rejected", lambda option: int(option.text == REJECT)))
     true = p.integer(1, 2)
     p.choose_all(
         "Which of these are true in general, when predictors are added to a model on the same cases?",
@@ -274,7 +275,7 @@ def ask_from_coefficient(p: Draft, s: Setting, target: Number) -> Test:
     return Test(f, p.count("q", 1), df, size_of_t, critical)
 
 
-def ask_for_conclusion(p: Draft, test: Test) -> None:
+def ask_for_conclusion(p: Draft, test: Test, rejected: Quantity) -> None:
     several = test.q.number > 1
     some = "at least one added coefficient" if several else "the added coefficient"
     overclaims = [
@@ -316,7 +317,7 @@ def ask_for_conclusion(p: Draft, test: Test) -> None:
             p.pick(overclaims),
         ],
         by=less(test.critical, test.statistic),
-    )
+    ).also(rejected)
 
 
 def interpret(p: Draft, test: Test, small: str, large: str) -> None:

@@ -127,7 +127,7 @@ def ask_for_adjusted(p: Draft, row: Row, offset: int) -> tuple[Quantity, Quantit
         "With independent columns, the number of coefficients is the rank $r$."
     )
     n, rank, df = residual_df(p, row, offset)
-    df.ask(f"Find the residual degrees of freedom of {row.name}.")
+    df.ask(f"Find the residual degrees of freedom of {row.name}.", points=0.5)
 
     p.explain(
         "The share of SST left unexplained is $1 - R^2$. Dividing each sum of squares by its degrees of freedom "
@@ -187,8 +187,9 @@ def measure(size: str) -> str:
 
 
 def ask_for_plain_and_limits(p: Draft, row: Row, size: str) -> None:
-    p.explain("Run the same relation backwards: start from $1 - R^2_{\\mathrm{adj}}$, and undo the enlargement.")
     n, rank, df = residual_df(p, row, SIZES[size][1])
+    df.ask(f"Find the residual degrees of freedom of {row.name}.", points=0.5)
+    p.explain("Run the same relation backwards: start from $1 - R^2_{\\mathrm{adj}}$, and undo the enlargement.")
     adj = p.given(f"adj_{row.label}", row.adj, kind="proportion", symbol=row.adj_symbol)
     r2 = p.step(f"R2_{row.label}", 1 - (1 - adj) * (df / (n - 1)), kind="proportion", symbol=row.r2_symbol)
     r2.also(1 - (1 - adj) / ((n - 1) / df)).also(1 - (1 - adj) * df / (n - 1))
@@ -245,8 +246,9 @@ def ask_for_count(p: Draft, row: Row, size: str, hides_n: bool) -> None:
 
 
 def interpret(p: Draft, row: Row, df: Quantity, adj: Quantity) -> None:
-    cost = p.step("cost", row.r2 - row.adj, kind="proportion", show=False)
-    floor = p.step("own_floor", Number(1 - row.rank, row.n - row.rank), kind="proportion", show=False)
+    n, r2 = (p.quantities[f"{name}_{row.label}"] for name in ("n", "R2"))
+    cost = p.step("cost", r2 - adj, kind="proportion", show=False)
+    floor = p.step("own_floor", 1 - (n - 1) / df, kind="proportion", show=False)
     spent = f"{row.name} spends {row.rank - 1} of its {row.n - 1} degrees of freedom on predictors"
     negative = (
         f"{spent}, and explains less than that many useless predictors would on average. Its residual mean square "

@@ -99,7 +99,10 @@ def possible_or_not(p: Draft) -> None:
     verdict = "Nothing in the report is out of range." if possible else f"The rule is that {RULES[p.case][1]}."
     p.explain(f"{finding.comparison} {verdict}")
     p.choose(
-        "Could the whole report be right? If not, choose the true rule that it breaks.", options, by=finding.broken
+        "Could the whole report be right? If not, choose the true rule that it breaks.",
+        options,
+        by=finding.broken,
+        points=2,
     )
     for name in finding.offered:
         if name in MYTHS:
@@ -114,6 +117,7 @@ def possible_or_not(p: Draft) -> None:
             Option(c.text, f"This {'never happens' if c in NEVER else 'can happen'}. {c.reason}", right=c in NEVER)
             for c in claims
         ],
+        points=2,
     )
     p.meaning(finding.meaning)
     p.meaning(
@@ -143,13 +147,13 @@ def adjusted_limit(p: Draft, model: Model, rss: Quantity, df: Expression, extrem
     limit = p.step(
         "limit", 1 - (rss / df) / (sample.sst / (sample.n - 1)), kind="proportion", symbol=rf"\text{{{extreme}}}"
     )
-    return limit.also(1 - (rss / sample.sst) * ((sample.n - 1) / df))
+    return limit.possible().also(1 - (rss / sample.sst) * ((sample.n - 1) / df))
 
 
 def ask_for_adjusted(p: Draft, model: Model, mse: Quantity | None = None) -> tuple[Quantity, Quantity]:
     p.explain(ADJUSTED_R2_IDEA)
     df = residual_df(p, model)
-    adj = adjusted_r_squared(p, model, df, mse=mse)
+    adj = adjusted_r_squared(p, model, df, mse=mse).possible()  # a faulty report may give any value
     return df, adj.ask(f"Take the rank and the other entries as reported. Find {ADJ} for {model.name}.")
 
 
@@ -232,7 +236,7 @@ def rank_report(p: Draft, story: Story, n: int, sst: int) -> Finding:
         f"The greater the rank, the lower {ADJ} is. With {k} predictor columns and the intercept, the rank is at most "
         f"{k + 1}."
     )
-    limit = adjusted_limit(p, model, model.rss, model.sample.n - (k + 1), "lowest")
+    limit = adjusted_limit(p, model, model.rss, model.sample.n - (p.count("k", k) + 1), "lowest")
     limit.ask(f"Suppose that every entry but the rank is right. What is the lowest {ADJ} that the model could have?")
     limit.mistake("intercept-left-out", ADJUSTED.value(rss, k, Basis(n, sst)), "This leaves out the column of ones.")
     return Finding(
@@ -298,7 +302,8 @@ def pair_report(p: Draft, story: Story, n: int, sst: int) -> Finding:
         limit.mistake("perfect-fit", 1, "This allows RSS to be 0. The rest of the report sets a tighter limit.")
     else:
         limit.mistake("only-sst", 1 - (model.sample.n - 1) / df, ONLY_SST)
-    before = p.step("before", ADJUSTED.value(small.rss, small.rank, Basis(n, sst)), kind="proportion", show=False)
+    basis = Basis(other.sample.n, other.sample.sst)
+    before = p.step("before", ADJUSTED.formula(other.rss, other.rank, basis), kind="proportion", show=False)
     trap = {
         "non-nested-more-rss": f"It is tempting to reject an RSS of {large.rss} for the larger model, when the smaller "
         f"has {small.rss}. But {large.name} was not made by adding predictors to {small.name}.",

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from quizgen.authoring import Draft, Expression, Option, Quantity, figure, least, series, template, total
+from quizgen.authoring.expression import as_expression
 from quizgen.problem.numbers import Number, decimal_text, rounded
 from quizgen.regression import fit
 from quizgen.topic.prediction import (
@@ -161,7 +162,8 @@ def press(p: Draft) -> None:
     prompt = "Which model does PRESS prefer?"
     if own.value is None:
         p.explain(f"{focus.name} has no PRESS, so there is nothing to compare.")
-        p.choose(prompt, [*options[:2], Option(options[2].text, right=True)], shuffle=False)
+        # A student who has a value for both can only go by those.
+        p.choose(prompt, options, by=as_expression(2), shuffle=False).also(least(*presses))
     else:
         low, high = sorted(presses, key=lambda value: value.number)
         p.explain(f"PRESS measures error, so the smaller wins: {low.stated}, against {high.stated}.")

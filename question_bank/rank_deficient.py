@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations
 
-from quizgen.authoring import Draft, Option, Quantity, sqrt, template
+from quizgen.authoring import Draft, Expression, Option, Quantity, less, pick, sqrt, template
 from quizgen.authoring.typeset import number_tex
 from quizgen.problem.numbers import Number, decimal_text
 from quizgen.regression import Fit, fit
@@ -89,14 +89,16 @@ def rank_deficient(p: Draft) -> None:
     )
 
     ask_rank(p, model, full, columns, derived)
-    df = residual_df(p, model).ask("Find the residual degrees of freedom.")
+    df = residual_df(p, model).ask("Find the residual degrees of freedom.", points=0.5)
     p.explain(ADJUSTED_R2_IDEA)
-    adj = adjusted_r_squared(p, model, df).ask("Find adjusted $R^2$.")
-    ask_for_shortcut(p, model, adj)
+    adj = adjusted_r_squared(p, model, df).ask("Find adjusted $R^2$.", points=1.5)
+    predictors = p.count("k", k)
+    ask_for_shortcut(p, model, predictors, adj)
 
     related = [column for made in derived for column in (made, *made.sources)]
     dropped = derived[0] if p.case in DECOYS else p.pick(related if p.chance(60) else columns)
-    ask_about_dropping(p, dropped, full, fit(data, "y", [c.tex for c in columns if c is not dropped]))
+    reduced = fit(data, "y", [c.tex for c in columns if c is not dropped])
+    ask_about_dropping(p, dropped, full, reduced, less(model.rank, predictors + 1))
     interpret(p, model, df, adj, derived)
 
 
@@ -264,9 +266,8 @@ def explain_decoy(p: Draft, decoy: Column) -> str:
     )
 
 
-def ask_for_shortcut(p: Draft, model: Model, adj: Quantity) -> None:
+def ask_for_shortcut(p: Draft, model: Model, k: Quantity, adj: Quantity) -> None:
     n, sst, rss = model.sample.n, model.sample.sst, model.rss
-    k = p.count("k", model.columns)
     shortcut = p.step(
         "shortcut",
         1 - (rss / (n - k - 1)) / (sst / (n - 1)),
@@ -290,7 +291,7 @@ def ask_for_shortcut(p: Draft, model: Model, adj: Quantity) -> None:
         )
 
 
-def ask_about_dropping(p: Draft, dropped: Column, full: Fit, reduced: Fit) -> None:
+def ask_about_dropping(p: Draft, dropped: Column, full: Fit, reduced: Fit, is_deficient: Expression) -> None:
     spare = reduced.rank == full.rank
     p.require(spare or reduced.rss > full.rss, "a needed column has no effect")
     if spare:
@@ -308,14 +309,12 @@ def ask_about_dropping(p: Draft, dropped: Column, full: Fit, reduced: Fit) -> No
         [
             Option(
                 "The rank stays the same, and so does adjusted $R^2$.",
-                right=spare,
                 mistakes={
                     "needed-column": "This column is not a linear combination of the others, so it is not spare."
                 },
             ),
             Option(
                 "The rank falls by 1, and RSS rises.",
-                right=not spare,
                 mistakes={
                     "spare-column": "The other columns can rebuild this one, so the fit loses nothing without it."
                 },
@@ -331,6 +330,8 @@ def ask_about_dropping(p: Draft, dropped: Column, full: Fit, reduced: Fit) -> No
                 mistakes={"dropping-lowers-rss": "Removing a column can never lower RSS."},
             ),
         ],
+        # At full rank every column is needed. One who finds less than that takes a decoy to be the spare one.
+        by=pick(is_deficient, 1, 0 if spare or p.case in DECOYS else 1),
     )
 
 

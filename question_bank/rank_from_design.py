@@ -1,6 +1,6 @@
 """Find the rank from the design itself, and which coefficients the data determine."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -10,20 +10,21 @@ from quizgen.topic.data import legend, symbols
 from quizgen.topic.statistics import TERMS
 from quizgen.words import counted, listed
 
-# Who, the cases, the response, three parts in one unit, their total, the unit, and two other predictors.
+# Who, the cases, the response, three parts in one unit, their total, the unit, and four other predictors.
 SETTINGS = (
     "A bakery|batches|loaf volume|wheat flour|rye flour|spelt flour|total flour|kg|proving time (hours)|number of "
-    "folds",
+    "folds|number of loaves|time in the tin (hours)",
     "A tree nursery|trays|seedling height|bark|coir|loam|total compost|litres|waterings a week|time under glass "
-    "(weeks)",
+    "(weeks)|number of feeds|number of thinnings",
     "A running club|runners|race time|road training|trail training|track training|total training|hours a "
-    "week|number of earlier races|time in the club (years)",
+    "week|number of earlier races|time in the club (years)|number of rest days|number of injuries",
     "A lecturer|students|exam mark|reading time|problem-solving time|group study time|total study time|hours a "
-    "week|number of quizzes done|number of lectures missed",
+    "week|number of quizzes done|number of lectures missed|number of tutorials attended|"
+    "number of other courses",
     "A courier firm|routes|driving time|home deliveries|shop deliveries|office deliveries|total "
-    "deliveries|stops|driver experience (years)|number of roadworks",
+    "deliveries|stops|driver experience (years)|number of roadworks|van age (years)|number of breaks",
     "A goat farm|goats|milk yield|hay|silage|grain|total feed|scoops a day|time since kidding (weeks)|time at "
-    "pasture (hours a day)",
+    "pasture (hours a day)|age (years)|number of litters",
 )
 ALWAYS_TRUE = (
     Option(
@@ -89,6 +90,10 @@ class Relation:
         return f"${side(left)} = {side(right)}$"
 
 
+# Makes a named quantity from a function of the relations that the student ticked.
+Following = Callable[[str, Callable[[list[Relation]], int | None]], Quantity]
+
+
 @dataclass
 class Design:
     legend: list[str]
@@ -129,19 +134,19 @@ def rank_from_design(p: Draft) -> None:
     else:
         p.table(["Case", *symbols(range(1, k + 1))], [(i, *row[1:]) for i, row in enumerate(rows, 1)])
 
-    ask_for_relations(p, design, is_described)
+    following = ask_for_relations(p, design, is_described)
     if not is_described:
         p.say("The columns have no other linear relation, except what follows from any equations above that hold.")
-    rank, df = ask_for_rank(p, n, k, relations, is_described)
+    rank, df = ask_for_rank(p, n, k, relations, following, is_described)
     p.say(
         "Suppose, for the next two parts, that the rank is as great as it can be. " * is_described
         + "A quantity is *determined* if every least-squares solution gives it the same value."
     )
-    ask_what_is_determined(p, k, relations)
+    ask_what_is_determined(p, k, relations, following)
     if is_described:
         ask_what_else(p)
     else:
-        ask_about_new_case(p, design)
+        ask_about_new_case(p, design, following)
     p.choose(
         "In general, what must be true when the columns of a design matrix are linearly dependent?",
         [p.pick(ALWAYS_TRUE), *p.sample(NOT_ALWAYS, 3)],
@@ -150,11 +155,12 @@ def rank_from_design(p: Draft) -> None:
 
 
 def draw_design(p: Draft, names: list[str]) -> Design:
-    *parts, whole, unit, first_other, second_other = names
+    parts, (whole, unit, *others) = names[:3], names[3:]
     kind = p.case if p.case in ("total", "through-intercept") else p.pick(("total", "through-intercept"))
-    k = 5 if p.case == "two-dependencies" else p.integer(4, 5)
-    a, b, c, u, v = [*p.shuffled(range(1, k + 1)), 0][:5]
-    rows = [[1, *[p.integer(1, 7) for _ in range(k)]] for _ in range(k + p.integer(3, 5))]
+    k = p.integer(5 if p.case == "two-dependencies" else 4, 7)
+    a, b, c, *rest = p.shuffled(range(1, k + 1))
+    u, v = [*rest, 0][:2]
+    rows = [[1, *[p.integer(1, 7) for _ in range(k)]] for _ in range(k + p.integer(3, 9))]
     fixed = p.integer(10, 16)
     total, shares = Relation((a, b), (c,)), Relation((a, b, c), (0,) * fixed)
     by_chance = p.pick((Relation((u,), (a, b)), Relation((u,), (a, a, c)), Relation((u,), (b, c, 0))))
@@ -194,7 +200,7 @@ def draw_design(p: Draft, names: list[str]) -> Design:
         + [Relation((c,), (u, u))]
     )
     legend = {a: parts[0], b: parts[1], c: whole if total in relations else parts[2]}
-    legend = {j: f"{name} ({unit})" for j, name in legend.items()} | {u: first_other, v: second_other}
+    legend = {j: f"{name} ({unit})" for j, name in legend.items()} | dict(zip(rest, others, strict=False))
     return Design([legend[j] for j in range(1, k + 1)], rows, relations, decoys[: 4 - len(relations)])
 
 
@@ -204,7 +210,7 @@ def fitted_to(relation: Relation, row: list[int]) -> Relation:
     return Relation(left + (0,) * -gap, right + (0,) * gap)
 
 
-def ask_for_relations(p: Draft, design: Design, is_described: bool) -> None:
+def ask_for_relations(p: Draft, design: Design, is_described: bool) -> Following:
     options = [
         Option(r.text, "It restates what is known." if is_described else "Every row agrees.", right=True)
         for r in design.relations
@@ -224,13 +230,26 @@ def ask_for_relations(p: Draft, design: Design, is_described: bool) -> None:
         "At least one holds." if design.relations else "Each one fails somewhere.",
         right=not design.relations,
     )
-    p.choose_all(f"Which equations {'are sure to ' * is_described}hold in every case?", [*options, none])
+    choice = p.choose_all(
+        f"Which equations {'are sure to ' * is_described}hold in every case?", [*options, none], points=3
+    )
+    offered = {relation.text: relation for relation in design.relations + design.decoys}
+
+    def following(name: str, outcome: Callable[[list[Relation]], int | None]) -> Quantity:
+        def follows(*ticked: Option) -> int | None:
+            if none in ticked:
+                return None if ticked[1:] else outcome([])
+            return outcome([offered[option.text] for option in ticked])
+
+        return p.after(choice, name, follows)
+
+    return following
 
 
 def ask_for_rank(
-    p: Draft, n: Quantity, k: int, relations: list[Relation], is_described: bool
+    p: Draft, n: Quantity, k: int, relations: list[Relation], following: Following, is_described: bool
 ) -> tuple[Quantity, Quantity]:
-    columns, lost = p.count("k", k) + 1, p.count("d", len(relations))
+    columns, lost = p.count("k", k) + 1, following("d", len)
     through_intercept = sum(bool(relation.weight(0)) for relation in relations)
     p.explain(
         f"The design has a column of ones and $k = {k}$ predictors. "
@@ -239,7 +258,10 @@ def ask_for_rank(
         + "A constant in a relation is a multiple of the column of ones." * bool(through_intercept)
     )
     rank = p.step("r", columns - lost, symbol=r"r_{\max}" if is_described else None).possible(above=0, below=n)
-    rank.ask(f"Find the {'greatest possible ' * is_described}rank of the design matrix, intercept column included.")
+    rank.ask(
+        f"Find the {'greatest possible ' * is_described}rank of the design matrix, intercept column included.",
+        points=0.5,
+    )
     rank.mistake("terms", columns, TERMS)
     rank.mistake("intercept-left-out", rank - 1, "This leaves out the column of ones, which counts towards the rank.")
     wide = sum(len({*relation.left, *relation.right} - {0}) > 2 for relation in relations)
@@ -257,7 +279,7 @@ def ask_for_rank(
         "Each unit of rank uses one degree of freedom" + ", so the greatest rank leaves the fewest" * is_described + "."
     )
     df = p.step("df", n - rank, symbol=r"\mathrm{df}_{\min}" if is_described else None).possible(above=0, below=n + 1)
-    df.ask(f"Find the {'smallest possible number of ' * is_described}residual degrees of freedom.")
+    df.ask(f"Find the {'smallest possible number of ' * is_described}residual degrees of freedom.", points=0.5)
     return rank, df.mistake(
         "intercept-twice", n - rank - 1, "This subtracts the intercept twice. The rank already counts it."
     )
@@ -267,9 +289,17 @@ def betas(columns: Iterable[int]) -> str:
     return listed([rf"$\beta_{j}$" for j in sorted(columns)])
 
 
-def ask_what_is_determined(p: Draft, k: int, relations: list[Relation]) -> None:
-    everything = frozenset(range(k + 1))
-    fixed = frozenset(j for j in everything if not any(relation.weight(j) for relation in relations))
+def determined(k: int, relations: list[Relation]) -> frozenset[int]:
+    return frozenset(j for j in range(k + 1) if not any(relation.weight(j) for relation in relations))
+
+
+def sum_and_difference(i: int, j: int, relations: list[Relation]) -> tuple[bool, ...]:
+    """Whether each is determined."""
+    return tuple(not any(r.weight(i) + sign * r.weight(j) for r in relations) for sign in (1, -1))
+
+
+def ask_what_is_determined(p: Draft, k: int, relations: list[Relation], following: Following) -> None:
+    everything, fixed = frozenset(range(k + 1)), determined(k, relations)
     for relation in relations:
         changes = [
             rf"${weight if abs(weight) > 1 else '-' * (weight < 0)}t$ to $\beta_{j}$"
@@ -298,17 +328,16 @@ def ask_what_is_determined(p: Draft, k: int, relations: list[Relation]) -> None:
         [
             Option(
                 "All of them." if s == everything else f"Only {betas(s)}." if s else "None of them.",
-                right=s == fixed,
                 mistakes=dropped if s == printed and relations else {},
             )
             for s in sets
         ],
+        by=following("fixed", lambda ticked: sets.index(own) if (own := determined(k, ticked)) in sets else 0),
     )
 
     by_outcome: dict[tuple[bool, ...], list[tuple[int, int]]] = {}
     for i, j in combinations(range(1, k + 1), 2):
-        weights = [(relation.weight(i), relation.weight(j)) for relation in relations]
-        by_outcome.setdefault(tuple(not any(x + sign * y for x, y in weights) for sign in (1, -1)), []).append((i, j))
+        by_outcome.setdefault(sum_and_difference(i, j, relations), []).append((i, j))
     outcome = p.pick(list(by_outcome))
     i, j = p.pick(by_outcome[outcome])
     both = rf"$\beta_{i} + \beta_{j}$", rf"$\beta_{i} - \beta_{j}$"
@@ -326,14 +355,17 @@ def ask_what_is_determined(p: Draft, k: int, relations: list[Relation]) -> None:
             )
     else:
         p.explain("Every coefficient is determined, and so is every combination of them.")
-    texts = {
+    texts: dict[tuple[bool, ...], str] = {
         (True, True): "Both",
         (True, False): "Only the sum",
         (False, True): "Only the difference",
         (False, False): "Neither",
     }
     p.choose(
-        f"Which of {listed(both)} is determined?", [Option(text, right=key == outcome) for key, text in texts.items()]
+        f"Which of {listed(both)} is determined?",
+        [Option(text) for text in texts.values()],
+        by=following("pair", lambda ticked: list(texts).index(sum_and_difference(i, j, ticked))),
+        points=0.5,
     )
 
 
@@ -366,10 +398,11 @@ def ask_what_else(p: Draft) -> None:
             Option(p.pick(right), "Any further relation would lower the rank, and raise $n - r$.", right=True),
             *p.sample(wrong, 3),
         ],
+        points=0.5,
     )
 
 
-def ask_about_new_case(p: Draft, design: Design) -> None:
+def ask_about_new_case(p: Draft, design: Design, following: Following) -> None:
     row = design.rows[-1]
     broken = [relation.text for relation in design.relations if not relation.holds(row)]
     p.explain(
@@ -383,11 +416,13 @@ def ask_about_new_case(p: Draft, design: Design) -> None:
     p.choose(
         f"One more case is added, with {values}. What happens to the rank and the residual degrees of freedom?",
         [
-            Option("Only the rank rises.", right=bool(broken)),
-            Option("Only the degrees of freedom rise.", right=not broken),
+            Option("Only the rank rises."),
+            Option("Only the degrees of freedom rise."),
             Option("The rank and the degrees of freedom both rise.", "They add up to $n$, which rises by only 1."),
             Option("Neither rises.", "They add up to $n$, which rises."),
         ],
+        by=following("obeyed", lambda ticked: int(all(relation.holds(row) for relation in ticked))),
+        points=0.5,
     )
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from quizgen.authoring import Draft, Option, Quantity, greatest, ln, template
+from quizgen.authoring import Draft, Option, Quantity, greatest, less, ln, pick, template
 from quizgen.authoring.typeset import decimal_piece
 from quizgen.problem.numbers import Number, decimal_text, rounded
 from quizgen.topic.data import normal_score
@@ -114,7 +114,7 @@ def read_output(p: Draft) -> None:
     )
     n, rank, rss, adj = ask_for_numbers(p, main)
     require_one_answer(p, situation, main, other, adj)
-    ask_to_compare(p, situation, main, other, adj)
+    ask_to_compare(p, situation, main, other, n, adj)
     interpret(p, situation, main, other, n, rank, rss, adj)
 
 
@@ -188,7 +188,7 @@ def ask_for_numbers(p: Draft, main: Reading) -> tuple[Quantity, Quantity, Quanti
         "The residual degrees of freedom are $n - r$."
         + " They already leave out the rows with a missing value." * bool(summary.deleted)
     )
-    n = p.step("n", df + rank).possible(above=df).ask(f"How many cases was {name} fitted to?")
+    n = p.step("n", df + rank).possible(above=1).ask(f"How many cases was {name} fitted to?")
     if summary.intercept:
         n.mistake(
             "df-plus-predictors",
@@ -207,7 +207,7 @@ def ask_for_numbers(p: Draft, main: Reading) -> tuple[Quantity, Quantity, Quanti
     p.explain("The residual standard error $s$ is the square root of MSE, which is RSS per residual degree of freedom.")
     mse = p.step("MSE", s**2, show=False)
     rss = p.step("RSS", df * s**2).also((n - rank) * mse)
-    rss.ask("Find its residual sum of squares, RSS.", places=0)
+    rss.ask("Find its residual sum of squares, RSS.", places=0).possible(above=1)
     rss.mistake("error-not-squared", df * s, "This does not square the residual standard error.")
     rss.mistake("n-for-df", n * mse, "This multiplies by $n$, not by the residual degrees of freedom.")
     rss.mistake("mse-as-rss", mse, "This is the residual mean square. Multiply it by its degrees of freedom.")
@@ -223,7 +223,7 @@ def ask_for_numbers(p: Draft, main: Reading) -> tuple[Quantity, Quantity, Quanti
     p.display(
         r"\mathrm{SST} = \frac{\mathrm{RSS}}{1 - R^2}", rf"= \frac{{{df} \times {s}^2}}{{1 - {r2}}}", result(sst, 2)
     )
-    sst.ask("Find the total sum of squares on which its $R^2$ is based.", places=0)
+    sst.ask("Find the total sum of squares on which its $R^2$ is based.", places=0).possible(above=1)
     sst.mistake("divided-by-r2", rss / r2, "This takes $R^2$ for the unexplained share. RSS is the share $1 - R^2$.")
 
     if summary.intercept:
@@ -267,7 +267,7 @@ def result(quantity: Quantity, places: int) -> str:
     return decimal_piece(quantity.number, places, is_exact=True)
 
 
-def ask_to_compare(p: Draft, situation: str, main: Reading, other: Reading, adj: Quantity) -> None:
+def ask_to_compare(p: Draft, situation: str, main: Reading, other: Reading, n: Quantity, adj: Quantity) -> None:
     rival = p.given("rival", other.printed(other.summary.adj), kind="proportion")
     fit, rival_fit = main.summary.fit, other.summary.fit
     p.explain(
@@ -289,21 +289,23 @@ def ask_to_compare(p: Draft, situation: str, main: Reading, other: Reading, adj:
             f"So {main.name}'s adjusted $R^2$, {adj}, can be set against {other.name}'s, {rival}.",
         )
     )
-    can_compare = situation not in OVERLOOKED
-    p.choose(
+    places = {name: place for place, name in enumerate(OBSTACLES, 2)}
+    ahead = pick(greatest(adj, rival), 0, 1)  # a tie leads to no option
+    on_same_cases = places[situation] if situation in ("other-response", "uncentred") else ahead
+    counts_differ = less(0, abs(n - p.count("n_other", rival_fit.n)))
+    choice = p.choose(
         "Can the two models be ranked by the adjusted $R^2$ values that the program computes?",
         [
             *[
                 Option(f"Yes: {reading.name} comes out ahead.", mistakes=OVERLOOKED.get(situation, {}))
                 for reading in (main, other)
             ],
-            *[
-                Option(option.text, right=name == situation, mistakes=option.mistakes)
-                for name, option in OBSTACLES.items()
-            ],
+            *OBSTACLES.values(),
         ],
-        by=greatest(adj, rival) if can_compare else None,
+        by=pick(counts_differ, on_same_cases, places["missing"]),
     )
+    if situation not in OVERLOOKED:
+        choice.also(ahead)  # one who miscounts the cases of both models still takes them to be the same
 
 
 def interpret(

@@ -201,7 +201,7 @@ def how_residuals_change(story: Story, change: Conversion | None) -> str:
 def converted(p: Draft, name: str, before: Quantity, factor: Quantity, change: Conversion | None) -> Quantity:
     """A sum of squares after the change."""
     if not change:
-        after = p.step(name, before)
+        after = p.step(name, before).possible(above=1)
         for wrong in (factor**2 * before, before / factor**2, factor * before):
             after.mistake(
                 "predictor-rescales-sums",
@@ -209,7 +209,8 @@ def converted(p: Draft, name: str, before: Quantity, factor: Quantity, change: C
                 "Sums of squares are in the units of the response, not of a predictor.",
             )
         return after
-    after = p.step(name, before if change.kind == "shift" else factor**2 * before)
+    # Sums below 1 are so small that rounding on the way could lead to any later answer.
+    after = p.step(name, before if change.kind == "shift" else factor**2 * before).possible(above=1)
     after.mistake("factor-unsquared", factor * before, "This is a sum of squares, so the factor is squared too.")
     after.mistake("factor-inverted", before / factor**2, "This converts the wrong way: from $z$ to $y$.")
     after.mistake("unconverted", before, "A sum of squares is in squared units of the response, and changes with them.")

@@ -112,7 +112,7 @@ def saturated(p: Draft) -> None:
     r = ask_rank(p, name, sample.n, k, rank)
     p.explain("Each unit of rank uses one degree of freedom.")
     df = p.step("df", sample.n - r).ask(f"Find the residual degrees of freedom of {name}.")
-    df.possible(above=0, below=n + 1).mistake(
+    df.possible(above=-1, below=n + 1).mistake(
         "intercept-twice", df - 1, "This subtracts the intercept twice. The rank already counts it."
     )
     if rank < n:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from quizgen.authoring import Draft, Option, Quantity, less, template
+from quizgen.authoring.expression import as_expression
 from quizgen.problem.numbers import Number
 from quizgen.topic.claims import (
     ADJ,
@@ -183,9 +184,9 @@ def ask_general_questions(p: Draft, avoid: set[str]) -> None:
     p.choose_all("Which of these statements are true?", [other.option(right=other in TRUE) for other in others])
 
 
-def quoted(p: Draft, value: int | Number, divisor: int = 1) -> str:
+def quoted(value: int | Number, divisor: int = 1) -> str:
     """A figure that the argument or the trap mentions, with "about" if it is rounded."""
-    return f"{p.step(f'quoted_{len(p.quantities)}', Number(value) / divisor, kind='number', show=False)}"
+    return f"{as_expression(value) / divisor}"
 
 
 def draw_pair(p: Draft, story: Story, n: int) -> tuple[Reported, Reported]:
@@ -219,7 +220,7 @@ def one_sample(p: Draft, story: Story, fault: str) -> Argument:
     df = large.df if p.case == "sound" else slip
     ahead = large.rss * small.df < small.rss * df or (fault == "rss-decides" and p.case != "sound")
     fits = (large, small) if ahead else (small, large)
-    small_mse, large_mse = quoted(p, small.rss, small.df), quoted(p, large.rss, large.df)
+    small_mse, large_mse = quoted(small.rss, small.df), quoted(large.rss, large.df)
     shared = f"The same {small.n} {story.cases} give both models the same"
     if fault == "shared-df" and p.case != "sound":
         start = f"{shared} SST and the same residual degrees of freedom, {df}."
@@ -229,11 +230,11 @@ def one_sample(p: Draft, story: Story, fault: str) -> Argument:
     argument = Argument(
         fits,
         f"Both are fitted to the same {small.n} {story.cases}.",
-        f"{start} The residual mean square of {large.name} is {quoted(p, large.rss, df)}, and that of {small.name} "
+        f"{start} The residual mean square of {large.name} is {quoted(large.rss, df)}, and that of {small.name} "
         f"is {small_mse}.",
         f"{fits[0].name} has the higher {ADJ}.",
         f"{'Counting terms' if fault == 'terms' else 'Using the degrees of freedom of ' + small.name} gives "
-        f"{large.name} a residual mean square of {quoted(p, large.rss, slip)}. Its own $n - r$ gives {large_mse}.",
+        f"{large.name} a residual mean square of {quoted(large.rss, slip)}. Its own $n - r$ gives {large_mse}.",
     )
     if fault == "rss-decides":
         argument.trap = (
@@ -246,7 +247,7 @@ def one_sample(p: Draft, story: Story, fault: str) -> Argument:
                 f"model with the lower RSS always has the higher {ADJ}."
             )
     elif fault == "adj-as-test":
-        f_statistic = quoted(p, Number(small.rss - large.rss) * large.df / large.rss)
+        f_statistic = quoted(Number(small.rss - large.rss) * large.df / large.rss)
         argument.trap = (
             f"It is tempting to call the rise in {ADJ} significant. But the partial $F$ statistic is only "
             f"{f_statistic}, and a test of one predictor at the 5% level needs more than 3.84 at any sample size."
@@ -289,7 +290,7 @@ def two_units(p: Draft, story: Story, fault: str) -> Argument:
         f"{'Dividing' if factor > 1 else 'Multiplying'} the RSS of {converted.name} by {max(factor, 1 / factor) ** 2} "
         f"puts it in the units of {kept.name}, and gives {original} against {kept.rss}."
     )
-    raw = f"{low.name} has the smaller RSS, {quoted(p, low.rss)} against {quoted(p, high.rss)}"
+    raw = f"{low.name} has the smaller RSS, {quoted(low.rss)} against {quoted(high.rss)}"
     fits = (closer, other) if p.case == "sound" else (low, high)
     return Argument(
         fits,
@@ -348,7 +349,7 @@ def two_samples(p: Draft, story: Story, fault: str) -> Argument:
         f"If both were fitted to all {few.n + many.n} {story.cases}, the RSS of {few.name} would be no greater than "
         f"that of {many.name}.",
         f"Setting {few.rss} against {many.rss} compares a sum of {few.n} squares with a sum of {many.n}. The residual "
-        f"mean squares are {quoted(p, few.rss, few.df)} and {quoted(p, many.rss, many.df)}, and even they describe "
+        f"mean squares are {quoted(few.rss, few.df)} and {quoted(many.rss, many.df)}, and even they describe "
         "different cases.",
         (False, unknown) if p.case == fault else (True, f"{nested} The RSS values in the table play no part in this."),
     )
@@ -363,8 +364,8 @@ def two_samples(p: Draft, story: Story, fault: str) -> Argument:
             f"If both were fitted to all {few.n + many.n} {story.cases}, {few.name} would have the higher {ADJ}."
         )
         argument.trap = (
-            f"Each {ADJ} is measured against its own sample's MST: {quoted(p, few.sst, few.n - 1)} for {few.name} and "
-            f"{quoted(p, many.sst, many.n - 1)} for {many.name}. So a gap in {ADJ} mixes a difference in models "
+            f"Each {ADJ} is measured against its own sample's MST: {quoted(few.sst, few.n - 1)} for {few.name} and "
+            f"{quoted(many.sst, many.n - 1)} for {many.name}. So a gap in {ADJ} mixes a difference in models "
             "with a difference in samples. The remedy is to refit both to the same cases."
         )
     return argument

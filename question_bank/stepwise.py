@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import pairwise, permutations
 
-from quizgen.authoring import Draft, Option, figure, series, template
+from quizgen.authoring import Draft, Option, Quantity, figure, less, series, template
 from quizgen.problem.numbers import Number
 from quizgen.topic.criteria import ADJUSTED, AIC, Basis, Criterion
 from quizgen.topic.data import symbols
@@ -19,7 +19,7 @@ from quizgen.topic.subsets import (
     named,
     show_subsets,
 )
-from quizgen.words import counted, listed
+from quizgen.words import listed
 
 Order = tuple[int, ...]
 
@@ -128,11 +128,13 @@ def stepwise(p: Draft) -> None:
         f"all {table.k} and removes one at each step. Each step makes the change that gives the best {criterion.name}. "
         f"The stopping rule: a search stops when its next step would not improve {criterion.name}."
     )
-    ask_forward(p, table, criterion, forward, backward, alone)
-    ask_backward(p, table, criterion, forward, backward, alone, spare)
+    ends = [
+        ask_forward(p, table, criterion, forward, backward, alone),
+        ask_backward(p, table, criterion, forward, backward, alone, spare),
+    ]
     p.explain("The best model of all is the best of its own size, so only these need comparing.")
     explain_winners(p, table, criterion, winners, scores)
-    ask_about_best(p, table, criterion, forward, backward, best)
+    ask_about_best(p, table, criterion, forward, backward, best, ends)
     ask_for_count(p)
     ask_which_are_true(p, "Which of these statements are true in general?", TRUE, FALSE)
     p.meaning(
@@ -158,6 +160,13 @@ def search(p: Draft, table: Subsets, criterion: Criterion, name: str, sizes: ran
     return Search(name, path, scores, stop)
 
 
+def end_of(table: Subsets, criterion: Criterion, start: Subset, order: Order) -> Subset:
+    """Where the stopping rule ends a search that makes its changes in this order."""
+    path = [start ^ frozenset(order[:steps]) for steps in range(table.k + 1)]
+    costs = [criterion.cost(score) for score in table.scores(criterion, path)]
+    return path[next((step for step in range(table.k) if costs[step + 1] >= costs[step]), table.k)]
+
+
 def ranked(table: Subsets, subsets: list[Subset], start: Subset) -> Order:
     """The predictor by which each subset differs from `start`, from the smallest RSS up."""
     return tuple(min(subset ^ start) for subset in sorted(subsets, key=table.rss.__getitem__))
@@ -172,11 +181,12 @@ def spare_predictors(table: Subsets, criterion: Criterion) -> Subset:
 
 def ask_forward(
     p: Draft, table: Subsets, criterion: Criterion, forward: Search, backward: Search, alone: Order
-) -> None:
+) -> Quantity:
     p.explain("The models tried at one step are all the same size, so the best is the one with the smallest RSS.")
-    ask_for_order(
+    reached = ask_for_order(
         p,
         table,
+        criterion,
         forward,
         "added",
         {
@@ -195,21 +205,22 @@ def ask_forward(
         kind="proportion" if criterion is ADJUSTED else "number",
         symbol=r"R^2_{\mathrm{adj}}" if criterion is ADJUSTED else r"\mathrm{AIC}",
     )
-    ask_for_stop(p, table, criterion, forward, {})
+    return ask_for_stop(p, table, criterion, forward, reached, {})
 
 
 def ask_backward(
     p: Draft, table: Subsets, criterion: Criterion, forward: Search, backward: Search, alone: Order, spare: Subset
-) -> None:
+) -> Quantity:
     worst, left = [], table.full
     while left:
         worst.append(ranked(table, table.neighbours(left, len(left) - 1), left)[-1])
         left -= {worst[-1]}
     once = ranked(table, table.of_size(table.k - 1), table.full)
     p.explain("Each step removes the predictor that is missed least: the one whose removal leaves the smallest RSS.")
-    ask_for_order(
+    reached = ask_for_order(
         p,
         table,
+        criterion,
         backward,
         "removed",
         {
@@ -221,10 +232,13 @@ def ask_backward(
     )
     feedback = "This removes at once every predictor that the full model could spare. Remove one, then look again."
     p.explain(f"Follow that path from the full model for as long as {criterion.name} improves.")
-    ask_for_stop(p, table, criterion, backward, {"several-at-once": (table.k - len(spare), feedback)})
+    return ask_for_stop(p, table, criterion, backward, reached, {"several-at-once": (table.full - spare, feedback)})
 
 
-def ask_for_order(p: Draft, table: Subsets, found: Search, verb: str, wrong: dict[str, tuple[Order, str]]) -> None:
+def ask_for_order(
+    p: Draft, table: Subsets, criterion: Criterion, found: Search, verb: str, wrong: dict[str, tuple[Order, str]]
+) -> Quantity:
+    """Returns the RSS of the model at which the chosen order stops."""
     rows = []
     for step, (before, after) in enumerate(pairwise(found.path), 1):
         tried = [
@@ -239,7 +253,7 @@ def ask_for_order(p: Draft, table: Subsets, found: Search, verb: str, wrong: dic
     orders += p.shuffled([order for order in permutations(found.order) if order not in orders])
     openings = list(dict.fromkeys(order[0] for order in orders))[:2]
     shown = [order for first in openings for order in [order for order in orders if order[0] == first][:3]]
-    p.choose(
+    choice = p.choose(
         f"Suppose that {found.name} ignores the stopping rule and runs to the end. "
         f"In what order are the predictors {verb}?",
         [
@@ -251,11 +265,13 @@ def ask_for_order(p: Draft, table: Subsets, found: Search, verb: str, wrong: dic
             for order in shown
         ],
     )
+    ends = [table.rss[end_of(table, criterion, found.path[0], order)] for order in shown]
+    return p.after(choice, f"RSS_{found.name.split()[0]}", lambda option: ends[choice.options.index(option)])
 
 
 def ask_for_stop(
-    p: Draft, table: Subsets, criterion: Criterion, found: Search, wrong: dict[str, tuple[int, str]]
-) -> None:
+    p: Draft, table: Subsets, criterion: Criterion, found: Search, stop: Quantity, wrong: dict[str, tuple[Subset, str]]
+) -> Quantity:
     reached = found.path[: found.stop + 2]
     verdicts = ["start", *["better: go on"] * found.stop, "worse: do not take this step"]
     p.explain_table(
@@ -266,21 +282,27 @@ def ask_for_stop(
         ],
         align="lrrl",
     )
-    size = len(found.final)
-    p.explain(f"So {found.name} ends with {named(found.final)}: {counted(size, 'predictor')}.")
-    stop = p.count(f"size_{found.name.split()[0]}", size)
-    stop.ask(f"With the stopping rule, how many predictors are in the model at which {found.name} ends?")
+    p.explain(f"So {found.name} ends with {named(found.final)}, and an RSS of {stop}.")
+    stop.ask(f"With the stopping rule, find the model at which {found.name} ends, and give its RSS.")
     stop.mistake(
-        "step-too-far", len(reached[-1]), "This takes the step that makes the criterion worse. Stop before it."
+        "step-too-far", table.rss[reached[-1]], "This takes the step that makes the criterion worse. Stop before it."
     )
-    stop.mistake("stopped-by-rss", table.k, "RSS always favours the full model. Decide each step by the criterion.")
-    stop.mistake("intercept-counted", size + 1, "This may be the rank. The intercept is not a predictor.")
-    for name, (value, feedback) in wrong.items():
-        stop.mistake(name, value, feedback)
+    stop.mistake(
+        "stopped-by-rss", table.rss[table.full], "RSS always favours the full model. Decide each step by the criterion."
+    )
+    for name, (subset, feedback) in wrong.items():
+        stop.mistake(name, table.rss[subset], feedback)
+    return stop
 
 
 def ask_about_best(
-    p: Draft, table: Subsets, criterion: Criterion, forward: Search, backward: Search, best: Subset
+    p: Draft,
+    table: Subsets,
+    criterion: Criterion,
+    forward: Search,
+    backward: Search,
+    best: Subset,
+    sums: list[Quantity],
 ) -> None:
     p.explain(
         f"The best is the model with {named(best)}. Forward selection ends with {named(forward.final)}, "
@@ -304,15 +326,18 @@ def ask_about_best(
             series("Best subset", "dots", [len(best)], table.scores(criterion, [best])),
         )
     )
-    found = forward.final == best, backward.final == best
+    p.require(list(table.rss.values()).count(table.rss[best]) == 1, "the best model shares its RSS")
+    best_rss = p.count("RSS_best", table.rss[best])
+    forward_misses, backward_misses = (less(0, abs(rss - best_rss)) for rss in sums)
     p.choose(
         f"With the stopping rule, which searches end at the model with the best {criterion.name} in the whole table?",
         [
-            Option("Both searches", right=all(found)),
-            Option("Forward selection only", right=found == (True, False)),
-            Option("Backward elimination only", right=found == (False, True)),
-            Option("Neither search", right=not any(found)),
+            Option("Both searches"),
+            Option("Forward selection only"),
+            Option("Backward elimination only"),
+            Option("Neither search"),
         ],
+        by=2 * forward_misses + backward_misses,
         shuffle=False,
     )
 

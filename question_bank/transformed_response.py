@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from quizgen.authoring import Draft, Expression, Option, Quantity, exp, figure, least, ln, series, sqrt, template, total
 from quizgen.authoring.expression import as_expression
+from quizgen.authoring.questions import ChoiceQuestion
 from quizgen.authoring.typeset import decimal_piece, number_tex
 from quizgen.problem.model import Figure
 from quizgen.problem.numbers import Number, decimal_text, rounded, usual_places
@@ -163,7 +164,7 @@ def transformed_response(p: Draft) -> None:
         [(i + 1, y, "?" if i == row else decimal_text(predictions[i], 2)) for i, y in enumerate(contest.y)],
     )
 
-    ask_what_compares(p, kind, form)
+    compares = ask_what_compares(p, kind, form)
     missing = ask_prediction(p, kind, contest, row, other)
     n = p.count("n", N)
     p.explain(
@@ -177,7 +178,7 @@ def transformed_response(p: Draft) -> None:
             squares: Expression = rss[label]
             mse[label] = p.step(f"ASE_{label}", squares / n)
         else:
-            mse[label] = rival_error(p, kind, contest.y, predictions, row, missing, rss[label], n)
+            mse[label] = rival_error(p, kind, contest.y, predictions, row, missing, rss[label], n, compares)
             squares = mse[label] * n
         # One place, so that predictions printed to two leave no doubt about the answer.
         mse[label].ask(f"Find Model {label}'s mean squared error in $y$.", places=1)
@@ -298,7 +299,7 @@ def suits(case: str, contest: Contest) -> bool:
     return 0.05 < abs(ratio - 1) < 2 and ((gap > 0) == (ratio > 1)) == case.endswith("reverses")
 
 
-def ask_what_compares(p: Draft, kind: str, form: Form) -> None:
+def ask_what_compares(p: Draft, kind: str, form: Form) -> ChoiceQuestion:
     p.explain(
         {
             "predictor": "Only the predictor is transformed. Both models fit the same $y$, so both RSS values are "
@@ -322,7 +323,7 @@ def ask_what_compares(p: Draft, kind: str, form: Form) -> None:
         else {}
     )
     wary = {"any-transform-spoils": "Not every transformation spoils a comparison. Check what each summary measures."}
-    p.choose(
+    return p.choose(
         "Which of the reported summaries can be compared as they stand, "
         "to judge which model is closer to the observed $y$?",
         [
@@ -363,12 +364,16 @@ def rival_error(
     missing: Quantity,
     rss: Quantity,
     n: Quantity,
+    compares: ChoiceQuestion,
 ) -> Quantity:
     label = rss.name[-1]
     errors = [a - b for a, b in zip(y, predictions, strict=True)]
     p.explain(f"For Model {label}, subtract each prediction from $y$, square the differences, and average them.")
-    terms = [(y[i] - missing) ** 2 if i == row else as_expression(errors[i]) ** 2 for i in range(N)]
-    mse = p.step(f"ASE_{label}", total(*terms) / n, show=False)
+    others = [p.given(f"e_{i}", error) for i, error in enumerate(errors[:row] + errors[row + 1 :])]
+    squared = total(*[error**2 for error in (p.given("y", y[row]) - missing, *others)])
+    if kind in RESCALING:
+        by_choice = p.after(compares, "SSE", lambda option: rss if option.text.startswith(("Both", "RSS")) else squared)
+    mse = p.step(f"ASE_{label}", squared / n, show=False)
     relation = "=" if kind == "difference" else r"\approx"
     squares = " + ".join(f"({number_tex(e)})^2" if e < 0 else f"{number_tex(e)}^2" for e in errors)
     for places in (2, 4):
@@ -376,7 +381,9 @@ def rival_error(
         p.require(rounded(summed / N, 1) == rounded(mse.number, 1), "the printed predictions change the answer")
     p.display(rf"{mse.symbol} {relation} [{squares}]/{N}", decimal_piece(mse.number, 1, is_exact=kind == "difference"))
     if kind in RESCALING:
-        mse.mistake("own-scale", rss / n, "This uses the reported RSS, which is not on the scale of $y$.")
+        mse.also(by_choice / n).mistake(
+            "own-scale", rss / n, "This uses the reported RSS, which is not on the scale of $y$."
+        )
         undone = FORMS[kind].back(rss, n) / n
         mse.mistake(
             "rss-undone", undone, "This transforms RSS back. It is each prediction that must be transformed back."

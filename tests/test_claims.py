@@ -32,7 +32,8 @@ def unrejected(template_id, case, seeds):
 
 def figures(row):
     """The n, rank, SST and RSS in a row of a sheet's table."""
-    return [int(row.get("n") or row["Cases, $n"]), int(row["Rank"]), float(row["SST"]), float(row["RSS"])]
+    rank = int(row.get("Rank") or len(row["Predictors"].split(", ")) + 1)
+    return [int(row.get("n") or row["Cases, $n"]), rank, float(row["SST"]), float(row["RSS"])]
 
 
 def rows_of(problem):
@@ -87,8 +88,8 @@ def test_a_replayed_subset_sheet_names_the_winner_where_the_bound_settles_the_or
         few, many = sorted(rows_of(problem))
         if few[2] < many[2]:
             with_more_cases = "ab"[rows_of(problem).index(many)]
-            assert problem.parts[2].answer == (with_more_cases if all(subset_outcomes(rng, problem)) else "c")
-            keys.add(problem.parts[2].answer)
+            assert problem.parts[4].answer == (with_more_cases if all(subset_outcomes(rng, problem)) else "c")
+            keys.add(problem.parts[4].answer)
     assert keys == set("abc")
 
 
@@ -181,8 +182,8 @@ def test_exchanging_two_codes_can_raise_or_lower_rss(rng):
 
 def test_a_replayed_exchange_is_keyed_higher_where_the_figures_settle_it(rng):
     keys = set()
-    # About one draw in 400 is settled, so three such seeds are named.
-    for problem in unrejected("dummy-trap", "numbered", [*range(30), 398, 648, 1018]):
+    # Under one draw in 1,000 is settled, so two such seeds are named.
+    for problem in unrejected("dummy-trap", "numbered", [*range(30), 1249, 1613]):
         if "with the codes of" in str(problem.parts[-2].lead):
             sheet, part = Printed.of(problem), problem.parts[-1]
             keys.add(key := sheet.options[part.letter][part.answer])

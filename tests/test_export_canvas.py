@@ -252,7 +252,7 @@ def test_a_stem_that_canvas_would_drop_is_refused(tmp_path):
 
 
 def test_it_says_when_weights_and_part_credit_change(tmp_path):
-    plain = ProblemSpec("rank-deficient")
+    plain = ProblemSpec("anova-table")
     parts = len(drawn("same-sample", 1)[0].parts)
     weighted = ProblemSpec("same-sample", points=(2,) + (1,) * (parts - 1))
     assert not re.search(

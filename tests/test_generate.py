@@ -144,7 +144,7 @@ def test_a_set_file(tmp_path):
     (tmp_path / "quiz.toml").write_text(
         'title = "Quiz <1>"\ninstructions = "Work alone."\n'
         '[[problems]]\ntemplate = "same-sample"\ncases = ["tie"]\npoints = 22\n'
-        '[[problems]]\ntemplate = "different-samples"\npoints = [0.1, 0.2, 3, 0]\n',
+        '[[problems]]\ntemplate = "different-samples"\npoints = [0.1, 0.2, 3, 0, 0, 0]\n',
         encoding="utf-8-sig",
     )
     out = quizgen.generate(tmp_path / "quiz.toml", students=3, out=tmp_path / "quiz").directory

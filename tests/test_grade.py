@@ -17,7 +17,7 @@ def test_a_wide_file_with_a_slip_an_absentee_and_a_stranger(run, issued, tmp_pat
     key["007"]["2b"] = str(int(key["007"]["2b"]) - 1)
     rows = [["student", *key["007"]], ["7", *key["007"].values()], ["999", *key["008"].values()]]
     run("grade", issued, write_csv(tmp_path / "answers.csv", rows))
-    assert [row["points"] for row in read_csv(issued / "instructor/grades/grades.csv")] == ["23", "", ""]
+    assert [row["points"] for row in read_csv(issued / "instructor/grades/grades.csv")] == ["23.5", "", ""]
     (lost,) = (row for row in read_csv(issued / "instructor/grades/marks.csv") if row["verdict"] != "correct")
     assert lost["part"] == "2b"
     assert "intercept-twice" in lost["mistake"]

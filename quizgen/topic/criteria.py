@@ -8,6 +8,7 @@ from quizgen.authoring.expression import Operand, as_expression
 from quizgen.problem.numbers import Number
 from quizgen.topic.prediction import signed_text
 from quizgen.topic.statistics import Model, residual_df, subscripted
+from quizgen.words import counted
 
 RANK = "the rank $r$ is the number of coefficients, intercept included"
 LARGEST_WINS = {"largest-wins": "This has the largest value. The criterion is a cost, so the smallest value wins."}
@@ -91,6 +92,13 @@ BIC = Criterion(
 SCALED_CP_DEFINITION = r"$C_p = (\mathrm{RSS} + 2 d s^2)/n$"
 
 
+def ask_for_rank(p: Draft, model: Model, points: float = 1) -> None:
+    """For a model whose columns are independent."""
+    p.explain(f"{model.name} has {counted(model.columns, 'predictor')} and the intercept, so {model.rank.stated}.")
+    model.rank.possible(above=0, below=model.sample.n).ask(f"Find the rank of {model.name}.", points=points)
+    model.rank.mistake("predictors-for-rank", model.columns, _PREDICTORS_FOR_RANK)
+
+
 def error_variance(p: Draft, full: Model) -> Quantity:
     """The s² that every model's Cp uses."""
     n = full.sample.n
@@ -108,7 +116,7 @@ def mallows_cp(p: Draft, model: Model, s2: Quantity) -> Quantity:
     cp = _cp_step(p, model, CP.formula(rss, rank, Basis(n, s2=s2))).possible()
     cp.also(rss / s2 - (n - 2 * rank)).also(rank + (rss / (n - rank) - s2) * (n - rank) / s2)
     cp.mistake("own-mse", rank, _OWN_MSE)
-    cp.mistake("predictors-for-rank", cp - 2, _PREDICTORS_FOR_RANK)
+    cp.mistake("predictors-for-rank", cp - 2 * (rank - model.columns), _PREDICTORS_FOR_RANK)
     return cp.mistake("penalty-subtracted", cp - 4 * rank, "This subtracts $2r$. The charge for size is added.")
 
 
@@ -162,4 +170,4 @@ def _likelihood_step(
         n * ln(rss / (n - rank)) + penalty,
         "Inside the logarithm, this divides RSS by $n - r$. The formula divides it by $n$.",
     )
-    return step.mistake("predictors-for-rank", step - charge, _PREDICTORS_FOR_RANK)
+    return step.mistake("predictors-for-rank", step - charge * (rank - model.columns), _PREDICTORS_FOR_RANK)

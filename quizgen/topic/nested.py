@@ -3,6 +3,7 @@
 from math import sqrt
 
 from quizgen.authoring import Draft, Expression, Option, Quantity, less
+from quizgen.authoring.questions import ChoiceQuestion
 from quizgen.problem.numbers import Number, exact
 from quizgen.topic.distributions import f_quantile, f_tail
 from quizgen.topic.statistics import Model
@@ -10,6 +11,7 @@ from quizgen.topic.statistics import Model
 ASSUMPTIONS = "Assume that the errors are independent and normal, with constant variance."
 DENOMINATOR = "A partial $F$ statistic has the residual mean square of the larger model as its denominator."
 EVIDENT_RELATIONS = "There is no exact linear relation among the predictors, unless their descriptions show one."
+REJECT = "Reject the null hypothesis"
 # For F and t. By default a value below 1 is asked for to more places, which would give the decision away.
 PLACES = 2
 
@@ -74,13 +76,15 @@ def partial_f(
     )
 
 
-def ask_for_decision(p: Draft, statistic: Expression, critical: Quantity, wrongly_rejecting: dict[str, str]) -> None:
+def ask_for_decision(
+    p: Draft, statistic: Expression, critical: Quantity, wrongly_rejecting: dict[str, str]
+) -> ChoiceQuestion:
     """`wrongly_rejecting` holds the mistakes that would make a result look significant when it is not."""
-    p.choose(
+    return p.choose(
         "What is the decision at the 5% level?",
         [
             Option("Do not reject the null hypothesis"),
-            Option("Reject the null hypothesis", mistakes=wrongly_rejecting),
+            Option(REJECT, mistakes=wrongly_rejecting),
         ],
         by=less(critical, statistic),
     )

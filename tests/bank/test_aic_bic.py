@@ -6,7 +6,10 @@ from support import drawn, judged
 
 
 def models(sheet):
-    return [[float(row[name]) for name in ("Cases, $n", "Rank", "RSS", "SST")] for row in sheet.tables[0]]
+    return [
+        [int(row["Cases, $n"]), len(row["Predictors"].split(", ")) + 1, float(row["RSS"]), float(row["SST"])]
+        for row in sheet.tables[0]
+    ]
 
 
 def criteria(sheet, log=log):
@@ -20,7 +23,7 @@ def criteria(sheet, log=log):
 
 def other_program(sheet):
     """Positions of the model shown and the model asked about, and the criterion asked for."""
-    shown, name, asked = re.search(r"Model (\d)\. What (\w+) would .* Model (\d)", sheet.prompts["h"]).groups()
+    shown, name, asked = re.search(r"Model (\d)\. What (\w+) would .* Model (\d)", sheet.prompts["j"]).groups()
     return int(shown) - 1, int(asked) - 1, ("AIC", "BIC").index(name)
 
 
@@ -29,7 +32,7 @@ def solve(sheet):
     first, second = models(sheet)
     shown, asked, which = other_program(sheet)
     choices = [higher(*aic[::-1]), higher(*bic[::-1]), higher(*adj)] if first[0] == second[0] else ["Neither"] * 3
-    return [*aic, *bic, *choices, sheet.number("an AIC of #") - aic[shown] + values[which][asked]]
+    return [first[1], second[1], *aic, *bic, *choices, sheet.number("an AIC of #") - aic[shown] + values[which][asked]]
 
 
 def test_keys_follow_from_the_sheet():
@@ -61,16 +64,16 @@ def test_the_wrong_methods_are_named():
         (n, r, rss, _), (aic, bic, _) = models(sheet)[0], criteria(sheet)
         _, asked, which = other_program(sheet)
         for letter, mistake, value in (
-            ("a", "base-10", n * log10(rss / n) + 2 * r),
-            ("c", "base-10", n * log10(rss / n) + r * log10(n)),
-            ("c", "base-10-penalty", n * log(rss / n) + r * log10(n)),
-            ("a", "mse-in-log", n * log(rss / (n - r)) + 2 * r),
-            ("a", "predictors-for-rank", aic[0] - 2),
-            ("h", "mixed-constants", (aic, bic)[which][asked]),
+            ("c", "base-10", n * log10(rss / n) + 2 * r),
+            ("e", "base-10", n * log10(rss / n) + r * log10(n)),
+            ("e", "base-10-penalty", n * log(rss / n) + r * log10(n)),
+            ("c", "mse-in-log", n * log(rss / (n - r)) + 2 * r),
+            ("c", "predictors-for-rank", aic[0] - 2),
+            ("j", "mixed-constants", (aic, bic)[which][asked]),
         ):
             assert mistake in judged(problem, **{letter: f"{value:.2f}"})[letter].mistakes
         expected = "across-samples" if problem.case == "different-cases" else "largest-wins"
-        assert expected in judged(problem, e="ab"[aic.index(max(aic))])["e"].mistakes
+        assert expected in judged(problem, g="ab"[aic.index(max(aic))])["g"].mistakes
 
 
 def test_honest_methods_are_correct():
@@ -83,12 +86,12 @@ def test_honest_methods_are_correct():
             misfit = n * round(log(rss / n), places)
             split = n * (round(log(rss), places) - round(log(n), places))
             for letter, value in (
-                ("a", misfit + 2 * r),
-                ("a", split + 2 * r),
-                ("a", n * round(log(round(rss / n, 2) if rss > n else rss / n), max(places, 3)) + 2 * r),
-                ("c", split + r * round(log(n), places)),
-                ("c", misfit + r * round(log(n), places)),
-                ("h", values[which][asked] + fits[asked][0] * (1 + log(2 * pi))),
+                ("c", misfit + 2 * r),
+                ("c", split + 2 * r),
+                ("c", n * round(log(round(rss / n, 2) if rss > n else rss / n), max(places, 3)) + 2 * r),
+                ("e", split + r * round(log(n), places)),
+                ("e", misfit + r * round(log(n), places)),
+                ("j", values[which][asked] + fits[asked][0] * (1 + log(2 * pi))),
             ):
                 assert judged(problem, **{letter: f"{value:.2f}"})[letter].verdict == "correct", sheet.text
 
@@ -96,6 +99,6 @@ def test_honest_methods_are_correct():
 def test_the_wrong_logarithm_does_not_also_lose_the_choices():
     for problem in (problem for problem in drawn("aic-bic", 200) if problem.case != "different-cases"):
         aic, bic, _ = criteria(Printed.of(problem), log10)
-        typed = {letter: f"{value:.2f}" for letter, value in zip("abcd", aic + bic, strict=True)}
-        marks = judged(problem, **typed, e="ab"[aic[1] < aic[0]], f="ab"[bic[1] < bic[0]])
-        assert marks["e"].share == marks["f"].share == 1
+        typed = {letter: f"{value:.2f}" for letter, value in zip("cdef", aic + bic, strict=True)}
+        marks = judged(problem, **typed, g="ab"[aic[1] < aic[0]], h="ab"[bic[1] < bic[0]])
+        assert marks["g"].share == marks["h"].share == 1

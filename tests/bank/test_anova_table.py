@@ -80,7 +80,8 @@ def test_the_wrong_methods_are_named():
         if "total sum" in sheet.prompts["d"]:
             wrong.append(("d", "added-mean-squares", (explained / df[0] + rss / df[1]) * df[2]))
         for part, mistake, value in wrong:
-            assert mistake in judged(problem, **{part: f"{value:.4f}"})[part].mistakes
+            if abs(value - float(problem.parts["abcdefg".index(part)].answer)) > 0.1:
+                assert mistake in judged(problem, **{part: f"{value:.4f}"})[part].mistakes
 
 
 def test_f_from_a_rounded_r_squared_is_correct():

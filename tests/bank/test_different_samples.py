@@ -22,7 +22,8 @@ def use_the_same_cases(sheet):
 def solve(sheet):
     adj = [adjusted(*fit.values()) for fit in fits(sheet)]
     same = use_the_same_cases(sheet)
-    return [*adj, higher(*adj) if same else "Neither", "Nothing" if same else "Fit both"]
+    dfs = [fit["n"] - fit["Rank"] for fit in fits(sheet)]
+    return [*dfs, *adj, higher(*adj) if same else "Neither", "Nothing" if same else "Fit both"]
 
 
 def test_keys_follow_from_the_sheet():

@@ -77,10 +77,9 @@ def sums(sheet):
 def solve(sheet):
     old, new = build(sheet)
     (n, columns), rank, joint = old.shape, rank_of(old), rank_of(np.hstack([old, new]))
-    assert n == sheet.number("For these # ")
     can_fall, can_rise = joint > rank, joint > rank_of(new)
     change = ("It must", "It may be higher", "It may be lower", "It may be either")[2 * can_fall + can_rise]
-    return [columns, rank, n - rank, adjusted(*sums(sheet), n, rank), rank_of(new), change]
+    return [n, columns, rank, n - rank, adjusted(*sums(sheet), n, rank), rank_of(new), change]
 
 
 def test_keys_follow_from_the_matrices_that_the_sheet_describes():
@@ -113,8 +112,8 @@ def test_wrong_counts_are_named_and_cost_once():
             "numbered": ("codes-as-factor", len(sheet.tables[0]) + numerical),
         }
         mistake, rank = wrong.get(problem.case, ("rank-as-columns", columns))
-        marks = judged(problem, b=str(rank), c=str(n - rank), d=f"{adjusted(*sums(sheet), n, rank):.5f}")
-        assert mistake in marks["b"].mistakes
-        assert marks["c"].share == marks["d"].share == 1
+        marks = judged(problem, a=str(n), c=str(rank), d=str(n - rank), e=f"{adjusted(*sums(sheet), n, rank):.5f}")
+        assert mistake in marks["c"].mistakes
+        assert marks["d"].share == marks["e"].share == 1
         named.add(mistake)
     assert len(named) == 6

@@ -32,6 +32,7 @@ def solve(sheet):
     cps, adj = scores(sheet)
     biased = [f"Model {i + 1} only" for i in range(3) if cps[i] > 2 * ranks[i]]
     return [
+        *ranks,
         s2,
         *cps,
         f"Model {cps.index(min(cps)) + 1}",
@@ -79,7 +80,7 @@ def test_the_wrong_methods_are_named():
             "response-variance": cp(sheet, n, r, rss, sst / (n - 1)),
         }.items():
             if abs(value - cp(sheet, n, r, rss, s2)) > 0.1:
-                assert mistake in judged(problem, b=f"{value:.2f}")["b"].mistakes
+                assert mistake in judged(problem, e=f"{value:.2f}")["e"].mistakes
                 named.add(mistake)
     assert len(named) == 4
 
@@ -90,6 +91,6 @@ def test_a_rounded_variance_is_correct_and_a_wrong_one_costs_once():
         n, sst, ranks, rss, s2 = givens(sheet)
         for used, verdict in ((round(s2 + 1e-9, 2), "correct"), (round(sst / (n - 1), 2), "carried")):
             cps = [cp(sheet, n, r, e, used) for r, e in zip(ranks, rss, strict=True)]
-            typed = {letter: f"{value:.2f}" for letter, value in zip("bcd", cps, strict=True)}
-            marks = judged(problem, a=str(used), e="abc"[cps.index(min(cps))], **typed)
-            assert {marks[letter].verdict for letter in "bcde"} <= {verdict, "correct"}
+            typed = {letter: f"{value:.2f}" for letter, value in zip("efg", cps, strict=True)}
+            marks = judged(problem, d=str(used), h="abc"[cps.index(min(cps))], **typed)
+            assert {marks[letter].verdict for letter in "efgh"} <= {verdict, "correct"}

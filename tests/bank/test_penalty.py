@@ -20,17 +20,17 @@ def row_for(sheet, letter):
 
 def missing_count(sheet):
     """Found by trying every value, of which exactly one must fit."""
-    n, rank, r2, adj = row_for(sheet, "g")
+    n, rank, r2, adj = row_for(sheet, "h")
     if n is None:
         [found] = [n for n in range(int(rank) + 1, 500) if abs(adjust(r2, n, rank) - adj) < 1e-9]
         return found
     [found] = [rank for rank in range(1, int(n)) if abs(adjust(r2, n, rank) - adj) < 1e-9]
-    return found - ("number of predictors" in sheet.prompts["g"])
+    return found - ("number of predictors" in sheet.prompts["h"])
 
 
 def solve(sheet):
     n, rank, r2, _ = row_for(sheet, "a")
-    n2, rank2, _, adj2 = row_for(sheet, "d")
+    n2, rank2, _, adj2 = row_for(sheet, "e")
     change = sheet.prompts["c"]
     return [
         n - rank,
@@ -40,6 +40,7 @@ def solve(sheet):
         else "df falls, MSE rises and adjusted $R^2$ falls"
         if "gains" in change
         else "df rises, MSE falls and adjusted $R^2$ rises",
+        n2 - rank2,
         1 - (1 - adj2) * (n2 - rank2) / (n2 - 1),
         (rank2 - 1) / (n2 - 1),
         adjust(0, n2, rank2),
@@ -50,7 +51,7 @@ def solve(sheet):
 def test_keys_follow_from_the_sheet():
     for problem in drawn("penalty", 200):
         assert_keys(problem, solve)
-        assert 0 < float(problem.parts[3].answer) < 1
+        assert 0 < float(problem.parts[4].answer) < 1
 
 
 def test_each_case_has_its_outcome():

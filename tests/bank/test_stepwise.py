@@ -31,9 +31,9 @@ def solve(sheet):
     pool = int(sheet.number("larger study has #"))
     return [
         ", ".join(f"$x_{j}$" for j in added),
-        len(forward),
+        table.rss[forward],
         ", ".join(f"$x_{j}$" for j in removed),
-        len(backward),
+        table.rss[backward],
         [["Neither", "Backward"], ["Forward", "Both"]][forward == table.best()][backward == table.best()],
         1 + sum(range(pool + 1)),
         TRUE_IN_GENERAL,
@@ -75,7 +75,7 @@ def test_the_wrong_methods_are_named():
                 (option,) = (key for key, text in sheet.options[letter].items() if predictors(text) == tuple(order))
                 assert mistake in judged(problem, **{letter: option})[letter].mistakes
                 named.add(mistake)
-        if (left := 4 - len(spare(table))) != len(backward):
+        if (left := table.rss[table.full - set(spare(table))]) != table.rss[backward]:
             assert "several-at-once" in judged(problem, d=str(left))["d"].mistakes
             named.add("several-at-once")
     assert len(named) == 3
