@@ -1,46 +1,101 @@
 """A small data table whose columns may be dependent: rank, not terms, sets the degrees of freedom."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from quizgen.authoring import Draft, Expression, Option, Quantity, less, pick, sqrt, template
+from quizgen.authoring import Case, Draft, Expression, Mistake, Option, Quantity, less, template
 from quizgen.authoring.typeset import number_tex
-from quizgen.problem.numbers import Number, decimal_text
 from quizgen.regression import Fit, fit
 from quizgen.regression.least_squares import INTERCEPT
+from quizgen.topic import mistakes
 from quizgen.topic.data import data_table, tidy_residuals, uncorrelated_column
-from quizgen.topic.statistics import (
-    ADJUSTED_R2_IDEA,
-    DEFINITIONS,
-    TERMS,
-    Model,
-    Sample,
-    adjusted_r_squared,
-    residual_df,
-)
-from quizgen.topic.stories import STORIES, Story
+from quizgen.topic.fits import ADJUSTED_R2, CONCLUSION, DF
+from quizgen.topic.statistics import DEFINITIONS, RANK, Model, Sample
+from quizgen.topic.stories import STORIES, Restated, Story
 from quizgen.words import listed
 
-REDUNDANT = ("multiple", "offset", "total", "constant")
-DECOYS = ("square", "product", "correlated")
+NEARLY = Mistake(
+    "correlation-as-dependence", "Two columns are highly correlated, but only an exact linear relation lowers the rank."
+)
+NONLINEAR = Mistake(
+    "nonlinear-as-dependence",
+    "A square or a product is computed from other columns, but is not a linear combination of them.",
+)
+ALL_DROPPED = Mistake(
+    "dropped-all-dependent", "This sets aside every column in a relation. Each relation makes just one redundant."
+)
 
 
 @dataclass
 class Column:
     described: str  # may name its sources as {0} and {1}
     values: list[int]
-    effect: list[int]  # what it adds to the response
-    sources: "tuple[Column, ...]" = ()
-    number: int = 0
-
-    @property
-    def tex(self) -> str:
-        return f"x_{self.number}"
+    effect: Sequence[int] = ()  # what it adds to the response
+    sources: "Sequence[Column]" = ()
+    name: str = ""  # TeX
 
     @property
     def math(self) -> str:
-        return f"${self.tex}$"
+        return f"${self.name}$"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Derived(Case):
+    """A column that is made from measured ones. A decoy looks redundant, and is not."""
+
+    needs: Callable[[Draft, Story], Sequence[int]]  # which of the story's predictors
+    make: Callable[[Draft, Story, Sequence[Column], list[int]], Column]
+    decoy: Mistake | None = None
+    is_product: bool = False  # of its first source and its last
+
+
+def restated(form: Restated, sources: Sequence[Column]) -> Column:
+    return Column(form.described, [form.value(value) for value in sources[0].values], sources=sources)
+
+
+def total(p: Draft, story: Story, sources: Sequence[Column], residuals: list[int]) -> Column:
+    return Column(story.total, [a + b for a, b in zip(*[c.values for c in sources], strict=True)], sources=sources)
+
+
+def product(p: Draft, story: Story, sources: Sequence[Column], residuals: list[int]) -> Column:
+    first, last, sign = sources[0].values, sources[-1].values, p.pick((-1, 1))
+    middles = sum(first) // len(first), sum(last) // len(last)
+    effect = [sign * (a - middles[0]) * (b - middles[1]) for a, b in zip(first, last, strict=True)]
+    described = "the square of {0}" if len(sources) == 1 else "the product of {0} and {1}"
+    return Column(described, [a * b for a, b in zip(first, last, strict=True)], effect, sources)
+
+
+def remeasured(p: Draft, story: Story, sources: Sequence[Column], residuals: list[int]) -> Column:
+    """It differs by 1 in two rows, chosen so that it stays orthogonal to the residuals."""
+    rows = range(len(residuals))
+    i, j = p.pick([(i, j) for i, j in combinations(rows, 2) if abs(residuals[i]) == abs(residuals[j])])
+    error = p.pick((-1, 1))
+    errors = [{i: error, j: -error if residuals[i] == residuals[j] else error}.get(row, 0) for row in rows]
+    values = [value + e for value, e in zip(sources[0].values, errors, strict=True)]
+    return Column(story.remeasured.described, values, [e * (story.spread // 4) for e in errors], sources)
+
+
+def narrow(count: int) -> Callable[[Draft, Story], Sequence[int]]:
+    """Predictors whose squares and products stay small."""
+    return lambda p, story: p.sample(
+        [i for i, x in enumerate(story.predictors) if 5 <= len(x.values) <= 10 and x.values.step == 1], count
+    )
+
+
+REDUNDANT = {
+    "multiple": Derived(weight=3, needs=lambda p, s: [s.multiple.of], make=lambda p, s, x, e: restated(s.multiple, x)),
+    "offset": Derived(weight=3, needs=lambda p, s: [s.shifted.of], make=lambda p, s, x, e: restated(s.shifted, x)),
+    "total": Derived(weight=3, needs=lambda p, s: [0, 1], make=total),
+    "constant": Derived(
+        weight=3, needs=lambda p, s: [], make=lambda p, s, x, e: Column(s.constant[0], [s.constant[1]] * len(e))
+    ),
+}
+DECOYS = {
+    "square": Derived(weight=2, needs=narrow(1), make=product, decoy=NONLINEAR, is_product=True),
+    "product": Derived(weight=2, needs=narrow(2), make=product, decoy=NONLINEAR, is_product=True),
+    "correlated": Derived(weight=2, needs=lambda p, s: [s.remeasured.of], make=remeasured, decoy=NEARLY),
+}
 
 
 @template(
@@ -49,313 +104,183 @@ class Column:
     topic="rank",
     level="intermediate",
     minutes=8,
-    cases={**dict.fromkeys(REDUNDANT, 3), "two-redundant": 4, **dict.fromkeys(DECOYS, 2)},
+    cases={**REDUNDANT, "two-redundant": 4, **DECOYS},
 )
 def rank_deficient(p: Draft) -> None:
-    story = p.pick(STORIES)
-    kinds = p.pick(list(combinations(REDUNDANT, 2))) if p.case == "two-redundant" else (p.case,)
-    n = p.pick((9, 10, 12) if len(kinds) == 2 else (8, 9, 10, 12))
-    residuals = tidy_residuals(p, n)
+    story, n = p.pick(STORIES), p.integer(8, 13)
+    kinds = p.sample(list(REDUNDANT.values()), 2) if p.case == "two-redundant" else [(REDUNDANT | DECOYS)[p.case]]
+    decoy, residuals = kinds[0].decoy, tidy_residuals(p, n + len(kinds) - 1)
     measured, derived = draw_columns(p, story, kinds, residuals)
     columns = measured + derived
     y = draw_response(p, story, columns, residuals)
     # A square or a product is described by its sources, so it comes after them.
-    shown = p.shuffled(measured) + derived if p.case in ("square", "product") else p.shuffled(columns)
+    shown = p.shuffled(measured) + derived if kinds[0].is_product else p.shuffled(columns)
     for number, column in enumerate(shown, 1):
-        column.number = number
-
-    data = {"y": y, **{column.tex: column.values for column in columns}}
-    full = fit(data, "y", [column.tex for column in columns])
-    k = len(columns)
-    p.require(full.rank == k + 1 - len(kinds) * (p.case not in DECOYS), "an unplanned dependency")
+        column.name = f"x_{number}"
+    full = fit({"y": y, **{c.name: c.values for c in columns}}, "y", [c.name for c in columns])
+    p.require(len(full.dependencies) == (0 if decoy else len(kinds)), "an unplanned dependency")
     p.require(0.08 < full.rss / full.sst < 0.6, "the fit is too weak or too close to perfect")
+    model = Model.given(p, "", Sample.given(p, full.n, full.sst), len(columns), full.rank, full.rss)
 
-    sample = Sample.given(p, n, full.sst)
-    model = Model.given(p, "", sample, k, full.rank, full.rss)
+    p.convention(DEFINITIONS, RANK)
+    p.say(f"{story.who} has the data below on {full.n} {story.cases}, and regresses $y$ on the other variables.")
+    descriptions = [c.described.format(*sorted(source.math for source in c.sources)) for c in shown]
+    data_table(p, story, descriptions, y, [column.values for column in shown])
     p.say(
-        f"{story.who} has the data below on {n} {story.cases}, and regresses $y$ on "
-        f"{'both' if k == 2 else f'all {k}'} of the other variables."
-    )
-    data_table(
-        p,
-        story,
-        [c.described.format(*sorted(s.math for s in c.sources)) for c in shown],
-        y,
-        [c.values for c in shown],
-    )
-    p.say(
-        f"The fit has {sample.sst.stated} and {model.rss.stated}. {DEFINITIONS} "
-        "If there is an exact linear relation among the columns, it can be found by inspection."
+        f"The fit has {model.sample.sst.stated} and {model.rss.stated}. "
+        "Any exact linear relation among the columns can be found by inspection."
     )
 
-    ask_rank(p, model, full, columns, derived)
-    df = residual_df(p, model).ask("Find the residual degrees of freedom.", points=0.5)
-    p.explain(ADJUSTED_R2_IDEA)
-    adj = adjusted_r_squared(p, model, df).ask("Find adjusted $R^2$.", points=1.5)
-    predictors = p.count("k", k)
-    ask_for_shortcut(p, model, predictors, adj)
-
-    related = [column for made in derived for column in (made, *made.sources)]
-    dropped = derived[0] if p.case in DECOYS else p.pick(related if p.chance(60) else columns)
-    reduced = fit(data, "y", [c.tex for c in columns if c is not dropped])
-    ask_about_dropping(p, dropped, full, reduced, less(model.rank, predictors + 1))
-    interpret(p, model, df, adj, derived)
+    ask_for_rank(p, model, full, derived, decoy)
+    DF.ask(p, model)
+    (adj,) = ADJUSTED_R2.ask(p, model)
+    # A student who takes a decoy for redundant is right, by their own count, to treat it so.
+    related = [column for made in derived for column in ([made] if decoy else [made, *made.sources])]
+    is_deficient = less(model.rank, p.count("columns", len(columns) + 1))
+    dropped, reported = (p.pick(related if decoy or p.chance(60) else columns) for _ in range(2))
+    p.require(dropped.name in full.dependencies or full.coefficients[dropped.name], "a needed column has no effect")
+    ask_about_dropping(p, dropped, full, is_deficient * int(any(dropped is c for c in related)))
+    ask_about_coefficient(p, story, reported, is_deficient * int(any(reported is c for c in related)))
+    interpret(p, model, adj, derived[0], decoy)
 
 
 def draw_columns(
-    p: Draft, story: Story, kinds: tuple[str, ...], residuals: list[int]
+    p: Draft, story: Story, kinds: list[Derived], residuals: list[int]
 ) -> tuple[list[Column], list[Column]]:
-    """The measured columns, and those made from them."""
-    narrow = [i for i, x in enumerate(story.predictors) if 5 <= len(x.values) <= 10 and x.values.step == 1]
-    needs = {
-        "multiple": [story.multiple.of],
-        "offset": [story.shifted.of],
-        "total": [0, 1],
-        "constant": [],
-        "correlated": [story.remeasured.of],
-        "square": p.sample(narrow, 1),
-        "product": p.sample(narrow, 2),
-    }
-    chosen = list(dict.fromkeys(i for kind in kinds for i in needs[kind]))
+    """The measured columns, and those made from them. All are orthogonal to the residuals."""
+    needs = [kind.needs(p, story) for kind in kinds]
+    chosen = list(dict.fromkeys(i for needed in needs for i in needed))
     wanted = max(len(chosen), p.weighted({1: 1, 2: 3, 3: 2}) if len(kinds) == 1 else 2)
     chosen += p.sample([i for i in range(len(story.predictors)) if i not in chosen], wanted - len(chosen))
 
     measured: dict[int, Column] = {}
-    for position, i in enumerate(chosen):
+
+    def times_first(row: int, value: int) -> int:
+        return value * (measured[chosen[0]].values[row] if measured else value)
+
+    for i in chosen:
         predictor = story.predictors[i]
-        if p.case == "square" and position == 0:
-            values = uncorrelated_column(p, predictor, residuals, lambda row, value: value**2)
-        elif p.case == "product" and position == 1:
-            values = uncorrelated_column(p, predictor, residuals, times(measured[chosen[0]].values))
-        else:
-            values = uncorrelated_column(p, predictor, residuals)
+        is_last_factor = kinds[0].is_product and i == needs[0][-1]
+        values = uncorrelated_column(p, predictor, residuals, times_first if is_last_factor else None)
         size = story.spread * p.integer(55, 100) / 100 / wanted**0.5 / predictor.spread
-        slope = predictor.direction * max(1, round(size))
-        measured[i] = Column(predictor.described, values, [slope * (v - predictor.middle) for v in values])
-    derived = [derive(p, story, kind, tuple(measured[i] for i in needs[kind]), residuals) for kind in kinds]
-    return list(measured.values()), derived
-
-
-def times(other: list[int]) -> Callable[[int, int], int]:
-    return lambda row, value: other[row] * value
-
-
-def derive(p: Draft, story: Story, kind: str, sources: tuple[Column, ...], residuals: list[int]) -> Column:
-    n = len(residuals)
-    none = [0] * n
-    if kind == "constant":
-        return Column(story.constant[0], [story.constant[1]] * n, none)
-    first, last = sources[0].values, sources[-1].values
-    if kind == "total":
-        return Column(story.total, [a + b for a, b in zip(first, last, strict=True)], none, sources)
-    if kind in REDUNDANT:
-        restated = story.multiple if kind == "multiple" else story.shifted
-        return Column(restated.described, [restated.value(v) for v in first], none, sources)
-
-    # A decoy gets an effect of its own, so that dropping it really does change the fit.
-    if kind == "correlated":
-        pairs = [(i, j) for i, j in combinations(range(n), 2) if abs(residuals[i]) == abs(residuals[j])]
-        i, j = p.pick(pairs)
-        errors = none.copy()
-        errors[i] = p.pick((-1, 1))
-        errors[j] = -errors[i] if residuals[i] == residuals[j] else errors[i]
-        values = [v + error for v, error in zip(first, errors, strict=True)]
-        return Column(story.remeasured.described, values, [error * (story.spread // 4) for error in errors], sources)
-    centre_first, centre_last, sign = sum(first) // n, sum(last) // n, p.pick((-1, 1))
-    effect = [sign * (a - centre_first) * (b - centre_last) for a, b in zip(first, last, strict=True)]
-    described = "the square of {0}" if kind == "square" else "the product of {0} and {1}"
-    return Column(described, [a * b for a, b in zip(first, last, strict=True)], effect, sources)
+        slope, middle = predictor.direction * max(1, round(size)), predictor.middle
+        measured[i] = Column(predictor.described, values, [slope * (value - middle) for value in values])
+    sources = [[measured[i] for i in needed] for needed in needs]
+    return list(measured.values()), [k.make(p, story, x, residuals) for k, x in zip(kinds, sources, strict=True)]
 
 
 def draw_response(p: Draft, story: Story, columns: list[Column], residuals: list[int]) -> list[int]:
-    noise = max(1, round(story.spread * p.integer(18, 34) / 100))
+    n, noise = len(residuals), max(1, round(story.spread * p.integer(18, 34) / 100))
     level = story.mean + p.integer(-story.spread // 3, story.spread // 3)
-    y = [level + noise * e + sum(column.effect[row] for column in columns) for row, e in enumerate(residuals)]
-    # SST is a short decimal only for some totals of y, and changing one slope by 1 usually gives such a total.
-    first = columns[0].values
-    tilts = (
-        [value + tilt * (x - sum(first) // len(y)) for value, x in zip(y, first, strict=True)] for tilt in (0, 1, -1)
-    )
-    y = next((tilted for tilted in tilts if 10 * sum(tilted) ** 2 % len(y) == 0), y)
-    p.require(10 * sum(y) ** 2 % len(y) == 0, "SST would not be a short decimal")
+    effects = zip(*[column.effect for column in columns if column.effect], strict=True)
+    y = [level + noise * e + sum(effect) for e, effect in zip(residuals, effects, strict=True)]
+    # SST is a short decimal only for some totals of y. Changing one slope a little usually gives such a total.
+    tilt = [x - sum(columns[0].values) // n for x in columns[0].values]
+    step = next((s for s in (0, 1, -1, 2, -2) if 100 * (sum(y) + s * sum(tilt)) ** 2 % n == 0), None)
+    p.require(step is not None, "SST would not be a short decimal")
+    y = [value + (step or 0) * x for value, x in zip(y, tilt, strict=True)]
     p.require(min(y) in story.possible and max(y) in story.possible, "a response is out of its range")
     return y
 
 
-def ask_rank(p: Draft, model: Model, full: Fit, columns: list[Column], derived: list[Column]) -> None:
-    k, rank = model.columns, model.rank
+def ask_for_rank(p: Draft, model: Model, full: Fit, derived: list[Column], decoy: Mistake | None) -> None:
+    columns, rank = model.columns + 1, model.rank
+    reasons = [why_it_counts(column, decoy) if decoy else why_redundant(column, full) for column in derived]
     p.explain(
-        f"The design matrix has {k + 1} columns: a column of ones for the intercept, and {k} predictors. "
-        "To find its rank, set redundant columns aside one at a time, "
-        "until none that is left is a linear combination of the rest."
+        f"With the intercept's column of ones, the design matrix has {columns} columns. {' '.join(reasons)} "
+        "No other column is a linear combination of the rest."
     )
-    if p.case in DECOYS:
-        p.explain(explain_decoy(p, derived[0]))
-        p.explain(f"No other column is a linear combination of the rest either, so all {k + 1} count.")
-    else:
-        for column in derived:
-            if column.sources:
-                p.explain(
-                    f"In every row, ${column.tex} = {combination(full.dependencies[column.tex])}$"
-                    + ", where the constant is a multiple of the column of ones"
-                    * (INTERCEPT in full.dependencies[column.tex])
-                    + f". So {column.math} adds nothing."
-                )
-            else:
-                p.explain(
-                    f"{column.math} is {column.values[0]} in every row, which is {column.values[0]} times the column "
-                    "of ones. So it adds nothing."
-                )
-        kept = sorted(c.math for c in columns if c.tex in full.coefficients)
-        p.explain(
-            f"That leaves {listed(['the column of ones', *kept])}, and none of these is a combination of the others."
-        )
-    p.display(r"r = \text{columns} - \text{redundant ones}", f"= {k + 1} - {len(full.dependencies)}", f"= {rank}")
-
-    rank.ask("Find the rank of the design matrix, intercept column included.")
-    rank.possible(above=0, below=model.sample.n)
-    rank.mistake("terms", k + 1, TERMS)
-    rank.mistake("intercept-left-out", rank - 1, "This leaves out the column of ones, which counts towards the rank.")
-    if p.case == "correlated":
-        rank.mistake(
-            "correlation-as-dependence",
-            rank - 1,
-            "Two columns here are highly correlated, but only an exact linear relation lowers the rank.",
-        )
-    elif p.case in DECOYS:
-        rank.mistake(
-            "nonlinear-as-dependence",
-            rank - 1,
-            "A square or a product is computed from other columns, but is not a linear combination of them.",
-        )
-    else:
-        involved = {source.number for column in derived for source in column.sources}
-        rank.mistake(
-            "dropped-all-dependent",
-            rank - len(involved),
-            "This sets aside every column in the relation. Each relation makes just one column redundant.",
-        )
+    p.display(f"r = {columns} - {len(full.dependencies)}", f"= {rank}")
+    rank.ask("Find the rank of the model.").possible(above=0, below=model.sample.n)
+    rank.mistake(mistakes.TERMS, columns).mistake(mistakes.INTERCEPT_LEFT_OUT, rank - 1)
+    sources = {source.name for column in derived for source in column.sources}
+    rank.mistake(decoy or ALL_DROPPED, rank - (1 if decoy else len(sources)))
 
 
-def combination(coefficients: dict[str, Number]) -> str:
-    """TeX such as 32 + 1.8 x_2."""
+def why_redundant(column: Column, full: Fit) -> str:
+    if not column.sources:
+        return f"{column.math} is {column.values[0]} times the column of ones, so it adds nothing."
     terms = []
-    for name, coefficient in sorted(coefficients.items()):
+    for name, coefficient in sorted(full.dependencies[column.name].items()):
         size = number_tex(abs(coefficient))
         term = size if name == INTERCEPT else name if size == "1" else f"{size} {name}"
         terms.append(f"{'-' if coefficient < 0 else '+'} {term}")
-    return " ".join(terms).removeprefix("+ ")
+    return f"In every row, ${column.name} = {' '.join(terms).removeprefix('+ ')}$, so {column.math} adds nothing."
 
 
-def explain_decoy(p: Draft, decoy: Column) -> str:
-    source = decoy.sources[0]
-    if p.case != "correlated":
-        sources = listed(sorted(column.math for column in decoy.sources))
-        return (
-            f"{decoy.math} is computed from {sources}, but not linearly. No constant plus multiples of the other "
-            "columns reproduces it in every row, so it adds a dimension of its own."
-        )
-    line = fit({"x": source.values, "copy": decoy.values}, "copy", ["x"])
-    correlation = sqrt(1 - line.rss / line.sst).number
-    p.require(0.975 < correlation < 0.9994, "the correlation is not high, or prints as 1")
-    differing = [row for row, (a, b) in enumerate(zip(source.values, decoy.values, strict=True), 1) if a != b]
-    return (
-        f"{decoy.math} is very close to {source.math}: their correlation is about {decimal_text(correlation, 3)}. "
-        "They are equal in most rows, so that is the only linear relation the two could have. "
-        f"Cases {listed(differing)} break it."
-    )
+def why_it_counts(column: Column, decoy: Mistake) -> str:
+    sources = listed(sorted(source.math for source in column.sources))
+    if decoy is NONLINEAR:
+        return f"{column.math} is computed from {sources}, but not linearly, so it counts."
+    pairs = enumerate(zip(column.sources[0].values, column.values, strict=True), 1)
+    differing = listed([row for row, (first, second) in pairs if first != second])
+    return f"{column.math} nearly equals {sources}, but cases {differing} break that relation, so it counts."
 
 
-def ask_for_shortcut(p: Draft, model: Model, k: Quantity, adj: Quantity) -> None:
-    n, sst, rss = model.sample.n, model.sample.sst, model.rss
-    shortcut = p.step(
-        "shortcut",
-        1 - (rss / (n - k - 1)) / (sst / (n - 1)),
-        kind="proportion",
-        symbol=r"R^2_{\mathrm{shortcut}}",
-    )
-    shortcut.also(1 - (rss / sst) * ((n - 1) / (n - k - 1)))
-    shortcut.ask(
-        "A classmate does not check the columns, and takes the residual degrees of freedom to be $n - k - 1$, "
-        "where $k$ is the number of predictor columns. What adjusted $R^2$ does the classmate get?"
-    )
-    shortcut.mistake(
-        "rank-for-terms", adj.number, "This is the value from the rank. The classmate counts every column."
-    )
-    if p.case in DECOYS:
-        p.remark("The columns are linearly independent, so $r = k + 1$ and the shortcut is right this time.")
-    else:
-        p.remark(
-            f"That is lower than the true value, {adj}: "
-            "the shortcut takes off degrees of freedom that the model does not use."
-        )
-
-
-def ask_about_dropping(p: Draft, dropped: Column, full: Fit, reduced: Fit, is_deficient: Expression) -> None:
-    spare = reduced.rank == full.rank
-    p.require(spare or reduced.rss > full.rss, "a needed column has no effect")
-    if spare:
-        p.explain(
-            f"{dropped.math} can be rebuilt from the intercept and the remaining columns, so they can make exactly the "
-            f"same fitted values. The rank stays {full.rank}, and RSS and the degrees of freedom stay as they were."
-        )
+def ask_about_dropping(p: Draft, dropped: Column, full: Fit, is_spare: Expression) -> None:
+    if is_spare.number:
+        p.explain(f"The other columns can rebuild {dropped.math}, so they can make exactly the same fitted values.")
     else:
         p.explain(
-            f"{dropped.math} cannot be rebuilt from the remaining columns, so the rank falls to {reduced.rank} and the "
-            f"fit cannot get better. A refit gives an RSS of about {decimal_text(reduced.rss, 1)}."
+            f"The other columns cannot rebuild {dropped.math}, so the rank falls to {full.rank - 1}. "
+            "The model has lost a way to follow the data, so it cannot fit more closely."
         )
     p.choose(
-        f"The model is fitted again without {dropped.math}. What happens?",
+        f"The model is fitted again without {dropped.math}. What happens to the rank and RSS?",
         [
             Option(
-                "The rank stays the same, and so does adjusted $R^2$.",
-                mistakes={
-                    "needed-column": "This column is not a linear combination of the others, so it is not spare."
-                },
-            ),
-            Option(
                 "The rank falls by 1, and RSS rises.",
-                mistakes={
-                    "spare-column": "The other columns can rebuild this one, so the fit loses nothing without it."
-                },
+                mistakes={"spare-column": "The other columns can rebuild this one, so the fit loses nothing."},
             ),
             Option(
-                "The rank stays the same, but adjusted $R^2$ rises.",
-                mistakes={
-                    "fewer-terms-raise-adj": "With the same rank, RSS and the degrees of freedom are the same too."
-                },
+                "The rank and RSS both stay the same.",
+                mistakes={"needed-column": "This column is not a linear combination of the others, so it is needed."},
             ),
-            Option(
-                "The rank falls by 1, and RSS falls.",
-                mistakes={"dropping-lowers-rss": "Removing a column can never lower RSS."},
-            ),
+            Option("The rank stays the same, and RSS rises.", "With the same rank, the fitted values are the same."),
+            Option("The rank falls by 1, and RSS falls.", mistake=mistakes.DROPPING_LOWERS_RSS),
         ],
-        # At full rank every column is needed. One who finds less than that takes a decoy to be the spare one.
-        by=pick(is_deficient, 1, 0 if spare or p.case in DECOYS else 1),
+        by=is_spare,
     )
 
 
-def interpret(p: Draft, model: Model, df: Quantity, adj: Quantity, derived: list[Column]) -> None:
-    if p.case in DECOYS:
-        mistake = "correlation-as-dependence" if p.case == "correlated" else "nonlinear-as-dependence"
+def ask_about_coefficient(p: Draft, story: Story, reported: Column, is_tied: Expression) -> None:
+    if is_tied.number:
+        p.explain(
+            f"{reported.math} is part of an exact relation. Its coefficient can be changed at will, and the others in "
+            "the relation adjusted to give the same fitted values."
+        )
+    else:
+        p.explain(f"{reported.math} is part of no exact relation, so any change in its coefficient raises RSS.")
+    p.choose(
+        f"{story.owner.capitalize()} wants to report the coefficient of {reported.math} in the full model, and the "
+        f"fitted {story.response} for each case. Which of these does least squares determine uniquely?",
+        [
+            Option("Both the coefficient and the fitted values"),
+            Option("The fitted values, but not the coefficient"),
+            Option("The coefficient, but not the fitted values", mistake=mistakes.FIT_NOT_UNIQUE),
+            Option("Neither the coefficient nor the fitted values", mistake=mistakes.FIT_NOT_UNIQUE),
+        ],
+        by=is_tied,
+        points=CONCLUSION,
+    )
+
+
+def interpret(p: Draft, model: Model, adj: Quantity, derived: Column, decoy: Mistake | None) -> None:
+    if decoy:
         p.meaning(
-            f"The design has full rank, so each of its {model.rank} coefficients is determined and each costs a degree "
-            "of freedom. Full rank does not mean that the coefficients are estimated precisely, or that every "
-            "predictor is useful."
+            f"The design has full rank, so each of its {model.rank} coefficients is determined, and each costs a "
+            "degree of freedom. That does not mean that they are estimated precisely."
         )
         p.trap(
-            f"Treating {derived[0].math} as redundant gives rank {model.rank.teach(mistake)}, then {df.teach(mistake)} "
-            f"degrees of freedom, and an adjusted $R^2$ of {adj.teach(mistake)} instead of {adj}. "
-            "Only an exact linear relation lowers the rank."
+            f"{derived.math} looks redundant, but only an exact linear relation lowers the rank. Setting it aside "
+            f"would give an adjusted $R^2$ of {adj.teach(decoy)}."
         )
         return
     p.meaning(
-        f"The model lists {model.columns} predictors but could make the same fit with {model.columns - len(derived)}. "
-        "Different sets of coefficients give the very same fitted values, so the data cannot choose among them. "
-        "That does not spoil the fit: the fitted values, RSS and adjusted $R^2$ are all still unique."
+        f"The model lists {model.columns} predictors, but could make the same fit with {model.rank.number - 1}. "
+        "That does not spoil the fit: the fitted values, RSS and adjusted $R^2$ are still unique."
     )
     p.trap(
-        f"Counting terms gives $n - k - 1 = {df.teach('terms')}$ degrees of freedom instead of {df}, and an adjusted "
-        f"$R^2$ of {adj.teach('terms')} instead of {adj}. "
-        "A redundant column makes the rank less than $k + 1$, so $n - k - 1$ is then always too few."
+        f"Taking one degree of freedom for each column leaves {DF(p, model).teach(mistakes.TERMS)}, and gives an "
+        f"adjusted $R^2$ of {adj.teach(mistakes.TERMS)}. That charges the model for freedom that it does not have."
     )

@@ -39,14 +39,14 @@ def uncorrelated_column(
     p: Draft,
     predictor: Predictor,
     residuals: Sequence[int],
-    derived: Callable[[int, int], int] = lambda row, value: 0,
+    derived: Callable[[int, int], int] | None = None,
 ) -> list[int]:
     """Values orthogonal to the residuals, so that least squares leaves exactly those residuals.
 
     `derived(row, value)` is a second column, such as the square, that must be orthogonal too.
     """
     moments = [
-        {value: e * (value + _SECOND_SUM * derived(row, value)) for value in predictor.values}
+        {value: e * (value + _SECOND_SUM * derived(row, value) if derived else value) for value in predictor.values}
         for row, e in enumerate(residuals)
     ]
     column: list[int] = []

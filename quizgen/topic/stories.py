@@ -59,6 +59,11 @@ class Story:
     def described(self) -> str:
         return f"{self.response} ({self.unit})"
 
+    @property
+    def owner(self) -> str:
+        """Such as "the clinic"."""
+        return f"the {self.who.partition(' ')[2]}"
+
 
 STORIES = (
     Story(

@@ -1,0 +1,87 @@
+"""The misconceptions that several templates meet. Each has one id and one wording, so that a report can add it up.
+
+A mistake that only one template meets stands in that template.
+"""
+
+from quizgen.authoring import Mistake
+
+# Rank and degrees of freedom
+
+TERMS = Mistake(
+    "terms",
+    "This counts every column as if all were independent. "
+    "A column that is a linear combination of the others adds no rank, and costs no degree of freedom.",
+)
+INTERCEPT_TWICE = Mistake(
+    "intercept-twice",
+    "This subtracts the intercept twice. It is already counted in $r$, so the degrees of freedom are $n - r$.",
+)
+INTERCEPT_LEFT_OUT = Mistake(
+    "intercept-left-out", "This leaves out the intercept, which counts in $r$ just as a predictor does."
+)
+DROPPING_LOWERS_RSS = Mistake("dropping-lowers-rss", "Dropping a predictor cannot lower RSS on the same cases.")
+FIT_NOT_UNIQUE = Mistake(
+    "fit-not-unique", "The fitted values are unique whatever the rank. Only coefficients can be left undetermined."
+)
+OTHER_DF = Mistake("other-df", "This uses the other model's degrees of freedom. Each has its own $n - r$.")
+
+# R² and adjusted R²
+
+UNEXPLAINED_SHARE = Mistake(
+    "unexplained-share", "This is RSS/SST, the share left unexplained. $R^2$ is one minus that."
+)
+RSS_OVER_N = Mistake("rss-over-n", "This divides RSS by $n$, not by the residual degrees of freedom.")
+PLAIN_R2 = Mistake("plain-r2", "This is the ordinary $R^2$, with no allowance for the number of coefficients.")
+RATIO_ONLY = Mistake("ratio-only", "This is the ratio of the two mean squares. Subtract it from 1.")
+FLIPPED_DF = Mistake(
+    "flipped-df", "The degrees of freedom are upside down: RSS is divided by $n - r$, and SST by $n - 1$."
+)
+SST_OVER_N = Mistake("sst-over-n", "This divides SST by $n$. Its degrees of freedom are $n - 1$.")
+SST_UNDIVIDED = Mistake("sst-undivided", "RSS is divided by its degrees of freedom here, but SST is not.")
+SHRUNK_R2 = Mistake(
+    "shrunk-r2", "This scales $R^2$ itself. The adjustment applies to the unexplained share, $1 - R^2$."
+)
+CLIPPED = Mistake("clipped", "This kind of $R^2$ can be negative, and is then reported as it is.")
+SIGN_DROPPED = Mistake("sign-dropped", "Check the sign: this kind of $R^2$ can be negative.")
+
+# What a comparison shows
+
+RSS_DECIDES = Mistake(
+    "rss-decides-adj", "This goes by RSS alone. Adjusted $R^2$ follows RSS per residual degree of freedom."
+)
+MORE_FIT_BETTER = Mistake(
+    "more-predictors-less-rss",
+    "A model with more predictors can have the greater RSS, unless it contains the other model.",
+)
+ADJ_AS_TEST = Mistake("adj-as-test", "Adjusted $R^2$ describes a fit. It is not a significance test.")
+ADJ_AS_PREDICTION = Mistake(
+    "adj-as-prediction",
+    "Adjusted $R^2$ comes from the cases that were fitted, and does not settle which model predicts new ones better.",
+)
+NO_EFFECT_PROVED = Mistake(
+    "no-effect-proved", "A small gain in fit does not prove that there is no effect. The sample may be too small."
+)
+
+# Samples
+
+ACROSS_SAMPLES = Mistake(
+    "across-samples", "The fits use different cases, so the gap between them may come from the samples alone."
+)
+EQUAL_N = Mistake(
+    "equal-n-as-same-cases", "Equal sample sizes do not make two samples the same. The cases themselves must match."
+)
+SAME_CASES_MISSED = Mistake("same-cases-missed", "The fits use exactly the same cases, so they can be compared.")
+MEAN_AS_CURE = Mistake(
+    "mse-as-cure", "An average allows for how many cases there are, but not for which cases they are."
+)
+OTHER_SST = Mistake("other-sst", "This uses the other fit's SST. Each fit is measured against its own.")
+
+# Tests
+
+# Penalties and selection
+
+# Prediction
+
+# Scale
+
+# Reading results
