@@ -150,10 +150,10 @@ def ask_for_conclusion(p: Draft, fits: Fits, shared: Quantity, is_fair: bool) ->
             "so it could come out ahead or behind."
         )
     unfair = mistakes.EQUAL_N if size(large) == size(small) else mistakes.ACROSS_SAMPLES
-    by_rss = fits.best(RSS)
+    by_rss, by_mse = fits.best(RSS), mistakes.SAME_CASES_MISSED if is_fair else mistakes.MEAN_AS_CURE
     ranked = [
         Option(
-            f"Report that {model.name} fits better, allowing for its size.",
+            f"{model.name} fits better, allowing for its size.",
             mistake=(mistakes.RSS_DECIDES if model is by_rss else None) if is_fair else unfair,
         )
         for model in fits
@@ -163,11 +163,11 @@ def ask_for_conclusion(p: Draft, fits: Fits, shared: Quantity, is_fair: bool) ->
     leader = greatest(*[ADJUSTED_R2(p, model) for model in fits])
     p.choose(
         f"{fits.story.owner.capitalize()} wants to know which set of predictors accounts better for "
-        f"{fits.story.response}. What is the sound next step?",
+        f"{fits.story.response}. What do these two fits show?",
         [
             *ranked,
-            Option("Set these values aside, and compare the MSEs.", mistake=mistakes.MEAN_AS_CURE),
-            Option("Refit both models to one set of cases, and compare.", mistake=mistakes.SAME_CASES_MISSED),
+            Option("The MSEs rank the models, and adjusted $R^2$ does not.", mistake=by_mse),
+            Option("Nothing yet: both need refitting to the same cases.", mistake=mistakes.SAME_CASES_MISSED),
         ],
         by=3 * samples_differ + (1 - samples_differ) * leader,
         points=CONCLUSION,

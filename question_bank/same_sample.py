@@ -52,7 +52,7 @@ def ask_about_addition(p: Draft, fits: Fits) -> None:
         f"than the smaller model's MSE, which is {MSE(p, small)}."
     )
     p.choose(
-        f"What can {story.owner} conclude from RSS and adjusted $R^2$ about adding {added}?",
+        f"What does the comparison of adjusted $R^2$ tell {story.owner} about adding {added}?",
         [
             Option("The gain in fit outweighs the degrees of freedom used.", mistake=mistakes.RSS_DECIDES),
             Option("The gain in fit falls short of the degrees of freedom used."),
@@ -78,7 +78,7 @@ def ask_about_rivals(p: Draft, fits: Fits) -> None:
     )
     tested, predicting = p.shuffled(fits.models)
     p.choose(
-        f"What can {story.owner} conclude from RSS and adjusted $R^2$?",
+        f"What does the comparison of adjusted $R^2$ tell {story.owner}?",
         [
             *[Option(f"{model.name} describes {fits.these_cases} better.") for model in fits],
             Option("Models with different predictors cannot be ranked.", mistake=mistakes.SAME_CASES_MISSED),
