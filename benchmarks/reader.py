@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 import quizgen
-from quizgen.marking.reader import read_number
+from quizgen.reading.reader import read_number
 
 ANSWERS, RUNS = 20_000, 5
 # A form of answer, and the rate that it should reach.

@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from quizgen.practice.page import practice_page
     from quizgen.practice.scorm import practice_scorm
     from quizgen.practice.session import practice_session
-    from quizgen.regression import fit
     from quizgen.server.running import serve
     from quizgen.sets.generation import generate
     from quizgen.sets.spec import MarkingOptions, ProblemSpec, ServerOptions, SetSpec
+    from quizgen.topic.least_squares import fit
     from quizgen.verification.verify import verify
 
 __all__ = [

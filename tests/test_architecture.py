@@ -7,7 +7,7 @@ from support import ROOT
 LAYERS = [
     {"errors", "words", "zips"},
     {"files", "parallel", "problem"},
-    {"regression", "classfiles", "authoring"},
+    {"reading", "classfiles", "authoring"},
     {"topic", "marking"},
     {"question_bank", "pages"},
     {"owndata", "report", "verification"},
@@ -18,13 +18,13 @@ LAYERS = [
 ]
 HEIGHT = {stage: height for height, stages in enumerate(LAYERS) for stage in stages}
 # These work from the record, and run no template.
-FROM_THE_RECORD = {"problem", "classfiles", "marking", "pages", "report", "exports", "server"}
-MAKES_PROBLEMS = {"sympy", "numpy", "authoring", "regression", "topic", "owndata"}
+FROM_THE_RECORD = {"problem", "reading", "classfiles", "marking", "pages", "report", "exports", "server"}
+MAKES_PROBLEMS = {"sympy", "numpy", "authoring", "topic", "owndata"}
 
 
 def imports():
     """Each file, its stage, and the stage or library that it imports."""
-    for path in [*(ROOT / "quizgen").rglob("*.py"), *(ROOT / "question_bank").glob("*.py")]:
+    for path in [*(ROOT / "quizgen").rglob("*.py"), *(ROOT / "question_bank").rglob("*.py")]:
         stage = path.relative_to(ROOT).as_posix().removeprefix("quizgen/").split("/")[0].removesuffix(".py")
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, (ast.Import, ast.ImportFrom)) and not stage.startswith("__"):

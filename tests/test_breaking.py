@@ -9,7 +9,7 @@ import sys
 from itertools import count
 
 import pytest
-from quizgen.question_bank import different_samples
+from quizgen.question_bank.samples import different_samples
 from support import SEED, key_of, snapshot, write_csv
 
 import quizgen

@@ -14,11 +14,11 @@ from test_server_support import Site
 import quizgen
 from quizgen.authoring.bank import Bank
 from quizgen.cli import main
-from quizgen.marking.choices import read_choice
 from quizgen.pages.blocks import linked_files
 from quizgen.pages.terminal import blocks_text
 from quizgen.problem.decimal_comma import comma_markdown, with_decimal_commas
 from quizgen.problem.model import Option, Table, shown_blocks
+from quizgen.reading.choices import read_choice
 
 POINT = re.compile(r".{0,30}\d\.\d.{0,30}")
 SET = """

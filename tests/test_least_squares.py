@@ -8,7 +8,7 @@ import pytest
 from support import REFERENCE, needs_reference
 
 from quizgen import QuizgenError, fit
-from quizgen.regression import Undefined, common_cases
+from quizgen.topic.least_squares import Undefined, common_cases
 
 
 def columns(**rows):

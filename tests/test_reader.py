@@ -11,7 +11,7 @@ import pytest
 from support import ROOT
 
 import quizgen
-from quizgen.marking.reader import Unreadable, is_blank, read_number
+from quizgen.reading.reader import Unreadable, is_blank, read_number
 
 LABELLED = [json.loads(line) for line in (ROOT / "tests/data/typed-answers.jsonl").read_text("utf-8").splitlines()]
 

@@ -6,10 +6,10 @@ from string import ascii_lowercase
 import pytest
 from support import THREE, drawn
 
-from quizgen.marking.choices import read_choice
-from quizgen.marking.reader import Unreadable
 from quizgen.problem.model import Option, options_of
 from quizgen.problem.plain import plain_text
+from quizgen.reading.choices import read_choice
+from quizgen.reading.reader import Unreadable
 
 
 def options(*texts):

@@ -8,7 +8,7 @@ from fractions import Fraction
 import pytest
 
 import quizgen
-from quizgen.marking.reader import Unreadable, read_number
+from quizgen.reading.reader import Unreadable, read_number
 
 SUM, PRODUCT, SIGNED, POWER, ATOM = range(5)
 OPERATORS = [

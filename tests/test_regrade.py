@@ -1,5 +1,5 @@
 import pytest
-from quizgen.question_bank import same_sample
+from quizgen.question_bank.comparing_fits import same_sample
 from support import SEED, key_of, read_csv, snapshot, totals, write_csv, wrong_df
 
 import quizgen

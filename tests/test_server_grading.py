@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from quizgen.question_bank import same_sample
+from quizgen.question_bank.comparing_fits import same_sample
 from support import totals, write_csv, wrong_df
 from test_server_support import Site, instructor_link, issue, words
 

@@ -10,7 +10,6 @@ from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from itertools import count
 from pathlib import Path
-from pkgutil import iter_modules
 from types import ModuleType
 from typing import Any
 
@@ -63,14 +62,15 @@ def list_templates(bank: "PathLike | Iterable[PathLike] | None" = None) -> list[
 
 
 @cache
-def _built_in_ids() -> list[str]:
-    """The template `same-sample` lives in question_bank/same_sample.py, so only it need be imported."""
-    return [module.name.replace("_", "-") for module in iter_modules(import_module(_BUILT_IN).__path__)]
+def _built_in_ids() -> dict[str, str]:
+    """Each one's module. `same-sample` lives in its chapter's same_sample.py, so only that need be imported."""
+    files = sorted(Path(import_module(_BUILT_IN).__path__[0]).glob("*/[a-z]*.py"))
+    return {file.stem.replace("_", "-"): f"{_BUILT_IN}.{file.parent.name}.{file.stem}" for file in files}
 
 
 @cache
 def _built_in(id: str) -> Template:
-    return next(t for t in _templates_in(import_module(f"{_BUILT_IN}.{id.replace('-', '_')}")) if t.id == id)
+    return next(template for template in _templates_in(import_module(_built_in_ids()[id])) if template.id == id)
 
 
 def _load_folder(folder: str) -> dict[str, Template]:

@@ -11,10 +11,10 @@ from typing import Literal, NamedTuple
 
 from quizgen.grading.ledger import Outcome
 from quizgen.marking.marks import Mark, MarkedSheet
-from quizgen.marking.printed import BRACKETED
 from quizgen.problem.model import NumberPart, Problem, labelled_parts
 from quizgen.problem.numbers import Number
 from quizgen.problem.windows import find_band
+from quizgen.reading.printed import BRACKETED
 from quizgen.report.review import ReviewItem
 
 REASON = "cell format"

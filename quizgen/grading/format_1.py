@@ -19,8 +19,8 @@ from quizgen.grading.ledger import Ledger
 from quizgen.grading.log import FORMAT_VERSION, AnswerFile, Grading, Settings, read_lines
 from quizgen.grading.overrides import AboutSubmissions, Overrides
 from quizgen.grading.standing import Counted
-from quizgen.marking.reader import is_blank
 from quizgen.problem.model import Data
+from quizgen.reading.reader import is_blank
 from quizgen.sets.record import Record
 
 _KEPT = "answers that counted before the upgrade"  # in place of a file's name

@@ -22,7 +22,7 @@ from quizgen.classfiles.submission import Submission
 from quizgen.classfiles.uploaders import Uploader, uploader_of
 from quizgen.grading.log import AnswerFile, Grading
 from quizgen.grading.resaving import clock, outline, same_answer, same_answers, same_time
-from quizgen.marking.reader import is_blank
+from quizgen.reading.reader import is_blank
 
 
 class Arrival(NamedTuple):

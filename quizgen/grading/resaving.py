@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from quizgen.marking.reader import Unreadable, read_number
 from quizgen.problem.numbers import Number
+from quizgen.reading.reader import Unreadable, read_number
 
 _FRACTION = re.compile(r"\d\d?/\d{1,4}")
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}(?: [\d:]+)?|\d\d?[-. ]+[^\W\d]{3,}[-.\d ]*|[^\W\d]{3,}[-. ]+\d+")

@@ -8,10 +8,10 @@ from quizgen.errors import QuizgenError
 from quizgen.grading.history import Version
 from quizgen.grading.ledger import Ledger
 from quizgen.grading.resaving import same_answer
-from quizgen.marking.reader import Unreadable, is_blank, read_number
 from quizgen.problem.model import NumberPart, labelled_parts
 from quizgen.problem.numbers import Number
 from quizgen.problem.windows import find_band
+from quizgen.reading.reader import Unreadable, is_blank, read_number
 from quizgen.sets.record import Record
 
 _FEWEST_ALL_RIGHT = 10  # a smaller class may well have every answer right

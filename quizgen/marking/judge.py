@@ -6,8 +6,8 @@ from quizgen.marking.carrying import Context
 from quizgen.marking.follow_through import Earlier, Working
 from quizgen.marking.judgement import Judgement
 from quizgen.marking.kinds import rules_of
-from quizgen.marking.reader import Unreadable, is_blank
 from quizgen.problem.model import Part, Problem
+from quizgen.reading.reader import Unreadable, is_blank
 
 
 class Marker:

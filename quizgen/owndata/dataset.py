@@ -10,11 +10,11 @@ from string import ascii_lowercase
 from quizgen.classfiles.grid import Grid, quoted
 from quizgen.classfiles.writing import from_text
 from quizgen.errors import QuizgenError
-from quizgen.marking.numerals import NUMERAL, read_numerals
-from quizgen.marking.pasted import cleaned
-from quizgen.marking.unreadable import Unreadable
 from quizgen.owndata.data_files import read_data_grid
 from quizgen.problem.numbers import Number, exact_decimal
+from quizgen.reading.numerals import NUMERAL, read_numerals
+from quizgen.reading.pasted import cleaned
+from quizgen.reading.unreadable import Unreadable
 
 MOST_ROWS = 100_000
 MISSING = ("", "NA")

@@ -17,8 +17,7 @@ from quizgen.owndata.formulas import MOST_COLUMNS, Formula
 from quizgen.owndata.syntax import Call, Column
 from quizgen.owndata.variables import Variable, is_comparison
 from quizgen.problem.numbers import ZERO, Number
-from quizgen.regression import Fit, fit
-from quizgen.regression.least_squares import INTERCEPT
+from quizgen.topic.least_squares import INTERCEPT, Fit, fit
 
 _RESPONSE = "(response)"
 # A column is redundant if the others leave less than this share of its sum of squares.

@@ -8,8 +8,7 @@ from quizgen.owndata.design import Fitted
 from quizgen.owndata.rounded_copies import RoundedCopy
 from quizgen.owndata.software import Difference
 from quizgen.problem.numbers import Number, exact_decimal
-from quizgen.regression import Undefined
-from quizgen.regression.least_squares import INTERCEPT
+from quizgen.topic.least_squares import INTERCEPT, Undefined
 from quizgen.words import counted, listed, some_listed
 
 

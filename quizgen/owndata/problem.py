@@ -18,10 +18,10 @@ from quizgen.owndata.source import MOST_ROWS_ISSUED, Source
 from quizgen.pages.markup import literal_markdown
 from quizgen.problem.model import NumberPart, Problem, Table, Text
 from quizgen.problem.numbers import Number
+from quizgen.topic import mistakes
 from quizgen.topic.statistics import (
     ADJUSTED_R2_IDEA,
     DEFINITIONS,
-    TERMS,
     Model,
     Sample,
     adjusted_r_squared,
@@ -235,10 +235,8 @@ def _ask_for_sums(p: Draft, fits: list[Fitted], n: Quantity) -> list[Model]:
         )
         if p.case == "rank-deficient":
             rank.ask(f"Find the rank of the design matrix of Model {i}, intercept column included.")
-            rank.mistake("terms", fitted.columns + 1, TERMS, minor=True).possible(above=0, below=n)
-            rank.mistake(
-                "intercept-left-out", rank - 1, "This leaves out the column of ones, which counts towards the rank."
-            )
+            rank.mistake(mistakes.TERMS, fitted.columns + 1, minor=True).possible(above=0, below=n)
+            rank.mistake(mistakes.INTERCEPT_LEFT_OUT, rank - 1)
         # Two ways of writing one model must tie, though only one of them may be exact.
         alike = next(other for other in fits if _gap(other.fit.rss, fitted.fit.rss) <= _SAME)
         rss = ask(given(f"RSS_{i}", alike.fit.rss, alike), f"Find the RSS of Model {i}.").possible(

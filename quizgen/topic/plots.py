@@ -6,8 +6,7 @@ from typing import Literal
 from quizgen.authoring import series
 from quizgen.problem.model import Series
 from quizgen.problem.numbers import Number
-from quizgen.regression import Fit
-from quizgen.regression.least_squares import INTERCEPT
+from quizgen.topic.least_squares import INTERCEPT, Fit
 
 
 def cases(

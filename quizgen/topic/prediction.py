@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from quizgen.authoring import Draft, Option, Quantity, largest
 from quizgen.problem.numbers import Number, decimal_text
-from quizgen.regression import fit
 from quizgen.topic.data import normal_score
+from quizgen.topic.least_squares import fit
 from quizgen.topic.stories import Story
 
 

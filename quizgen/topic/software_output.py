@@ -7,8 +7,8 @@ from math import floor, log, log10, pi
 import numpy as np
 
 from quizgen.problem.numbers import Number
-from quizgen.regression import fit
 from quizgen.topic.distributions import f_quantile, f_tail
+from quizgen.topic.least_squares import fit
 
 HIDDEN = "???"
 _EPSILON = 2.0**-52  # R prints no smaller p-value

@@ -9,9 +9,8 @@ from typing import TypeVar
 
 from quizgen.authoring import Draft
 from quizgen.authoring.questions import Redraw
-from quizgen.regression import fit
-from quizgen.regression.least_squares import INTERCEPT
 from quizgen.topic.data import normal_score, tidy_residuals, uncorrelated_column
+from quizgen.topic.least_squares import INTERCEPT, fit
 from quizgen.topic.stories import Predictor, Story
 
 SMALL_NUMBERS = Predictor("residual", "", range(-3, 4), 1)

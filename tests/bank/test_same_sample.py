@@ -1,6 +1,6 @@
 import pytest
 from printed import Printed, adjusted, assert_keys, higher
-from quizgen.question_bank import same_sample
+from quizgen.question_bank.comparing_fits import same_sample
 from support import drawn, judged, wrong_df
 
 from quizgen.authoring.bank import Bank

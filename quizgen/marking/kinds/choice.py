@@ -4,11 +4,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from quizgen.marking.carrying import Context, followed
-from quizgen.marking.choices import read_choice
 from quizgen.marking.feedback import option_feedback
 from quizgen.marking.judgement import Judgement
 from quizgen.problem.model import ChoicePart
 from quizgen.problem.numbers import ONE, ZERO, Number
+from quizgen.reading.choices import read_choice
 
 
 class ChoiceRules(Struct, frozen=True, gc=False):

@@ -7,10 +7,10 @@ from quizgen.marking.carrying import Context, followed
 from quizgen.marking.feedback import band_feedback
 from quizgen.marking.judgement import Judgement
 from quizgen.marking.near_misses import near_miss
-from quizgen.marking.reader import Asked, Doubtful, read_number
 from quizgen.problem.model import NumberPart
 from quizgen.problem.numbers import ONE, UNDEFINED, Number, decimal_text, exact_decimal
 from quizgen.problem.windows import find_band
+from quizgen.reading.reader import Asked, Doubtful, read_number
 from quizgen.words import counted
 
 

@@ -8,9 +8,9 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from quizgen.marking.pasted import cleaned
 from quizgen.problem.model import NumberPart, Problem, Table, Text, shown_blocks
 from quizgen.problem.plain import INLINE_MATH, plain_text
+from quizgen.reading.pasted import cleaned
 
 _COMMON_NOUNS = """
     case observation row point record subject unit outcome response value mark

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from quizgen.authoring import Draft, Expression, Option, Quantity, figure, least, series, template, total
 from quizgen.authoring.expression import as_expression
 from quizgen.problem.numbers import Number, decimal_text, rounded
-from quizgen.regression import fit
+from quizgen.topic.least_squares import fit
 from quizgen.topic.prediction import (
     ask_which_are_true,
     fact,

@@ -5,11 +5,11 @@ from contextlib import suppress
 from itertools import combinations
 from typing import NamedTuple
 
-from quizgen.marking.arithmetic import Calculation
-from quizgen.marking.numerals import Numeral
-from quizgen.marking.unreadable import Unreadable
 from quizgen.problem.formula import operations_in
 from quizgen.problem.numbers import Number, usual_places
+from quizgen.reading.arithmetic import Calculation
+from quizgen.reading.numerals import Numeral
+from quizgen.reading.unreadable import Unreadable
 
 
 class _Side(NamedTuple):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from quizgen.authoring import Draft, Expression, Option, Quantity, less, template
 from quizgen.problem.numbers import Number, rounded
+from quizgen.topic import mistakes as shared
 from quizgen.topic.claims import (
     ADJ,
     NEVER,
@@ -238,7 +239,7 @@ def rank_report(p: Draft, story: Story, n: int, sst: int) -> Finding:
     )
     limit = adjusted_limit(p, model, model.rss, model.sample.n - (p.count("k", k) + 1), "lowest")
     limit.ask(f"Suppose that every entry but the rank is right. What is the lowest {ADJ} that the model could have?")
-    limit.mistake("intercept-left-out", ADJUSTED.value(rss, k, Basis(n, sst)), "This leaves out the column of ones.")
+    limit.mistake("intercept-left-out", ADJUSTED.value(rss, k, Basis(n, sst)), shared.INTERCEPT_LEFT_OUT.feedback)
     return Finding(
         less(adj, limit),
         f"{against(adj, limit)} The reported rank is {rank}, and the design matrix has {k + 1} columns.",

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from quizgen.authoring import Draft, Option, Quantity, template
-from quizgen.regression import fit
 from quizgen.topic.data import legend, symbols
+from quizgen.topic.least_squares import fit
 from quizgen.topic.statistics import TERMS
 from quizgen.words import counted, listed
 

@@ -6,11 +6,10 @@ from itertools import combinations
 
 from quizgen.authoring import Case, Draft, Expression, Mistake, Option, Quantity, less, template
 from quizgen.authoring.typeset import number_tex
-from quizgen.regression import Fit, fit
-from quizgen.regression.least_squares import INTERCEPT
 from quizgen.topic import mistakes
 from quizgen.topic.data import data_table, tidy_residuals, uncorrelated_column
 from quizgen.topic.fits import ADJUSTED_R2, CONCLUSION, DF
+from quizgen.topic.least_squares import INTERCEPT, Fit, fit
 from quizgen.topic.statistics import DEFINITIONS, RANK, Model, Sample
 from quizgen.topic.stories import STORIES, Restated, Story
 from quizgen.words import listed

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from quizgen.marking.numerals import LARGEST_EXPONENT, NUMERAL, TOO_LARGE, Numeral, read_numerals
-from quizgen.marking.unreadable import NOT_A_NUMBER, TWO_ANSWERS, Unreadable
 from quizgen.problem.formula import Tree
 from quizgen.problem.numbers import Number, rounded
 from quizgen.problem.operations import OPERATIONS, square_root
+from quizgen.reading.numerals import LARGEST_EXPONENT, NUMERAL, TOO_LARGE, Numeral, read_numerals
+from quizgen.reading.unreadable import NOT_A_NUMBER, TWO_ANSWERS, Unreadable
 
 DEEPEST = 20
 _MOST_BITS = 4096

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from quizgen.authoring import Draft, Option, Quantity, figure, greatest, least, template
 from quizgen.problem.numbers import rounded
-from quizgen.regression import fit
+from quizgen.topic.least_squares import fit
 from quizgen.topic.plots import cases, fitted_line
 from quizgen.topic.prediction import (
     ask_which_are_true,

@@ -9,8 +9,8 @@ from quizgen.authoring.questions import ChoiceQuestion
 from quizgen.authoring.typeset import decimal_piece, number_tex
 from quizgen.problem.model import Figure
 from quizgen.problem.numbers import Number, decimal_text, rounded, usual_places
-from quizgen.regression import Fit, fit
 from quizgen.topic.data import normal_score, tidy_residuals, uncorrelated_column
+from quizgen.topic.least_squares import Fit, fit
 from quizgen.topic.plots import fitted_line
 from quizgen.topic.prediction import ask_which_are_true, fact, fallacy, model_options
 from quizgen.topic.stories import Predictor

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from quizgen.authoring import Draft, Option, Quantity, figure, greatest, less, smallest, template
 from quizgen.authoring.questions import ChoiceQuestion
 from quizgen.problem.numbers import Number, decimal_text, rounded
-from quizgen.regression import Fit, common_cases, fit
-from quizgen.regression.least_squares import INTERCEPT
 from quizgen.topic.data import data_table, normal_score
+from quizgen.topic.least_squares import INTERCEPT, Fit, common_cases, fit
 from quizgen.topic.plots import cases, fitted_line
 from quizgen.topic.prediction import model_options
 from quizgen.topic.statistics import (

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from quizgen.authoring import Draft, Option, Quantity, figure, greatest, series, template, total
 from quizgen.authoring.typeset import number_tex
 from quizgen.problem.numbers import Number
-from quizgen.regression import Fit, fit
-from quizgen.regression.least_squares import INTERCEPT
+from quizgen.topic import mistakes as shared
 from quizgen.topic.claims import ADJ, signed
 from quizgen.topic.data import data_table
+from quizgen.topic.least_squares import INTERCEPT, Fit, fit
 from quizgen.topic.plots import cases, fitted_line
 from quizgen.topic.statistics import (
     ADJUSTED_R2_IDEA,
@@ -239,7 +239,7 @@ def ask_for_rank(p: Draft, model: Model, fitted: Fitted) -> None:
     p.explain(f"{'The rest' if fitted.fit.dependencies else 'They'} are linearly independent, so {model.rank.stated}.")
     model.rank.ask(f"Find the rank of the design matrix of {model.name}, intercept column included.")
     model.rank.possible(above=0, below=model.sample.n).mistake("terms", model.columns + 1, TERMS)
-    model.rank.mistake("intercept-left-out", model.rank - 1, "This leaves out the column of ones, which counts too.")
+    model.rank.mistake(shared.INTERCEPT_LEFT_OUT, model.rank - 1)
 
 
 def ask_for_winner(p: Draft, shown: list[Fitted], first: Quantity, second: Quantity) -> None:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
-from quizgen.marking.pasted import cleaned
-from quizgen.marking.reader import LONGEST
-from quizgen.marking.unreadable import Unreadable
 from quizgen.problem.decimal_comma import comma_options
 from quizgen.problem.model import Option
 from quizgen.problem.plain import plain_text
+from quizgen.reading.pasted import cleaned
+from quizgen.reading.reader import LONGEST
+from quizgen.reading.unreadable import Unreadable
 
 _Phrase: TypeAlias = tuple[str, ...]
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from quizgen.authoring import Draft, Expression, Option, Quantity, least, sqrt, template
 from quizgen.problem.numbers import Number, decimal_text
-from quizgen.regression import fit
+from quizgen.topic import mistakes as shared
 from quizgen.topic.data import share_of, total_sum_of_squares
 from quizgen.topic.factors import FACTORS, PLACES, Factor, Factors
+from quizgen.topic.least_squares import fit
 from quizgen.topic.statistics import ADJUSTED_R2_IDEA, Model, Sample, adjusted_r_squared, residual_df
 from quizgen.topic.stories import STORIES
 from quizgen.words import listed
@@ -20,7 +21,7 @@ FEEDBACK = {
     "empty-cells-counted": "This counts every cell of the table. A cell with no cases gives the model no mean to fit.",
     "additive-count": "This counts the main effects only. The product columns add to the rank too.",
     "codes-as-factor": "This treats the codes as a set of indicators. They are a single numerical column.",
-    "intercept-left-out": "This leaves out the column of ones.",
+    "intercept-left-out": shared.INTERCEPT_LEFT_OUT.feedback,
 }
 SAME_FIT = "Each design's columns can be built from the other's, so both can make exactly the same fitted values."
 LESS_FREEDOM = "The new columns can be built from the old ones, but not the other way round."

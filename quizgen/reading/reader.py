@@ -6,15 +6,15 @@ Patterns in the reader's modules are compiled on first use, so that importing it
 import re
 from collections.abc import Callable
 
-from quizgen.marking.arithmetic import FUNCTION, DividesByZero, parse
-from quizgen.marking.labels import is_label, without_lead_in
-from quizgen.marking.notation import plain_notation
-from quizgen.marking.pasted import cleaned, is_blank
-from quizgen.marking.printed import DAY, IS_A_DATE, doubt_about, without_wrapping
-from quizgen.marking.shown_work import agreed_value
-from quizgen.marking.units import Asked, is_named_unit, is_unit
-from quizgen.marking.unreadable import NOT_A_NUMBER, TWO_ANSWERS, Doubtful, Unreadable
 from quizgen.problem.numbers import Number
+from quizgen.reading.arithmetic import FUNCTION, DividesByZero, parse
+from quizgen.reading.labels import is_label, without_lead_in
+from quizgen.reading.notation import plain_notation
+from quizgen.reading.pasted import cleaned, is_blank
+from quizgen.reading.printed import DAY, IS_A_DATE, doubt_about, without_wrapping
+from quizgen.reading.shown_work import agreed_value
+from quizgen.reading.units import Asked, is_named_unit, is_unit
+from quizgen.reading.unreadable import NOT_A_NUMBER, TWO_ANSWERS, Doubtful, Unreadable
 
 __all__ = ["LONGEST", "Asked", "Doubtful", "Unreadable", "is_blank", "read_number"]
 

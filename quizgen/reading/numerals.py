@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from quizgen.marking.unreadable import TWO_ANSWERS, Unreadable
 from quizgen.problem.numbers import Number
+from quizgen.reading.unreadable import TWO_ANSWERS, Unreadable
 
 NUMERAL = r"[.,]?[0-9](?:[0-9.,']| (?=[0-9]{3}(?![0-9])))*(?:e[-+]?[0-9]+)?"
 LARGEST_EXPONENT = 1000

@@ -1,0 +1,1 @@
+"""RSS, R² and adjusted R² on one sample."""

@@ -1,0 +1,1 @@
+"""Charging a model for its size."""

@@ -1,0 +1,1 @@
+"""Rank and degrees of freedom."""

@@ -1,0 +1,1 @@
+"""Tables, software output and other people's arguments."""

@@ -1,0 +1,1 @@
+"""Why the sample must stay fixed."""

@@ -1,0 +1,1 @@
+"""Rescaled and transformed responses."""

@@ -1,0 +1,1 @@
+"""Searching among subsets of the predictors."""

@@ -1,5 +1,0 @@
-"""Exact least squares."""
-
-from quizgen.regression.least_squares import Fit, Undefined, common_cases, fit
-
-__all__ = ["Fit", "Undefined", "common_cases", "fit"]
