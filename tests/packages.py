@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from support import ROOT, SEED, sheets_of
+from support import ROOT, SEED, sheets_of, with_answer_lines
 
 import quizgen
 from quizgen.marking.judge import Marker
@@ -88,7 +88,8 @@ def assert_is_whole_solution(html, problem):
             assert words(block.markdown) in text
         elif isinstance(block, Figure):
             assert words(block.alt) in text
-    for part in problem.parts:
+    assert text.count("Answer ") == len(with_answer_lines(problem))
+    for part in with_answer_lines(problem):
         assert f"Answer {words(part.answer.split(',')[0])}" in text
 
 

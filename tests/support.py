@@ -30,6 +30,11 @@ def page(problem, format="md", solution=False):
     return Sheet("Title", "", "s1", "", "s1", (problem,)).render(format, solution=solution)
 
 
+def with_answer_lines(problem):
+    """The parts whose working does not give the answer, in bold."""
+    return [part for part in problem.parts if rf"textbf{{{part.answer.lstrip('-')}}}" not in str(part.working)]
+
+
 def judged(problem, **typed):
     """Judgements by part letter."""
     return dict(zip([part.letter for part in problem.parts], judge_problem(problem, typed), strict=True))

@@ -40,7 +40,7 @@ def test_logarithms_fit_the_record():
     problem = from_record("usual")
     assert problem.parts[0].exact == "4 + 20*log(15)"
     assert problem.parts[0].answer == f"{20 * math.log(15) + 4:.2f}" == "58.16"
-    assert r"= 20 \ln\left(\frac{300}{20}\right) + 2 \times 2 \approx 58.16$$" in page(problem, solution=True)
+    assert r"= 20 \ln\left(\frac{300}{20}\right) + 2 \times 2 \approx \textbf{58.16}$$" in page(problem, solution=True)
     assert "<mi>ln</mi>" in page(problem, "html", solution=True)
     verdicts = [judged(problem, a=typed)["a"].verdict for typed in ("58.16", "58.2", "58.18", "undefined")]
     assert verdicts == ["correct", "correct", "incorrect", "incorrect"]  # ln 15 rounds to 2.71

@@ -21,6 +21,7 @@ def test_verify_finds_no_fault(template_id):
 
 def arithmetic(tex):
     """The exact value of TeX that holds only numbers, or None."""
+    tex = re.sub(r"\\textbf\{(.*?)\}", r"\1", tex)
     while r"\frac" in tex and (simpler := re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"((\1)/(\2))", tex)) != tex:
         tex = simpler
     tex = re.sub(r"(?<=[\d)]) (?=\()", "*", tex.replace(r"\times", "*"))
@@ -39,6 +40,17 @@ def test_an_equals_sign_is_never_followed_by_a_rounded_value(template_id):
             assert len(set(known)) <= 1, block.pieces
             checked += len(known) > 1
     assert checked >= 50
+
+
+def test_a_line_worked_as_printed_gives_its_printed_answer(template_id):
+    for problem in drawn(template_id, 100):
+        for part in problem.parts:
+            for block in part.working:
+                if isinstance(block, Equation) and r"\textbf" in block.pieces[-1]:
+                    *values, answer = [arithmetic(re.split(r"=|\\approx", piece)[-1]) for piece in block.pieces]
+                    assert answer == Fraction(part.answer)
+                    for value in filter(None, values):
+                        assert abs(value - answer) <= Fraction(1, 2 * 10**part.places), block.pieces
 
 
 def test_a_sheet_holds_no_solution(template_id):

@@ -14,7 +14,7 @@ from bs4 import BeautifulSoup
 from export_sets import AWKWARD, SOURCES, awkward_set, generated, whole_bank
 from lms_pages import assert_shows, emoticons
 from msgspec.structs import replace
-from support import drawn, sheets_of
+from support import drawn, sheets_of, with_answer_lines
 
 import quizgen
 from quizgen.errors import QuizgenError
@@ -148,7 +148,7 @@ def test_the_question_shows_the_problem_and_only_the_feedback_shows_the_solution
             assert_shows(page, blocks, files)
             assert len(files) == len({tag.get("src") or tag["href"] for tag in page(["a", "img"])})
             assert not emoticons(page)
-            assert page.get_text().count("Answer:") == len(problem.parts) * (field == "generalfeedback")
+            assert page.get_text().count("Answer:") == len(with_answer_lines(problem)) * (field == "generalfeedback")
 
 
 def test_no_number_box_hints_at_its_key(bank):

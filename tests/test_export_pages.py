@@ -13,7 +13,7 @@ from bs4 import BeautifulSoup
 from export_sets import AWKWARD, OWN_DATA, SOURCES, awkward_set, generated, whole_bank
 from lms_pages import assert_shows, emoticons
 from msgspec.structs import replace
-from support import snapshot
+from support import snapshot, with_answer_lines
 
 import quizgen
 from quizgen.pages.markup import readable_literal
@@ -62,8 +62,8 @@ def test_pages_keep_their_tables_maths_figures_and_data(sections, source):
         assert len(re.findall(r"^\d+[a-z]\. ", text, re.MULTILINE)) == len(problem.parts)
         assert all(f"({option.letter}) " in text for part in problem.parts for option in options_of(part))
         answers = re.findall(r"Answer: ([^_].*)", text.replace("−", "-"))
-        assert len(answers) == len(problem.parts) * solution
-        for part, answer in zip(problem.parts, answers, strict=False):
+        assert len(answers) == len(with_answer_lines(problem)) * solution
+        for part, answer in zip(with_answer_lines(problem), answers, strict=False):
             assert answer.startswith(f"({part.answer[0]})" if options_of(part) else part.answer)
 
 

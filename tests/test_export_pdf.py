@@ -9,7 +9,7 @@ from collections import Counter
 import pikepdf
 import pytest
 from pypdf import PdfReader
-from support import ROOT, SEED, THREE, drawn, key_of, read_csv, sheets_of, snapshot, write_csv
+from support import ROOT, SEED, THREE, drawn, key_of, read_csv, sheets_of, snapshot, with_answer_lines, write_csv
 
 import quizgen
 from quizgen.authoring.bank import Bank
@@ -102,6 +102,7 @@ def problem_fragments(number, problem, solution):
                 yield from text_fragments(option.reason)
         if solution:
             yield from block_fragments(part.working)
+        if solution and part in with_answer_lines(problem):
             right = [f"({option.letter})" for option in options_of(part) if option.right] or [part.answer]
             yield from ("Answer:" + right[0], *right[1:])
     if solution:

@@ -31,7 +31,7 @@ def test_a_fixed_formula_raises_totals_and_lowers_none(run, miskeyed, tmp_path):
     assert "total kept: 1" in result.stdout
     assert snapshot(out / "students") == sheets
     assert key_of(out)["s003"]["1b"] == str(wrong["s003"] + 1)
-    assert f"**Answer:** {wrong['s003'] + 1}\n\n**1c" in (out / "instructor/solutions/s003.md").read_text(
+    assert f"textbf{{{wrong['s003'] + 1}}}$$\n\n**1c" in (out / "instructor/solutions/s003.md").read_text(
         encoding="utf-8"
     )
 

@@ -118,7 +118,7 @@ def test_solutions_wait_for_the_last_extension(site):
     issue(site.out, closes=PAST, extensions={"s002": "2020-02-01 17:00 +01:00"})
     assert "Answer:" not in site.page()
     assert site.solution().status_code == 200
-    assert f"Answer: {site.key['s001']['1a']}" in site.status("1a") and "not the sign" in site.status("1c")
+    assert f"<b>{site.key['s001']['1a']}</b>" in site.page() and "not the sign" in site.status("1c")
 
 
 def test_a_later_extension_reopens_no_problem_whose_solution_was_seen(site):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from quizgen.authoring import Draft, Option, Quantity, greatest, less, ln, pick, template
+from quizgen.authoring import Case, Draft, Option, Quantity, greatest, less, ln, pick, template
 from quizgen.authoring.typeset import decimal_piece
 from quizgen.problem.numbers import Number, decimal_text, rounded
 from quizgen.topic.data import normal_score
@@ -25,7 +25,11 @@ COLUMNS = {
     "households": "kwh people adults children heater fridge devices rooms away",
 }
 SITUATIONS = {"clean": 3, "singular": 3, "missing": 2, "uncentred": 2, "other-response": 2}
-CASES = {f"{program}-{name}": weight for program in ("r", "statsmodels") for name, weight in SITUATIONS.items()}
+CASES = {
+    **{f"r-{name}": Case(weight=weight, software="r") for name, weight in SITUATIONS.items()},
+    **{f"statsmodels-{name}": Case(weight=weight, software="python") for name, weight in SITUATIONS.items()},
+    "r-shared-gaps": Case(weight=2, software="r"),
+}
 OBSTACLES = {
     "missing": Option(
         "No: they were fitted to different cases.", mistakes={"samples-differ": "Both fits use the same cases."}
@@ -77,7 +81,7 @@ class Reading:
     topic="reading results",
     level="intermediate",
     minutes=10,
-    cases={**CASES, "r-shared-gaps": 2},
+    cases=CASES,
 )
 def read_output(p: Draft) -> None:
     story = p.pick(STORIES)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from quizgen.authoring.draws import Draws
 from quizgen.authoring.exactness import check_step
 from quizgen.authoring.expression import Expression, Operand, as_expression, pick
-from quizgen.authoring.quantity import Quantity
+from quizgen.authoring.quantity import Needs, Quantity
 from quizgen.authoring.questions import ChoiceQuestion, NumberQuestion, Option, Question, Redraw
 from quizgen.authoring.symbolic import compiled, sympy_form, to_thirty_digits
 from quizgen.authoring.typeset import number_tex
@@ -162,6 +162,7 @@ class Draft(Draws):
         shuffle: bool = True,
         concept: bool = False,
         points: float = 1,
+        needs: Needs = (),
     ) -> ChoiceQuestion:
         """A part with one right option: the one marked right, or the one at position `by`.
 
@@ -172,18 +173,18 @@ class Draft(Draws):
             position = self.step(f"choice_{len(self.questions) + 1}", by, kind="integer", show=False).possible()
         order = self.shuffled(range(len(options))) if shuffle else list(range(len(options)))
         choice = ChoiceQuestion(prompt, exact(points), options=list(options), order=order, by=position, concept=concept)
-        self._add_question(choice)
+        self._add_question(choice, needs)
         return choice
 
     def choose_all(
-        self, prompt: str, options: Sequence[Option], *, concept: bool = False, points: float = 1
+        self, prompt: str, options: Sequence[Option], *, concept: bool = False, points: float = 1, needs: Needs = ()
     ) -> ChoiceQuestion:
         """A part in which every right option is to be ticked."""
         order = self.shuffled(range(len(options)))
         choice = ChoiceQuestion(
             prompt, exact(points), options=list(options), order=order, several=True, concept=concept
         )
-        self._add_question(choice)
+        self._add_question(choice, needs)
         return choice
 
     def after(
@@ -213,14 +214,21 @@ class Draft(Draws):
         table = [right if outcome is None else outcome for outcome in outcomes]
         return self.step(name, pick(choice.by, *table), kind=kind, symbol=symbol, show=False).possible()
 
-    def ask_for(self, quantity: Quantity, prompt: str, points: Number, or_undefined: bool) -> None:
-        self._add_question(NumberQuestion(prompt, points, quantity=quantity, or_undefined=or_undefined))
+    def ask_for(self, quantity: Quantity, prompt: str, points: Number, or_undefined: bool, needs: Needs) -> None:
+        self._add_question(NumberQuestion(prompt, points, quantity=quantity, or_undefined=or_undefined), needs)
 
-    def _add_question(self, question: Question) -> None:
+    def _add_question(self, question: Question, needs: Needs) -> None:
         if isinstance(question, ChoiceQuestion):
             question.right()  # a fault is raised here, so that it names the author's own line
         question.lead, question.working, self.sheet, self.working = self.sheet, self.working, [], []
+        question.needs = list(map(self._position, needs if isinstance(needs, Iterable) else [needs]))
         self.questions.append(question)
+
+    def _position(self, asked: Quantity | Question) -> int:
+        for position, question in enumerate(self.questions):
+            if asked is question or asked is question.step:
+                return position
+        raise TemplateError("`needs` takes earlier parts: quantities that were asked, or what p.choose() returned.")
 
     def add_note(self, mistake: str, feedback: str, *, is_major: bool = False) -> None:
         if is_major:

@@ -1,11 +1,12 @@
 """Turn a finished draft into a Problem, or reject its numbers."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from string import ascii_lowercase
 
 from quizgen.authoring.draft import Draft
+from quizgen.authoring.leaving_out import kept_questions
 from quizgen.authoring.marking_table import accepted_windows, from_written_answers, marking_table
 from quizgen.authoring.quantity import Quantity
 from quizgen.authoring.questions import ChoiceQuestion, NumberQuestion, Question
@@ -25,14 +26,17 @@ class _MorePlaces(Exception):
     """Some part now asks for more places, so the marking has to be worked out again."""
 
 
-def finish(draft: Draft, template: str, source: str, title: str, *, fixed_data: bool) -> Problem:
+def finish(
+    draft: Draft, template: str, source: str, title: str, *, fixed_data: bool, letters: Collection[str]
+) -> Problem:
+    """`letters` are the parts to keep; none means all."""
     if not 0 < len(draft.questions) <= len(ascii_lowercase):
         raise TemplateError("A problem has from 1 to 26 parts. Ask one with .ask() or p.choose().")
     if draft.sheet or draft.working:
         raise TemplateError("Text or steps come after the last part. Move them, or use p.remark().")
     while True:
         with suppress(_MorePlaces):
-            return _Finisher(draft, fixed_data).problem(template, source, title)
+            return _Finisher(draft, fixed_data).problem(template, source, title, letters)
 
 
 class _Finisher:
@@ -49,24 +53,26 @@ class _Finisher:
             for name, value in changed.items():
                 self.slips[name].append((mistake, value))
 
-    def problem(self, template: str, source: str, title: str) -> Problem:
+    def problem(self, template: str, source: str, title: str, letters: Collection[str]) -> Problem:
         draft = self.draft
-        # Whatever can reject the draw comes before the typesetting.
+        # Whatever can reject the draw comes before the typesetting, and is the same whichever parts are kept.
         tables = {}
-        for position, question in enumerate(draft.questions):
+        for question in draft.questions:
             if isinstance(question, NumberQuestion):
-                tables[position] = self._table(question)
+                tables[id(question)] = self._table(question)
             elif isinstance(question, ChoiceQuestion) and question.by is not None and question.by.formulas:
                 self._keep_compared_values_apart(question.by.formulas[0])
 
         statement, draft.questions[0].lead = tuple(draft.questions[0].lead), []
+        if letters:
+            draft.questions = kept_questions(draft.questions, letters, template)
         parts: list[Part] = []
         for position, question in enumerate(draft.questions):
             if isinstance(question, NumberQuestion):
-                parts.append(self._number_part(ascii_lowercase[position], question, tables[position]))
+                parts.append(self._number_part(ascii_lowercase[position], question, tables[id(question)]))
             elif isinstance(question, ChoiceQuestion):
                 parts.append(self._choice_part(ascii_lowercase[position], question))
-        named = {note for table in tables.values() for band in table for note in band.notes}
+        named = {note for question in draft.questions for band in tables.get(id(question), ()) for note in band.notes}
         named.update(mistake for part in parts for option in options_of(part) for mistake in option.mistakes)
         return Problem(
             template=template,
@@ -171,7 +177,12 @@ class _Finisher:
         )
 
     def _working(self, question: Question) -> tuple[Block, ...]:
-        return tuple([self.worked.equation(item) if isinstance(item, Quantity) else item for item in question.working])
+        return tuple(
+            [
+                self.worked.equation(item, is_answer=item is question.step) if isinstance(item, Quantity) else item
+                for item in question.working
+            ]
+        )
 
 
 def _comparisons(tree: Tree) -> Iterator[Tree]:

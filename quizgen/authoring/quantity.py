@@ -1,7 +1,7 @@
 """A named step of the working: its formula, its wrong methods, and how it reads in a sentence."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple, Protocol, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, TypeAlias
 
 from quizgen.authoring.expression import Expression, Operand, as_expression
 from quizgen.authoring.typeset import decimal_piece, symbol_for
@@ -9,6 +9,12 @@ from quizgen.errors import TemplateError
 from quizgen.problem.formula import Tree
 from quizgen.problem.model import Step
 from quizgen.problem.numbers import ONE, ZERO, Number, NumberKind, exact, usual_places
+
+if TYPE_CHECKING:
+    from quizgen.authoring.questions import Question
+
+# Earlier parts: each is a quantity that was asked, or what `choose` returned.
+Needs: TypeAlias = "Quantity | Question | Iterable[Quantity | Question]"
 
 _AGREEMENT = Number(1, 10**25)  # two right methods may differ by this much, as logarithms are not exact
 
@@ -26,7 +32,7 @@ class Host(Protocol):
     values: dict[str, Number | None]
     notes: dict[str, str]
 
-    def ask_for(self, quantity: "Quantity", prompt: str, points: Number, or_undefined: bool) -> None: ...
+    def ask_for(self, quantity: "Quantity", prompt: str, points: Number, or_undefined: bool, needs: Needs) -> None: ...
     def add_note(self, mistake: str, feedback: str, *, is_major: bool = False) -> None: ...
     def reject(self, reason: str) -> None: ...
     def slips(self, names: Iterable[str], only: str = "") -> Iterator[tuple[str, dict[str, Number | None]]]: ...
@@ -50,8 +56,19 @@ class Quantity(Expression):
         self.mistakes: list[tuple[str, Number | None]] = []
         self.taught: set[str] = set()
 
-    def ask(self, prompt: str, *, points: float = 1, places: int | None = None, or_undefined: bool = False) -> Self:
-        """Make this the next part. Set `or_undefined` in every variant if it is undefined in any."""
+    def ask(
+        self,
+        prompt: str,
+        *,
+        points: float = 1,
+        places: int | None = None,
+        or_undefined: bool = False,
+        needs: Needs = (),
+    ) -> Self:
+        """Make this the next part. Set `or_undefined` in every variant if it is undefined in any.
+
+        `needs` are the earlier parts that its wording relies on, which a set file then cannot leave out.
+        """
         if self.value is None and not or_undefined:
             raise TemplateError(
                 f"{self.name} is undefined here: it divides by 0, or takes a root or logarithm that does not exist. "
@@ -59,7 +76,7 @@ class Quantity(Expression):
             )
         if places is not None:
             self.places = places
-        self.draft.ask_for(self, prompt, exact(points), or_undefined)
+        self.draft.ask_for(self, prompt, exact(points), or_undefined, needs)
         return self
 
     def mistake(

@@ -36,12 +36,22 @@ class Question:
     _: KW_ONLY
     lead: list[Block] = field(default_factory=list)
     working: list[Block | Quantity] = field(default_factory=list)
+    needs: list[int] = field(default_factory=list)  # the positions of earlier parts that its wording relies on
+
+    @property
+    def step(self) -> Quantity | None:
+        """The quantity that holds its answer."""
+        return None
 
 
 @dataclass(kw_only=True)
 class NumberQuestion(Question):
     quantity: Quantity
     or_undefined: bool
+
+    @property
+    def step(self) -> Quantity:
+        return self.quantity
 
 
 @dataclass(kw_only=True)
@@ -57,6 +67,10 @@ class ChoiceQuestion(Question):
         if self.by is None or not self.by.formulas or by.value not in (None, self.by.value):
             raise TemplateError("`also` needs a choice made with `by`, and must lead to the same option.")
         self.by.formulas.append(by.tree)
+
+    @property
+    def step(self) -> Quantity | None:
+        return self.by
 
     def codes(self) -> list[set[int]]:
         """Every answer, as the positions of its options. Each ticked option adds 2 to the power of its position."""

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -13,9 +13,10 @@ from quizgen.authoring.draft import Draft, Replay
 from quizgen.authoring.draws import Draws
 from quizgen.authoring.faults import located
 from quizgen.authoring.finish import finish
+from quizgen.authoring.leaving_out import PartsRefused
 from quizgen.authoring.questions import Redraw
 from quizgen.errors import QuizgenError, TemplateError, suggestion
-from quizgen.problem.model import Problem
+from quizgen.problem.model import Problem, Software
 
 Level: TypeAlias = Literal["introductory", "intermediate", "advanced"]
 # From the given values, by name, to what some of the steps should be.
@@ -31,6 +32,7 @@ class Case:
     """One outcome of a template. A subclass adds what sets the case apart, so that its story stands in one place."""
 
     weight: int = 1
+    software: Software | None = None  # a set for other software never draws it
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,8 @@ class Template:
     pool: int | None
     check: Check | None
     fixed_data: bool
+    software: Mapping[str, Software]  # of the cases that are for one
+    parts: tuple[str, ...] = ()  # the letters of those to keep; none means all
 
     @cached_property
     def path(self) -> Path:
@@ -68,6 +72,18 @@ class Template:
         for case in cases:
             if case not in self.cases:
                 raise QuizgenError(f"{self.id} has no case {case!r}. {suggestion(case, self.cases)}")
+
+    def fitted(self, cases: Sequence[str], parts: Sequence[str], software: Software | None) -> "Template":
+        """As a set file asks for it: with only these parts, and the cases that are named and suit the software."""
+        self.check_cases(cases)
+        named = cases or list(self.cases)
+        unfit = [case for case in named if software and self.software.get(case, software) != software]
+        if unfit and (cases or unfit == named):
+            raise QuizgenError(
+                f'the case {unfit[0]!r} of {self.id} is for "{self.software[unfit[0]]}", '
+                f'but the set has software = "{software}".'
+            )
+        return replace(self, cases={case: self.cases[case] for case in named if case not in unfit}, parts=tuple(parts))
 
     def draw(self, stream: Iterator[int], cases: Sequence[str] = ()) -> Problem:
         return self.attempt(stream, cases).problem
@@ -101,8 +117,8 @@ class Template:
     def build(self, draft: Draft) -> Problem:
         try:
             self.write(draft)
-            return finish(draft, self.id, self.source, self.title, fixed_data=self.fixed_data)
-        except Redraw:
+            return finish(draft, self.id, self.source, self.title, fixed_data=self.fixed_data, letters=self.parts)
+        except (Redraw, PartsRefused):
             raise
         except Exception as error:
             raise located(error, self.path, self.write.__code__.co_firstlineno) from error
@@ -132,5 +148,8 @@ def template(
         raise TemplateError(f"There is no level {level!r}. {suggestion(level, LEVELS)}")
     named = cases if isinstance(cases, Mapping) else dict.fromkeys(cases, 1)
     weights = {name: case.weight if isinstance(case, Case) else case for name, case in named.items()}
+    software = {name: case.software for name, case in named.items() if isinstance(case, Case) and case.software}
+    if unknown := set(software.values()).difference(get_args(Software)):
+        raise TemplateError(f'A case\'s software is "r" or "python", not {min(unknown)!r}.')
     title = title or id.replace("-", " ").capitalize()
-    return lambda write: Template(id, title, weights, write, topic, level, minutes, pool, check, fixed_data)
+    return lambda write: Template(id, title, weights, write, topic, level, minutes, pool, check, fixed_data, software)

@@ -10,7 +10,7 @@ from quizgen.problem.formula import Tree
 from quizgen.problem.numbers import Number, decimal_text, exact_decimal
 from quizgen.problem.operations import OPERATIONS
 
-_SHORT_FRACTION, _LONGEST_FRACTION = 7, 20
+_LONGEST_CONSTANT = 40
 _GREEK = {"alpha", "beta", "gamma", "delta", "Delta", "mu", "sigma", "lambda", "theta", "rho", "nu"}
 
 
@@ -30,25 +30,6 @@ def symbol_for(name: str) -> str:
 def number_tex(value: Number, most_places: int = 4) -> str:
     """An exact decimal where a short one exists, and otherwise p/q."""
     return exact_decimal(value, most_places) or str(value)
-
-
-def result_pieces(value: Number, places: int, *, is_exact: bool, is_quotient: bool) -> list[str]:
-    """A result as an exact fraction and a decimal. A rounded value always follows ≈."""
-    decimal = decimal_piece(value, places, is_exact=is_exact)
-    fraction = str(abs(value))
-    if not is_exact or value.denominator == 1:
-        return [decimal]
-    # Where the decimal ends, a fraction adds something only if it is short and comes from dividing.
-    if (len(fraction) > _SHORT_FRACTION or not is_quotient) and (whole := exact_decimal(value, 8)):
-        return list(dict.fromkeys((f"= {whole}", decimal)))
-    if len(fraction) > _LONGEST_FRACTION:
-        return [decimal]
-    return ["= " + tex.leaf(str(value), inline=False).text, decimal]
-
-
-def operand_tex(value: Number) -> str:
-    """An earlier result, exactly, in the form that its own line ended on."""
-    return number_tex(value, 8 if len(str(abs(value))) > _SHORT_FRACTION else 4)
 
 
 def decimal_piece(value: Number, places: int, *, is_exact: bool) -> str:
@@ -84,7 +65,7 @@ def _write(tree: Tree, leaf: Callable[[str], str], inline: bool) -> tex.Tex:
     if type(tree) is int:
         return tex.leaf(str(tree), inline)._replace(is_constant=True)
     if tree[0] == "constant":
-        if len(tree[1]) > 2 * _LONGEST_FRACTION:
+        if len(tree[1]) > _LONGEST_CONSTANT:
             raise TemplateError("A step holds a number too long to print. Use the quantity itself, not its `.number`.")
         return tex.leaf(number_tex(Number(tree[1]), 17), inline)
     operation = OPERATIONS[tree[0]]

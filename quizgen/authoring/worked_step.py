@@ -1,58 +1,107 @@
-"""A step as the solution prints it: in symbols, with the numbers in, then as a fraction and a decimal."""
+"""A step as the solution prints it: in symbols, with the numbers in, and then its result."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 
 from quizgen.authoring.quantity import Quantity
-from quizgen.authoring.typeset import formula_tex, number_tex, operand_tex, result_pieces, with_numbers
+from quizgen.authoring.typeset import formula_tex, with_numbers
+from quizgen.problem import tex
 from quizgen.problem.formula import Tree, evaluate
 from quizgen.problem.model import Equation
-from quizgen.problem.numbers import ZERO, decimal_text
+from quizgen.problem.numbers import Number, decimal_text, exact_decimal, rounded
 
-_LONGEST_OPERAND = 17
+_MOST_EXTRA_PLACES = 12
+_PLAIN_QUOTIENT = re.compile(r"\\frac\{[-\d.]+\}\{[\d.]+\}")
 
 
 class WorkedSteps:
     def __init__(self, quantities: Mapping[str, Quantity]) -> None:
         self._quantities = quantities
-        self._operands: dict[str, tuple[str, bool]] = {}
+        self._operands: dict[str, str | None] = {}
 
-    def equation(self, step: Quantity) -> Equation:
+    def equation(self, step: Quantity, *, is_answer: bool) -> Equation:
+        """An answer ends in bold, to the places asked. A rounded value always follows ≈."""
         inputs = [self._quantities[name] for name in step.uses]
-        pieces = [_in_symbols(step.formulas[0], *[(known.name, known.symbol) for known in inputs])]
-        is_exact, is_quotient = step.irrational is None, False
+        pieces = [("=", _in_symbols(step.formulas[0], *[(known.name, known.symbol) for known in inputs]))]
         if all(known.value is not None for known in inputs):
-            numbers, inputs_exact = {}, True
-            for known in inputs:
-                if known.name not in self._operands:
-                    self._operands[known.name] = _operand(known)
-                numbers[known.name], is_exact_input = self._operands[known.name]
-                inputs_exact &= is_exact_input
-            substituted = with_numbers(step.formulas[0], numbers)
-            pieces.append(("= " if inputs_exact else r"\approx ") + substituted)
-            is_exact &= inputs_exact
-            is_quotient = "." not in substituted and ("/" in substituted or r"\frac" in substituted)
+            pieces.append(self._with_numbers(step, inputs))
         if step.value is not None:
-            pieces += result_pieces(step.value, step.places, is_exact=is_exact, is_quotient=is_quotient)
-        first, *rest = dict.fromkeys(pieces)
+            pieces += _results(step, *pieces[-1], is_answer=is_answer)
+        new: dict[str, str] = {}
+        for relation, text in pieces:
+            new.setdefault(text, relation)
+        if is_answer and step.value is not None:
+            new.pop(exact_decimal(step.value, step.places) or "", None)  # 0.7, before 0.700
+            answer = decimal_text(step.value, step.places)
+            new.pop(answer, None)
+            new[tex.bold(answer)] = pieces[-1][0]
+        first, *rest = [f"{relation} {text}" for text, relation in new.items()]
         return Equation((f"{step.symbol} {first}", *rest))
 
+    def _with_numbers(self, step: Quantity, inputs: list[Quantity]) -> tuple[str, str]:
+        for known in inputs:
+            if known.name not in self._operands:
+                self._operands[known.name] = _exact_operand(known)
+        numbers = {known.name: self._operands[known.name] or "" for known in inputs}
+        if inexact := [known for known in inputs if not numbers[known.name]]:
+            extra = _extra_places(step, inputs, inexact)
+            numbers |= {known.name: decimal_text(known.number, known.places + extra) for known in inexact}
+        return r"\approx" if inexact else "=", with_numbers(step.formulas[0], numbers)
 
-def _operand(known: Quantity) -> tuple[str, bool]:
-    """How it is put into a later step, and whether that is exact."""
-    value = known.number
-    # Sums of squares from real data can be fractions with hundreds of digits.
-    if known.irrational is not None or not (known.is_plain_decimal or len(str(value)) <= _LONGEST_OPERAND):
-        return decimal_text(value, known.places + 2), False
-    text = operand_tex(value) if known.formulas else number_tex(value, 10)
-    if "/" in text and known.formulas and isinstance(formula := known.formulas[0], tuple) and formula[0] == "/":
-        # 220/14 can be traced to the line above, where 110/7 cannot.
-        top, bottom = (number_tex(evaluate(side, known.draft.values) or ZERO) for side in formula[1:])
-        if "/" not in top + bottom and "-" not in bottom:
-            return f"{top}/{bottom}", True
-    return text, True
+
+def _results(step: Quantity, relation: str, substituted: str, *, is_answer: bool) -> list[tuple[str, str]]:
+    value, decimal = step.number, _short_decimal(step)
+    is_rounded = step.irrational is not None or rounded(value, step.places) != value
+    results = []
+    # A fraction adds nothing to a decimal that is exact, and nor does cancelling a plain quotient.
+    is_worked_out = ("/" in substituted or r"\frac" in substituted) and not _PLAIN_QUOTIENT.fullmatch(substituted)
+    if relation == "=" and is_rounded and is_worked_out and _has_short_fraction(step):
+        results.append(("=", tex.leaf(str(value), inline=False).text))
+    if decimal:
+        results.append((relation, decimal))
+    if is_answer or not decimal:
+        results.append((r"\approx" if is_rounded else relation, decimal_text(value, step.places)))
+    return results
+
+
+def _short_decimal(known: Quantity) -> str | None:
+    """The value exactly, if its decimal soon ends."""
+    most_places = max(4, known.places + 1) if known.formulas else 10
+    return exact_decimal(known.number, most_places) if known.irrational is None else None
+
+
+def _has_short_fraction(known: Quantity) -> bool:
+    return known.irrational is None and max(abs(known.number.numerator), known.number.denominator) < 100
+
+
+def _exact_operand(known: Quantity) -> str | None:
+    """In a form that can be traced to its own line: 220/14 can be, where 110/7 cannot."""
+    if known.irrational is not None:
+        return None
+    if decimal := _short_decimal(known):
+        return decimal
+    if known.formulas and isinstance(formula := known.formulas[0], tuple) and formula[0] == "/":
+        top, bottom = (exact_decimal(evaluate(side, known.draft.values) or Number(0), 4) for side in formula[1:])
+        if top and bottom and "-" not in bottom:
+            return f"{top}/{bottom}"
+    return str(known.number) if _has_short_fraction(known) else None
+
+
+def _extra_places(step: Quantity, inputs: list[Quantity], inexact: list[Quantity]) -> int:
+    """Enough for the line, worked as it is printed, to give the result that is printed."""
+    if step.value is None:
+        return 2
+    places = max(step.places, len((_short_decimal(step) or "").partition(".")[2]))
+    values = {known.name: known.value for known in inputs}
+    for extra in range(1, _MOST_EXTRA_PLACES):
+        values |= {known.name: rounded(known.number, known.places + extra) for known in inexact}
+        result = evaluate(step.formulas[0], values)
+        if result is not None and rounded(result, places) == rounded(step.value, places):
+            break
+    return extra
 
 
 @lru_cache(maxsize=4096)
 def _in_symbols(formula: Tree, *symbols: tuple[str, str]) -> str:
-    return "= " + formula_tex(formula, dict(symbols).__getitem__)
+    return formula_tex(formula, dict(symbols).__getitem__)

@@ -50,7 +50,7 @@ def options_html(options: Iterable[tuple[str, str]], reasons: Iterable[JudgedOpt
 
 
 def working_html(solved: Solved, stem: str, dialect: Dialect) -> str:
-    answer = f"<p><strong>Answer:</strong> {phrase_html(solved.answer)}</p>\n"
+    answer = f"<p><strong>Answer:</strong> {phrase_html(solved.answer)}</p>\n" if solved.answer else ""
     return lms_blocks(solved.working, stem, dialect) + answer
 
 

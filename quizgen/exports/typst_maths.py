@@ -50,7 +50,8 @@ def _written(node: Element) -> str:
         case "mi":
             return f"upright({string(text)})" if len(text) == 1 else string(text)
         case "mtext":
-            return f"upright({string(''.join(node.itertext()).replace(chr(0xA0), ' '))})"
+            words = f"upright({string(''.join(node.itertext()).replace(chr(0xA0), ' '))})"
+            return words if node.find("b") is None else f"bold({words})"
         case "mo":
             return _operator(node)
         case "mspace":

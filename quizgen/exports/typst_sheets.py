@@ -42,7 +42,7 @@ def _item(item: Item, stem: str) -> str:
             return f"question({_asked(item, options)}, {string(item.kind)})"
         case Solved():
             asked = _asked(item.question, list(map(_judged_option, item.options)))
-            worked = f"{asked}, {blocks(item.working, stem)}, {markup(item.answer)}"
+            worked = f"{asked}, {blocks(item.working, stem)}, {markup(item.answer) if item.answer else 'none'}"
             is_long = len(worked) > _LONGEST_KEPT_WHOLE or any(isinstance(b, Table | Figure) for b in item.working)
             return f"solved({worked}, {_boolean(is_long)})"
         case Note():

@@ -16,7 +16,7 @@ from quizgen.owndata.software import differences
 from quizgen.owndata.solution_code import solution_code
 from quizgen.owndata.source import MOST_ROWS_ISSUED, Source
 from quizgen.pages.markup import literal_markdown
-from quizgen.problem.model import NumberPart, Problem, Table, Text
+from quizgen.problem.model import NumberPart, Problem, Software, Table, Text
 from quizgen.problem.numbers import Number
 from quizgen.topic import mistakes
 from quizgen.topic.statistics import (
@@ -44,12 +44,13 @@ _FORMULA_ON_SHEET = re.compile(r"^- Model \d+: `(.+)`$", re.MULTILINE)
 class _Plan:
     source: Source
     rows: int
+    software: Software | None  # whose lines the solution prints; by default, both
     about: str = ""
     ranks: Sequence[int] = ()  # on the whole data; a sample must keep them
     issued: Problem | None = None  # for a regrade, which keeps what the student saw
 
 
-def own_data_template(source: Source, rows: int | None, about: str) -> Template:
+def own_data_template(source: Source, rows: int | None, about: str, software: Software | None = None) -> Template:
     family = source.family
     available = len(source.rows_for(family))
     ranks = [model.fit.rank for model in source.fits]
@@ -60,10 +61,10 @@ def own_data_template(source: Source, rows: int | None, about: str) -> Template:
     if not fewest <= rows <= most:
         raise QuizgenError(f"rows is {rows}. For these data and formulas it must be from {fewest} to {most}.")
     _refuse_disagreement(source)
-    return _template(_Plan(source, rows, about, ranks), family)
+    return _template(_Plan(source, rows, software, about, ranks), family)
 
 
-def replay_template(issued: Problem) -> Template:
+def replay_template(issued: Problem, software: Software | None = None) -> Template:
     """For `regrade`, which works from the rows issued and needs no data file."""
     table = next(block for block in issued.statement if isinstance(block, Table))
     text = "\n".join(block.markdown for block in issued.statement if isinstance(block, Text))
@@ -72,7 +73,7 @@ def replay_template(issued: Problem) -> Template:
         for found in differences(design):
             if found.program == "R" and found.rank is not None:
                 raise QuizgenError(f"Students who use R cannot get the key for {design.formula.text!r}. {found.cause}")
-    return _template(_Plan(source, len(table.rows), issued=issued), issued.case)
+    return _template(_Plan(source, len(table.rows), software, issued=issued), issued.case)
 
 
 def _refuse_disagreement(source: Source) -> None:
@@ -126,7 +127,7 @@ def _write(p: Draft, plan: _Plan) -> None:
     else:
         _state(p, plan, rows, fits)
     n = _ask_about_cases(p, rows, own_rows, common) if p.case == "missing-cases" else p.count("n", len(common))
-    p.explain(solution_code(source, count_cases=p.case == "missing-cases"))
+    p.explain(solution_code(source, plan.software, count_cases=p.case == "missing-cases"))
     models = _ask_for_sums(p, fits, n)
     p.explain("Each model uses one degree of freedom for each unit of its rank.")
     dfs = [residual_df(p, m).ask(f"Find the residual degrees of freedom of {m.name}.") for m in models]

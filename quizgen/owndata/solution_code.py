@@ -4,20 +4,21 @@ from collections.abc import Iterator
 
 from quizgen.owndata.source import Source
 from quizgen.owndata.variables import PYTHON_DEFINITIONS
+from quizgen.problem.model import Software
 
 
-def solution_code(source: Source, *, count_cases: bool) -> str:
-    """As Markdown."""
+def solution_code(source: Source, software: Software | None, *, count_cases: bool) -> str:
+    """As Markdown, for one software or else for both."""
     counts = "the number of cases that each model can use and that all can, and then " if count_cases else ""
-    return "\n".join(
-        [
-            "With your CSV file saved as `data.csv`, these lines give the numbers. In R:\n\n```r",
-            *_in_r(source, count_cases),
-            "```\n\nIn Python:\n\n```python",
-            *_in_python(source, count_cases),
-            f"```\n\nEach prints {counts}a line for each model: rank, SST, RSS, residual degrees of freedom, "
-            "$R^2$ and adjusted $R^2$.",
-        ]
+    listings = [
+        "\n".join([f"In {name.capitalize()}:\n\n```{name}", *lines(source, count_cases), "```\n\n"])
+        for name, lines in (("r", _in_r), ("python", _in_python))
+        if software in (None, name)
+    ]
+    return (
+        f"With your CSV file saved as `data.csv`, these lines give the numbers. {''.join(listings)}"
+        f"{'This' if software else 'Each'} prints {counts}a line for each model: rank, SST, RSS, "
+        "residual degrees of freedom, $R^2$ and adjusted $R^2$."
     )
 
 

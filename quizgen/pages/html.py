@@ -69,7 +69,7 @@ def _option_field(field: str, letter: str, text: str) -> str:
 
 
 def answer_html(solved: Solved) -> str:
-    return f'<p class="key"><b>Answer:</b> {_inline(solved.answer)}</p>\n'
+    return f'<p class="key"><b>Answer:</b> {_inline(solved.answer)}</p>\n' if solved.answer else ""
 
 
 def reasons_html(solved: Solved) -> str:

@@ -29,7 +29,8 @@ def _item(item: Item, stem: str) -> str:
             return _question(item, [_option(*option) for option in item.options]) + "Answer: ____________\n\n"
         case Solved():
             asked = _question(item.question, list(map(_judged_option, item.options)))
-            return f"{asked}{blocks_markdown(item.working, stem)}**Answer:** {portable_markdown(item.answer)}\n\n"
+            answer = f"**Answer:** {portable_markdown(item.answer)}\n\n" if item.answer else ""
+            return asked + blocks_markdown(item.working, stem) + answer
         case Note():
             return f"### {item.title}\n\n{blocks_markdown(item.blocks, stem)}"
         case _:

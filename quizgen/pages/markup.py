@@ -62,8 +62,9 @@ def _italic(letter: str) -> str:
 
 
 def namespaced_mathml(tex: str, display: bool = False) -> str:
-    """For XML, which needs the namespace and has none of HTML's named characters."""
+    """For XML, which needs the namespace and has none of HTML's elements or named characters."""
     named = mathml(tex, display).replace("<math", '<math xmlns="http://www.w3.org/1998/Math/MathML"', 1)
+    named = named.replace("<mtext><b>", '<mtext mathvariant="bold">').replace("</b></mtext>", "</mtext>")
     return _NAMED_CHARACTER.sub(lambda name: escape(unescape(name[0])), named)
 
 

@@ -7,7 +7,8 @@ from typing import TypeAlias
 
 from quizgen.marking.kinds import rules_of
 from quizgen.pages.wording import points_text, total_points_text
-from quizgen.problem.model import Block, Data, Kind, Part, Problem, options_of
+from quizgen.problem.model import Block, Data, Equation, Kind, Part, Problem, options_of
+from quizgen.problem.tex import bold
 
 
 class Lead(Data, frozen=True):
@@ -40,7 +41,7 @@ class Solved(Data, frozen=True):
     question: Question
     options: tuple[JudgedOption, ...]
     working: tuple[Block, ...]
-    answer: str
+    answer: str  # empty where the working gives it, in bold
     short_answer: str  # for a marker's key
 
     @property
@@ -114,7 +115,9 @@ def solved(label: str, part: Part) -> Solved:
     options = [
         JudgedOption(o.letter, o.text, o.right, "Yes." if o.right else "No.", o.reason) for o in options_of(part)
     ]
-    answer = rules_of(part).key_text()
+    in_bold = bold(part.answer.replace(".", part.decimal_mark))
+    is_given = any(isinstance(block, Equation) and block.pieces[-1].endswith(in_bold) for block in part.working)
+    answer = "" if is_given else rules_of(part).key_text()
     return Solved(question(label, part), tuple(options), part.working, answer, part.shown(part.answer))
 
 

@@ -125,7 +125,7 @@ def _show_verdict(judgement: Judgement) -> None:
 def _show_solution(solved: Solved) -> None:
     _say(solved.working)
     _say([Text("\n".join([f"- ({option.letter}) {option.verdict} {option.reason}" for option in solved.reasons]))])
-    click.secho(f"\n{markdown_text(f'The answer is {solved.answer}.')}", fg="green")
+    click.secho(f"\n{markdown_text(f'The answer is {solved.answer or solved.short_answer}.')}", fg="green")
 
 
 def _summarise(session: Session) -> None:

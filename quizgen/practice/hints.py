@@ -33,8 +33,9 @@ class Hints:
     def of(self, drawn: Drawn) -> dict[str, list[Block]]:
         """Each part's hint, by its letter. It is empty if nothing can safely be said."""
         hints, notation = {}, Notation()
-        for position, part in enumerate(drawn.problem.parts):
-            shown = _wording([*(part.lead if position else drawn.problem.statement), Text(part.prompt)])
+        unread = [*map(Text, drawn.problem.conventions), *drawn.problem.statement]
+        for part in drawn.problem.parts:
+            shown, unread = _wording([*unread, *part.lead, Text(part.prompt)]), []
             notation = notation.having_read(shown).knowing(symbols_in(shown))
             hints[part.letter] = _Hint(drawn, part, notation).written(self._general.get(part.letter, set()))
         return hints

@@ -10,6 +10,7 @@ from quizgen.problem.formula import Tree
 from quizgen.problem.numbers import Number, NumberKind
 
 Kind: TypeAlias = Literal["integer", "number", "proportion", "choice", "multi"]  # as key.csv names a part
+Software: TypeAlias = Literal["r", "python"]
 Style: TypeAlias = Literal["dots", "rings", "line", "dashed", "joined"]
 
 

@@ -19,6 +19,11 @@ def bracketed(text: str) -> str:
     return rf"\left({text}\right)" if r"\frac" in text else f"({text})"
 
 
+def bold(number: str) -> str:
+    r"""Not \mathbf, whose digits are characters of their own, which cannot be copied as a number."""
+    return rf"-\textbf{{{number[1:]}}}" if number[0] == "-" else rf"\textbf{{{number}}}"
+
+
 def leaf(text: str, inline: bool) -> Tex:
     """A symbol or a number. `inline` is inside a fraction or an exponent, where p/q stays on one line."""
     sign = "-" if text[0] == "-" else ""

@@ -31,14 +31,16 @@ class Drawer:
 
     @cached_property
     def templates(self) -> list[Template]:
-        """Refuses unknown templates and cases, bad data, and points that do not fit."""
+        """Refuses unknown templates, cases and parts, bad data, and points that do not fit."""
         templates = []
         for number, wanted in enumerate(self.spec.problems, 1):
             try:
-                template = self._template(wanted)
-                template.check_cases(wanted.cases)
-                if wanted.points is not None:
-                    with_points(template.draw(random_stream("trial"), wanted.cases), wanted)
+                if repeated := [letter for letter, count in Counter(wanted.letters).items() if count > 1]:
+                    raise QuizgenError(f"parts lists {repeated[0]!r} twice.")
+                template = self._template(wanted).fitted(wanted.cases, wanted.letters, self.spec.software)
+                if wanted.parts or wanted.points is not None:
+                    for case in template.cases:
+                        with_points(template.draw(random_stream("trial"), [case]), wanted)
             except QuizgenError as error:
                 raise QuizgenError(
                     f"{self.set_file}: problem {number}: {error}" if self.set_file else str(error)
@@ -53,7 +55,7 @@ class Drawer:
         for template, wanted in zip(self.templates, self.spec.problems, strict=True):
             name = template.id, *wanted.formulas
             occurrences[name] += 1
-            problem = template.draw(random_stream(seed, student, *name, occurrences[name]), wanted.cases)
+            problem = template.draw(random_stream(seed, student, *name, occurrences[name]))
             problems.append(with_points(replace(problem, title=wanted.title) if wanted.title else problem, wanted))
         return tuple(problems)
 
@@ -72,7 +74,7 @@ class Drawer:
         data = Dataset.read((self.set_file.parent if self.set_file else Path()) / wanted.data)
         source = Source(data, wanted.formulas)
         self.warnings += source.doubts()
-        return own_data_template(source, wanted.rows, wanted.about)
+        return own_data_template(source, wanted.rows, wanted.about, self.spec.software)
 
 
 def with_points(problem: Problem, wanted: ProblemSpec) -> Problem:
@@ -82,11 +84,12 @@ def with_points(problem: Problem, wanted: ProblemSpec) -> Problem:
     if not isinstance(wanted.points, tuple):
         points = _shared_out(exact(wanted.points), usual)
     elif len(wanted.points) == len(usual):
-        points = [exact(value) for value in wanted.points]
+        as_listed = wanted.letters or [part.letter for part in problem.parts]
+        points = [exact(value) for _, value in sorted(zip(as_listed, wanted.points, strict=True))]
     else:
+        has = f"you keep {len(usual)} parts" if wanted.parts else f"{problem.template} has {len(usual)} parts"
         raise QuizgenError(
-            f"points lists {len(wanted.points)} values, but {problem.template} has {len(usual)} parts. "
-            "Give one for each part, or a single total."
+            f"points lists {len(wanted.points)} values, but {has}. Give one for each part, or a single total."
         )
     return _worth(problem, points)
 

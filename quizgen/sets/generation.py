@@ -136,7 +136,7 @@ def _issued_set(folder: SetFolder, spec: SetSpec, seed: str | None) -> Record:
     if not folder.record.exists():
         raise QuizgenError(f"{folder.root}: it has some of a set's files but no record. {_START_AFRESH}")
     record = Record(folder.root)
-    for key in ("problems", "title", "instructions"):
+    for key in ("problems", "title", "instructions", "software"):
         if getattr(record.header.spec, key) != getattr(spec, key):
             other = "another title" if key == "title" else f"other {key}"
             raise QuizgenError(f"{folder.root}: a set with {other} is already there. {_START_AFRESH}")

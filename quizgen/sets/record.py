@@ -45,7 +45,9 @@ class Header(Data, frozen=True):
     @property
     def set_id(self) -> str:
         """Twelve hex digits that tell this set from any other, and are safe to show."""
-        return sha256(msgspec.json.encode(("set id", self.seed, self.spec.title, self.spec.problems))).hexdigest()[:12]
+        software = [self.spec.software] if self.spec.software else []  # it decides which cases are drawn
+        identity = ("set id", self.seed, self.spec.title, self.spec.problems, *software)
+        return sha256(msgspec.json.encode(identity)).hexdigest()[:12]
 
 
 class _Version(msgspec.Struct):

@@ -16,7 +16,7 @@ from quizgen.errors import QuizgenError
 from quizgen.files import storable
 from quizgen.pages.sheets import FORMATS
 from quizgen.parallel import Progress, for_each
-from quizgen.problem.model import Problem, labelled_parts
+from quizgen.problem.model import Problem, Software, labelled_parts
 from quizgen.report.review import ReviewItem
 from quizgen.sets.errata import corrected
 from quizgen.sets.folder import SetFolder
@@ -140,10 +140,12 @@ class _Replayer:
 
     def _renewed(self, issued: Problem, number: int, student: str, result: Rekeyed) -> Problem:
         """With today's key if that is safe. Otherwise as issued, and `result` says why."""
-        is_lab, template = bool(self.record.header.spec.problems[number - 1].data), None
+        spec, template = self.record.header.spec, None
+        wanted = spec.problems[number - 1]
+        is_lab = bool(wanted.data)
         try:
-            template = _template_of(issued, self.bank, is_lab)
-            replayed = template.replay(issued.case, issued.draws)
+            template = _template_of(issued, self.bank, is_lab, spec.software)
+            replayed = template.fitted((), wanted.letters, None).replay(issued.case, issued.draws)
             if is_lab:  # it samples from the rows issued, not from the whole file
                 replayed = replace(replayed, draws=issued.draws)
             renewed, changes = in_issued_words(issued, replayed)
@@ -161,11 +163,11 @@ class _Replayer:
         return issued
 
 
-def _template_of(issued: Problem, bank: Bank, is_lab: bool) -> Template:
+def _template_of(issued: Problem, bank: Bank, is_lab: bool, software: Software | None) -> Template:
     if is_lab:
         from quizgen.owndata.problem import replay_template
 
-        return replay_template(issued)
+        return replay_template(issued, software)
     template = bank.find(issued.template)
     if issued.source.startswith("own:") and not template.source.startswith("own:"):
         raise QuizgenError("Your own template of this name was not found. Name its folder with --bank.")

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from quizgen.errors import QuizgenError
-from quizgen.problem.model import Data
+from quizgen.problem.model import Data, Software
 
 MOST_PROBLEMS = 100
 Points = Annotated[float, Meta(ge=0, le=10_000)]
@@ -22,6 +22,12 @@ class ProblemSpec(Data, frozen=True, forbid_unknown_fields=True):
     formulas: tuple[str, ...] = ()
     rows: Annotated[int, Meta(ge=1)] | None = None
     about: str = ""
+    parts: Annotated[tuple[str, ...], Meta(min_length=1)] = ()  # the template's letters; by default, all
+
+    @property
+    def letters(self) -> list[str]:
+        """Of `parts`, which may be typed as "A" or "(a)"."""
+        return [part.strip("() ").lower() for part in self.parts]
 
 
 class MarkingOptions(Data, frozen=True, forbid_unknown_fields=True):
@@ -46,6 +52,7 @@ class SetSpec(Data, frozen=True, forbid_unknown_fields=True):
     bank: str = ""  # a folder of own templates, from where the set file is
     marking: MarkingOptions = MarkingOptions()
     server: ServerOptions = ServerOptions()
+    software: Software | None = None
 
 
 def spec_from_words(words: Iterable[str]) -> SetSpec:

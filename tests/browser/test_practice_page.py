@@ -182,7 +182,7 @@ def test_a_whole_problem_by_keyboard(tab, address, assert_accessible):
     assert rest[0].answer not in tab.locator(".solution").last.inner_text()
     tab_to(".ask-solution")
     tab.keyboard.press("Enter")
-    assert f"Answer: {rest[0].answer}" in tab.locator(".solution").nth(2).inner_text()
+    assert rest[0].answer in tab.locator(".solution").nth(2).locator("math b").text_content()
     for part in rest[1:]:
         tab_to(f'[name="{part.letter}"]')
         for option in options_of(part):

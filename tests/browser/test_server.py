@@ -142,7 +142,7 @@ def test_a_student_works_by_keyboard_and_the_instructor_sees_it(course, page, as
     assert page.locator("#part-1k :checked").count() == len(key["1k"].split(", "))
     tab_to(page, "#ending-1 button")
     keys.press("Enter")
-    told("1a", f"Answer: {key['1a']}")
+    told("1a", key["1a"])
     assert_accessible(page)
 
     page.goto(instructor_link(course.out))

@@ -197,7 +197,7 @@
 #let solved(label, prompt, form, options, working, answer, breakable) = part(breakable: breakable, {
   block(width: 100%, breakable: false, sticky: true, asked(label, prompt, form) + choices(options))
   working
-  paragraph(strong("Answer:") + " " + marked(answer))
+  if answer != none { paragraph(strong("Answer:") + " " + marked(answer)) }
 })
 
 #let note(title, body) = quoted(above: 1.4em, subheading(title) + body)
