@@ -105,3 +105,16 @@ def named_mistakes(problems, wrong):
                 assert judgement.verdict == "incorrect" and mistake in judgement.mistakes, (problem.case, mistake)
                 named.add(mistake)
     return named
+
+
+def cases_used(sheet):
+    """The numbers of the cases in each fit of a `different-samples` sheet."""
+    text = sheet.text
+    if gaps := re.findall(r"leaves out those numbered (\d+), (\d+) and (\d+)", text):
+        return [set(range(1, int(sheet.find(r"list (\d+)")) + 1)) - set(map(int, gap)) for gap in gaps]
+    if spans := re.findall(r"numbered (\d+) to (\d+)", text):
+        return [set(range(int(first), int(last) + 1)) for first, last in spans]
+    if subset := re.search(r"to all (\d+) .* leaves out the (\d+)", text):
+        return [set(range(int(subset[1]))), set(range(int(subset[2]), int(subset[1])))]
+    n, m = map(int, re.search(r"is fitted to (\d+) .* to (\d+) others", text).groups())
+    return [set(range(n)), set(range(n, n + m))]

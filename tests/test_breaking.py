@@ -9,11 +9,11 @@ import sys
 from itertools import count
 
 import pytest
-from quizgen.question_bank.samples import different_samples
 from support import SEED, key_of, snapshot, write_csv
 
 import quizgen
 from quizgen.sets.record import Record
+from quizgen.topic.fits import DF
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these tests fork")
 PROBLEMS = ["different-samples"]
@@ -34,7 +34,7 @@ def grade(name, student):
 def with_a_wrong_formula(command):
     def wrongly(out):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(different_samples, "residual_df", lambda p, m: p.step(f"df_{m.label}", m.sample.n - 5))
+            patch.setitem(vars(DF), "work", lambda p, m: p.step(f"df_{m.label}", m.sample.n - 5))
             command(out)
 
     return wrongly

@@ -5,7 +5,7 @@ from math import log
 
 import numpy as np
 import pytest
-from printed import Printed
+from printed import Printed, cases_used
 from real_data import fitted, further_predictors, predictors, residuals, responses, unit_across
 from support import page
 
@@ -82,20 +82,9 @@ def test_a_fit_to_a_subset_can_win_or_lose_on_either_sample(rng):
         assert best.rss / (many[0] - few[1]) < many[3] / (many[0] - many[1]) < worst.rss / (many[0] - few[1])
 
 
-def test_a_replayed_subset_sheet_names_the_winner_where_the_bound_settles_the_order(rng):
-    keys = set()
-    for problem in unrejected("different-samples", "subset", range(60)):
-        few, many = sorted(rows_of(problem))
-        if few[2] < many[2]:
-            with_more_cases = "ab"[rows_of(problem).index(many)]
-            assert problem.parts[4].answer == (with_more_cases if all(subset_outcomes(rng, problem)) else "c")
-            keys.add(problem.parts[4].answer)
-    assert keys == set("abc")
-
-
 def shared_count(sheet, n):
-    if found := re.search(r"(\d+) appear in both", sheet.text):
-        return int(found[1])
+    if "used in both fits?" in sheet.text:
+        return len(set.intersection(*cases_used(sheet)))
     if found := re.search(r"all but the first (\d+)", sheet.text):
         return n - int(found[1])
     return n - len(re.findall(r"\d+", sheet.find(r"(?:missing in rows|leaves out those numbered) ([\d, and]+)")))

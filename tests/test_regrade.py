@@ -1,8 +1,8 @@
 import pytest
-from quizgen.question_bank.comparing_fits import same_sample
 from support import SEED, key_of, read_csv, snapshot, totals, write_csv, wrong_df
 
 import quizgen
+from quizgen.topic.fits import DF
 
 
 def hand_in(path, answers):
@@ -15,7 +15,7 @@ def hand_in(path, answers):
 def miskeyed(tmp_path, monkeypatch):
     """A set issued while the template took one too many from Model 2's degrees of freedom."""
     with monkeypatch.context() as patch:
-        patch.setattr(same_sample, "residual_df", wrong_df)
+        patch.setitem(vars(DF), "work", wrong_df)
         out = quizgen.generate(["same-sample:reversal"], students=3, seed=SEED, out=tmp_path / "set").directory
     wrong = {student: int(key["1b"]) for student, key in key_of(out).items()}
     quizgen.grade(out, hand_in(tmp_path / "a.csv", {"s001": {"1b": wrong["s001"] + 1}, "s002": {"1b": wrong["s002"]}}))

@@ -4,11 +4,11 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from quizgen.question_bank.comparing_fits import same_sample
 from support import totals, write_csv, wrong_df
 from test_server_support import Site, instructor_link, issue, words
 
 import quizgen
+from quizgen.topic.fits import DF
 
 
 def test_the_live_page_and_grade_agree(tmp_path):
@@ -40,7 +40,7 @@ def test_a_trial_of_the_key_leaves_the_servers_grades_alone(tmp_path):
 
 def test_a_changed_key_reaches_the_server_and_lowers_no_total(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(same_sample, "residual_df", wrong_df)
+        patch.setitem(vars(DF), "work", wrong_df)
         site = Site(issue(tmp_path, templates=["same-sample:reversal"]))
     wrong = {student: int(key["1b"]) for student, key in site.key.items()}
     assert site.send("1b", wrong["s001"])[1].startswith("Correct")

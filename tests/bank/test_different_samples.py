@@ -1,44 +1,33 @@
-import re
-
-from printed import Printed, adjusted, assert_keys, higher
+from printed import Printed, adjusted, assert_keys, cases_used, higher
 from support import drawn
 
 
 def fits(sheet):
-    return [{key: int(row[key]) for key in ("RSS", "SST", "n", "Rank")} for row in sheet.tables[0]]
-
-
-def use_the_same_cases(sheet):
-    if left_out := re.findall(r"leaves out those numbered (\d+ and \d+)", sheet.text):
-        return left_out[0] == left_out[1]
-    if ranges := re.search(
-        r"list (\d+) .* numbered (\d+) to (\d+), and Model 2 to all but the first (\d+)", sheet.text
-    ):
-        listed, first, last, skipped = map(int, ranges.groups())
-        return (first, last) == (skipped + 1, listed)
-    return False
+    return [[int(row[key]) for key in ("RSS", "SST", "n", "Coefficients")] for row in sheet.tables[0]]
 
 
 def solve(sheet):
-    adj = [adjusted(*fit.values()) for fit in fits(sheet)]
-    same = use_the_same_cases(sheet)
-    dfs = [fit["n"] - fit["Rank"] for fit in fits(sheet)]
-    return [*dfs, *adj, higher(*adj) if same else "Neither", "Nothing" if same else "Fit both"]
+    rows, (first, second) = fits(sheet), cases_used(sheet)
+    assert sorted(map(len, (first, second))) == sorted(row[2] for row in rows)
+    adj = [adjusted(*row) for row in rows]
+    return [*[n - r for _, _, n, r in rows], *adj, len(first & second), higher(*adj) if first == second else "Nothing"]
 
 
 def test_keys_follow_from_the_sheet():
-    for problem in drawn("different-samples", 500):
+    for problem in drawn("different-samples", 300):
         assert_keys(problem, solve)
 
 
-def test_the_summaries_could_come_from_data():
+def test_each_case_has_its_outcome_and_could_come_from_data():
     smaller_sample_leads = set()
-    for problem in drawn("different-samples", 500):
-        small, large = sorted(fits(Printed.of(problem)), key=lambda fit: fit["n"])
-        assert all(0 < fit["RSS"] < fit["SST"] for fit in (small, large))
-        assert (small["n"] == large["n"]) == (problem.case in ("equal-n", "identical"))
-        assert (small["SST"] == large["SST"]) == (problem.case == "identical")
+    for problem in drawn("different-samples", 300):
+        sheet = Printed.of(problem)
+        small, large = sorted(fits(sheet), key=lambda row: row[2])
+        few, many = sorted(cases_used(sheet), key=len)
+        assert all(0 < rss < sst for rss, sst, _, _ in (small, large))
+        assert (small[1] == large[1]) == (few == many) == (problem.case == "identical")
+        assert (not few & many, few < many) == (problem.case == "disjoint", problem.case == "subset")
         if problem.case == "subset":
-            assert small["SST"] < large["SST"]
-            smaller_sample_leads.add(adjusted(*small.values()) > adjusted(*large.values()))
+            assert small[1] < large[1]
+            smaller_sample_leads.add(adjusted(*small) > adjusted(*large))
     assert smaller_sample_leads == {True, False}

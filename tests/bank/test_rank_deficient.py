@@ -1,5 +1,5 @@
 import pytest
-from printed import Printed, adjusted, assert_keys, float_fit
+from printed import Printed, assert_keys, float_fit
 from support import drawn, judged
 
 
@@ -11,12 +11,13 @@ def solve(sheet):
     assert sheet.number("RSS} = #") == pytest.approx(full.rss)
     reduced = float_fit(columns, set(predictors) - {sheet.find(r"again without \$(x_\d)")})
     assert (reduced.rank == full.rank) == (reduced.rss == pytest.approx(full.rss))
+    without = float_fit(columns, set(predictors) - {sheet.find(r"coefficient of \$(x_\d)")})
     return [
         full.rank,
         full.n - full.rank,
         full.adj,
-        adjusted(full.rss, full.sst, full.n, len(predictors) + 1),
-        "The rank stays the same, and" if reduced.rank == full.rank else "The rank falls by 1, and RSS rises",
+        "The rank and RSS both stay" if reduced.rank == full.rank else "The rank falls by 1, and RSS rises",
+        "The fitted values, but" if without.rank == full.rank else "Both",
     ]
 
 

@@ -1,17 +1,10 @@
 import pytest
 from printed import Printed, adjusted, assert_keys, higher
-from quizgen.question_bank.comparing_fits import same_sample
 from support import drawn, judged, wrong_df
 
 from quizgen.authoring.bank import Bank
 from quizgen.authoring.draws import random_stream
-
-TRUE_IN_GENERAL = (
-    "It has the smaller residual",
-    "If it also has the greater rank",
-    "It leaves less",
-    "If the ranks are",
-)
+from quizgen.topic.fits import DF
 
 
 def givens(sheet):
@@ -22,14 +15,17 @@ def givens(sheet):
 def solve(sheet):
     n, sst, ranks, rss = givens(sheet)
     adj = [adjusted(rss[i], sst, n, ranks[i]) for i in (0, 1)]
+    small, large = sorted((0, 1), key=ranks.__getitem__)
+    verdicts = {"Model 1": "outweighs", "Model 2": "falls short", "Neither": "just balances"}
+    is_nested = "about adding" in sheet.prompts["k"]
     return [
         *[n - rank for rank in ranks],
         *[1 - value / sst for value in rss],
         *[rss[i] / (n - ranks[i]) for i in (0, 1)],
         *adj,
         higher(-rss[0], -rss[1]),
-        higher(*adj),
-        TRUE_IN_GENERAL,
+        higher(*adj).replace("Neither", "They tie"),
+        f"The gain in fit {verdicts[higher(adj[large], adj[small])]}" if is_nested else f"{higher(*adj)} describes",
     ]
 
 
@@ -39,7 +35,7 @@ def test_keys_follow_from_the_sheet():
 
 
 def test_a_wrong_formula_is_caught(monkeypatch):
-    monkeypatch.setattr(same_sample, "residual_df", wrong_df)
+    monkeypatch.setitem(vars(DF), "work", wrong_df)
     with pytest.raises(AssertionError, match="part b"):
         assert_keys(Bank().find("same-sample").draw(random_stream(1), ["reversal"]), solve)
 
@@ -73,7 +69,7 @@ def test_the_standard_wrong_formulas_are_named():
         for mistake, value in {
             "terms": adjusted(rss, sst, n, k + 1),
             "intercept-twice": adjusted(rss, sst, n, r + 1),
-            "no-intercept": adjusted(rss, sst, n, k),
+            "intercept-left-out": adjusted(rss, sst, n, k),
             "other-df": adjusted(rss, sst, n, ranks[1]),
             "plain-r2": 1 - rss / sst,
             "ratio-only": mse / (sst / (n - 1)),
