@@ -145,7 +145,7 @@ def _changes(problems: tuple[Problem, ...], variants_each: int) -> list[str]:
         "Known mistakes are listed together in the feedback, and not matched to the student's answer.",
     ]
     if uneven := [n for n, problem in enumerate(problems, 1) if len({part.points for part in problem.parts}) > 1]:
-        which = f"problem{'s' * (len(uneven) > 1)} {listed(uneven)}"
+        which = f"{'problems' if len(uneven) > 1 else 'problem'} {listed(uneven)}"
         notes.append(f"Canvas shares a problem's points equally among its parts, which changes the weights in {which}.")
     if any(isinstance(part, ChoicePart) and part.several for problem in problems for part in problem.parts):
         notes.append('A "choose all that apply" part earns all its points or none.')

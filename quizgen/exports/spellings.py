@@ -48,9 +48,9 @@ def values_in(band: Band, places: int) -> list[Number]:
 
 def _number_spellings(part: NumberPart, key: Number, decimal_mark: str | None) -> Iterator[str]:
     for decimal in _decimals(part, key):
-        sign, digits = "-" * decimal.startswith("-"), decimal.lstrip("-")
+        sign, digits = "-" if decimal.startswith("-") else "", decimal.lstrip("-")
         whole, point, fraction = digits.partition(".")
-        starts = [whole, _THOUSANDS.sub(",", whole), *[""] * (whole == "0" and bool(point))]
+        starts = [whole, _THOUSANDS.sub(",", whole), *([""] if whole == "0" and point else [])]
         for text in [f"{sign}{start}{point}{fraction}" for start in starts]:
             if decimal_mark == ",":
                 yield text.translate(_SWAP_MARKS)

@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from hashlib import sha256
 
 from markupsafe import Markup, escape
@@ -105,7 +105,6 @@ def _frame(layout_name: str, anyone: SheetView, set_id: str) -> list[bytes]:
     return re.split(rb"<!--hole (\w+)-->", html.encode())
 
 
-@cache
 def _hole(name: str) -> Markup:
     """Users' text is escaped, so it cannot pass for one."""
     return Markup(f"<!--hole {name}-->")
