@@ -182,6 +182,7 @@ def transformed_response(p: Draft) -> None:
             squares = mse[label] * n
         # One place, so that predictions printed to two leave no doubt about the answer.
         mse[label].ask(f"Find Model {label}'s mean squared error in $y$.", places=1)
+        mse[label].possible(above=-1)  # an error on the wrong scale can round to 0.0
         mse[label].mistake("sum-not-mean", squares, "This is the sum of the squared errors, not their average.")
         mse[label].mistake(
             "over-df", squares / (n - 2), "This divides by $n - 2$. The question asks for a plain average."
