@@ -80,6 +80,12 @@ OTHER_SST = Mistake("other-sst", "This uses the other fit's SST. Each fit is mea
 
 # Penalties and selection
 
+LARGEST_WINS = Mistake("largest-wins", "This goes by the largest value. The criterion is a cost, so the smallest wins.")
+BASE_10 = Mistake("base-10", "This uses logarithms to base 10. The formula needs natural logarithms: the ln key.")
+SELECTION_AS_CAUSE = Mistake(
+    "selection-as-cause", "A place in the chosen model shows an association in these cases, and not a cause."
+)
+
 # Prediction
 
 # Scale

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from quizgen.authoring import Draft, Quantity, largest
+from quizgen.authoring import Draft, Expression, Quantity, largest
 from quizgen.problem.numbers import Exactable
 from quizgen.topic import mistakes
 
@@ -90,6 +90,11 @@ def total_mean_square(p: Draft, sample: Sample) -> Quantity:
     return p.quantities[name] if name in p.quantities else p.step(name, sample.sst / (sample.n - 1), show=False)
 
 
+def adjusted_formula(sample: Sample, mean_square: Expression) -> Expression:
+    """For a value that is only compared or tabulated, and so needs no step."""
+    return 1 - mean_square / (sample.sst / (sample.n - 1))
+
+
 def adjusted_r_squared(
     p: Draft, model: Model, df: Quantity, *, mse: Quantity | None = None, r2: Quantity | None = None
 ) -> Quantity:
@@ -97,10 +102,9 @@ def adjusted_r_squared(
     n, sst, rss = model.sample.n, model.sample.sst, model.rss
     total_df, unexplained = n - 1, rss / sst
     mean_square, variance = rss / df if mse is None else mse, sst / total_df
-    ratio = mean_square / variance
     adj = p.step(
         subscripted("adj", model.label),
-        1 - ratio,
+        adjusted_formula(model.sample, mean_square),
         kind="proportion",
         symbol=_r2_symbol(r"\mathrm{adj}", model.label),
         undefined="it needs residual degrees of freedom and a response that varies",
@@ -109,7 +113,7 @@ def adjusted_r_squared(
     if mse is None:
         adj.mistake(mistakes.RSS_OVER_N, 1 - rss / n / variance)
     explained, shrinking = 1 - unexplained, df / total_df
-    adj.mistake(mistakes.PLAIN_R2, explained).mistake(mistakes.RATIO_ONLY, ratio)
+    adj.mistake(mistakes.PLAIN_R2, explained).mistake(mistakes.RATIO_ONLY, mean_square / variance)
     adj.mistake(mistakes.FLIPPED_DF, 1 - unexplained * shrinking).mistake(mistakes.SHRUNK_R2, explained * shrinking)
     adj.mistake(mistakes.SST_OVER_N, 1 - mean_square / (sst / n), minor=True)
     adj.mistake(mistakes.SST_UNDIVIDED, 1 - mean_square / sst)
