@@ -57,7 +57,7 @@ _HOMES = {
     "serve": "server.running",
     "check": "grading.checking",
     "check_answer": "marking.single_answer",
-    "fit": "regression",
+    "fit": "topic.least_squares",
     "export": "exports.exporting",
     "compare": "owndata.comparison",
     "new_template": "authoring.starter",
