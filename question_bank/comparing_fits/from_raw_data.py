@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from quizgen.authoring import Draft, Option, Quantity, figure, greatest, series, template, total
+from quizgen.authoring.expression import as_expression
 from quizgen.authoring.typeset import number_tex
 from quizgen.problem.numbers import Number
 from quizgen.topic import mistakes as shared
@@ -307,7 +308,7 @@ def draw_figures(
 
 def interpret(p: Draft, plain: Fitted, special: Fitted, focus: Model, adj: Quantity) -> None:
     small, large = plain.name, special.name
-    drop, bar = plain.fit.rss - special.fit.rss, p.quantities[f"MSE_{plain.label}"]
+    drop, bar = plain.fit.rss - special.fit.rss, as_expression(plain.fit.rss) / plain.fit.df_resid
     gain = (
         f"{large} is {small} with one more predictor, which lowers RSS by {number_tex(drop)}. To raise {ADJ}, that "
         f"drop has to exceed the residual mean square of {small}, which is {bar}."
