@@ -78,6 +78,20 @@ OTHER_SST = Mistake("other-sst", "This uses the other fit's SST. Each fit is mea
 
 # Tests
 
+F_INVERTED = Mistake("f-inverted", "The ratio is upside down: the gain in fit goes on top.")
+RATIO_OF_SUMS = Mistake(
+    "ratio-of-sums", "Divide the top and the bottom by their degrees of freedom before comparing them."
+)
+T_INVERTED = Mistake("t-inverted", "The ratio is upside down: divide the estimate by its standard error.")
+T_UNSQUARED = Mistake("t-unsquared", "This is the size of $t$. For one coefficient, $F$ is its square.")
+P_VALUE_AS_PROBABILITY = Mistake(
+    "p-value-as-probability",
+    "A test finds the chance of such data if the null hypothesis holds, not the chance that it holds.",
+)
+NESTING_UNCHECKED = Mistake(
+    "nesting-unchecked", "Having fewer predictors does not make one model a special case of another."
+)
+
 # Penalties and selection
 
 LARGEST_WINS = Mistake("largest-wins", "This goes by the largest value. The criterion is a cost, so the smallest wins.")
@@ -87,6 +101,10 @@ SELECTION_AS_CAUSE = Mistake(
 )
 
 # Prediction
+
+REFIT_ON_TEST = Mistake(
+    "refit-on-test", "Fitting to the test cases turns them into training cases. The coefficients stay as they were."
+)
 
 # Scale
 
