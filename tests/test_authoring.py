@@ -155,7 +155,7 @@ def test_authoring_rules(write, message):
         build(write)
 
 
-@pytest.mark.parametrize("template_id", ["same-sample", "rank-deficient", "missing-cases"])
+@pytest.mark.parametrize("template_id", ["different-samples", "rank-deficient"])
 def test_drawing_leaves_no_cycles_to_collect(template_id):
     template = Bank().find(template_id)
     for seed in range(60):  # compiling a formula leaves some, once

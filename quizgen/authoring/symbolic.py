@@ -37,17 +37,26 @@ def _compiled_shape(shape: Tree, inputs: int) -> Callable[..., Number]:
     symbols = {f"x{position}": sympy.Symbol(f"x{position}") for position in range(inputs)}
     scope = {name: operation.value for name, operation in OPERATIONS.items()}
     printer = _ExactPrinter({"order": "none", "fully_qualified_modules": False})
+    with sympy.evaluate(False):  # tidying a sum changes no value, and its first use takes 30 ms of imports
+        expression = sympy_form(shape, symbols)
     function: Callable[..., Number] = sympy.lambdify(
-        list(symbols.values()), sympy_form(shape, symbols), [{"value_of": scope}], printer, False, docstring_limit=0
+        list(symbols.values()), expression, [{"value_of": scope}], printer, False, docstring_limit=0
     )
     return function
 
 
 class _ExactPrinter(PythonCodePrinter):  # type: ignore[misc]
-    """Python's own powers would leave the rationals."""
+    """In full brackets, and with powers that stay among the rationals."""
+
+    def _print_Add(self, terms: Any, order: None = None) -> str:
+        return f"({' + '.join(map(self._print, terms.args))})"
+
+    def _print_Mul(self, factors: Any) -> str:
+        return f"({' * '.join(map(self._print, factors.args))})"
 
     def _print_Pow(self, power: Any, rational: bool = False) -> str:
-        return f"value_of['^']({self._print(power.base)}, {self._print(power.exp)})"
+        base, exponent = map(self._print, power.args)
+        return f"(1 / {base})" if power.exp == -1 else f"value_of['^']({base}, {exponent})"
 
 
 class Opaque(sympy.Function):  # type: ignore[misc]
