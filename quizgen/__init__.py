@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from quizgen.practice.session import practice_session
     from quizgen.server.running import serve
     from quizgen.sets.generation import generate
+    from quizgen.sets.preview import preview_set
     from quizgen.sets.spec import MarkingOptions, ProblemSpec, ServerOptions, SetSpec
     from quizgen.topic.least_squares import fit
     from quizgen.verification.verify import verify
@@ -43,6 +44,7 @@ __all__ = [
     "practice_scorm",
     "practice_session",
     "preview",
+    "preview_set",
     "regrade",
     "serve",
     "submissions",
@@ -65,6 +67,7 @@ _HOMES = {
     "practice_scorm": "practice.scorm",
     "practice_session": "practice.session",
     "preview": "authoring.preview",
+    "preview_set": "sets.preview",
     "verify": "verification.verify",
     "generate": "sets.generation",
     "grade": "grading.class_grading",

@@ -5,6 +5,7 @@ from msgspec.structs import replace as with_fields
 import quizgen
 from quizgen.pages.blocks import blocks_markdown
 from quizgen.pages.markup import portable_markdown
+from quizgen.pages.view import section
 from quizgen.problem.model import Figure, Table
 
 OPENING = """\
@@ -40,6 +41,8 @@ def gallery():
         cases = ", ".join(f"`{case}`" for case in template.cases)
         parts = "".join(f"{shown(p.lead)}**({p.letter})** {portable_markdown(p.prompt)}\n\n" for p in problem.parts)
         sections.append(
-            f"## {template.id}\n\n**{template.title}**\n\nCases: {cases}.{pool}\n\n" + shown(problem.statement) + parts
+            f"## {template.id}\n\n**{template.title}**\n\nCases: {cases}.{pool}\n\n"
+            + shown(section(problem, solution=False).statement)
+            + parts
         )
     return (OPENING + "".join(rows) + "\n" + "".join(sections)).rstrip() + "\n"

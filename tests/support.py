@@ -1,8 +1,10 @@
 """Helpers that several test files share."""
 
 import csv
+import subprocess
 from functools import cache
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
@@ -63,6 +65,18 @@ def write_csv(path, rows):
 def snapshot(folder):
     files = (path for path in folder.rglob("*") if path.is_file() and path.name != ".quizgen.lock")
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def texts_in(path):
+    """Of each page, package and PDF there."""
+    for file in [path] if path.is_file() else path.rglob("*"):
+        if file.suffix == ".zip":
+            with ZipFile(file) as package:
+                yield from (package.read(name).decode() for name in package.namelist() if name.endswith("xml"))
+        elif file.suffix == ".pdf":
+            yield subprocess.run(["pdftotext", file, "-"], capture_output=True, encoding="utf-8", check=True).stdout
+        elif file.suffix in (".html", ".md", ".xml", ".svg", ".csv"):
+            yield file.read_text(encoding="utf-8")
 
 
 def key_of(directory):

@@ -60,7 +60,7 @@ def test_a_misconception_is_named_only_if_the_students_own_numbers_do_not_explai
     assert judged(PROBLEM, d="0.531", e="0.453", f="b")["f"].mistakes == ("lower-wins",)
     explained = judged(PROBLEM, d="0.100", e="0.900", f="b")["f"]
     assert (explained.verdict, explained.mistakes) == ("incorrect", ())
-    assert "fits what you gave in (d) and (e)" in explained.feedback
+    assert "fits what you gave in part d and part e" in explained.feedback
 
 
 def test_an_accepted_answer_that_breaks_a_tie_is_carried_into_the_decision():

@@ -152,7 +152,7 @@ def test_feedback_shows_the_answer_its_reading_the_mistake_and_what_was_carried(
     quizgen.grade(issued, answers_file(tmp_path / "a.csv", rows, ["1a", "1e", "1f"]))
     page = (issued / "instructor/grades/feedback/007.html").read_text(encoding="utf-8")
     assert f"<code>df = {df}</code>, read as {df}." in page
-    assert all(text in page for text in ("subtracts the intercept twice", "what you gave in (a)", "The trap"))
+    assert all(text in page for text in ("subtracts the intercept twice", "what you gave in 1a", "The trap"))
     assert "<code>=&lt;script&gt;$x$</code>" in page
     assert read_csv(issued / "instructor/grades/marks.csv")[5]["typed"] == "'=<script>$x$"
     merge = read_csv(issued / "instructor/mailmerge.csv")

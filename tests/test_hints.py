@@ -81,7 +81,7 @@ def test_every_hint_says_something_defines_its_symbols_and_keeps_the_answer_back
 def test_a_hint_goes_back_to_the_givens_and_says_what_its_symbols_are():
     attempt = next(iter(quizgen.practice_session("same-sample", seed=1)))
     assert " ".join(blocks_text(attempt.hint(attempt.problem.parts[7])).split()) == (
-        "R²_adj,2 = 1 - MSE_2/(SST/(n - 1)) Here MSE_2 is your answer to part (f) and n is the number of cases."
+        "R²_adj,2 = 1 - MSE_2/(SST/(n - 1)) Here MSE_2 is your answer to part f and n is the number of cases."
     )
 
 

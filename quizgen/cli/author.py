@@ -1,6 +1,7 @@
 """`quizgen new` and `quizgen preview`."""
 
 import shlex
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ import quizgen
 from quizgen.cli.terminal import bank_option
 
 if TYPE_CHECKING:
+    from quizgen.pages.view import Section
     from quizgen.problem.model import Part, Problem
 
 
@@ -24,26 +26,48 @@ def new(name: str, bank: Path) -> None:
 
 
 @click.command()
-@click.argument("template", metavar="TEMPLATE[:CASE]")
+@click.argument("template", metavar="TEMPLATE[:CASE] | SET.toml")
 @bank_option
 @click.option("--draws", type=click.IntRange(1, 1000), default=1, show_default=True, help="How many to show.")
 @click.option("--seed", metavar="S", help="Show the same draws again.")
-def preview(template: str, **options: Any) -> None:
-    """Show draws of a template, with the working, the key and the known mistakes."""
-    from quizgen.pages.terminal import blocks_text, question_text
-    from quizgen.pages.view import Lead, Note, Solved, section
+@click.option("--solution", is_flag=True, help="For a set file, show the worked solution in place of the sheet.")
+def preview(template: str, solution: bool, **options: Any) -> None:
+    """Show draws of a template, with the working, the key and the known mistakes.
 
-    for problem in quizgen.preview(template, **options):
-        click.secho(f"{problem.title} (case {problem.case})\n", bold=True)
-        view, parts = section(problem, solution=True), {part.letter: part for part in problem.parts}
-        paragraphs = [blocks_text(view.statement)]
-        for item in view.items:
-            if isinstance(item, Solved):
-                marking = _marking(problem, parts[item.question.letter])
-                paragraphs += [question_text(item.question), blocks_text(item.working), marking]
-            elif isinstance(item, Lead | Note):
-                paragraphs.append(blocks_text(item.blocks))
-        click.echo("\n\n".join(filter(None, paragraphs)) + "\n")
+    A set file is shown as students will get it.
+    """
+    from quizgen.pages.terminal import blocks_text, wrapped
+    from quizgen.pages.view import section
+    from quizgen.sets.drawing import is_set_file
+
+    if not is_set_file(template):
+        for problem in quizgen.preview(template, **options):
+            _show(f"{problem.title} (case {problem.case})", _paragraphs(problem, section(problem, solution=True)))
+        return
+    for sheet in quizgen.preview_set(template, **options):
+        view = sheet.solved if solution else sheet.asked
+        opening = blocks_text(view.instructions), wrapped(view.rule), blocks_text(view.conventions)
+        _show(f"{view.title} ({view.points})", opening)
+        for problem, shown in zip(sheet.problems, view.sections, strict=True):
+            _show(f"{shown.heading} ({shown.points})", _paragraphs(problem, shown))
+
+
+def _show(heading: str, paragraphs: Iterable[str]) -> None:
+    click.echo("\n\n".join(filter(None, [click.style(heading, bold=True), *paragraphs])) + "\n")
+
+
+def _paragraphs(problem: "Problem", view: "Section") -> Iterator[str]:
+    from quizgen.pages.terminal import blocks_text, question_text
+    from quizgen.pages.view import Question, Solved
+
+    parts = {part.letter: part for part in problem.parts}
+    yield blocks_text(view.statement)
+    for item in view.items:
+        if isinstance(item, Solved):
+            marking = _marking(problem, parts[item.question.letter])
+            yield from (question_text(item.question), blocks_text(item.working), marking)
+        else:
+            yield question_text(item) if isinstance(item, Question) else blocks_text(item.blocks)
 
 
 def _marking(problem: "Problem", part: "Part") -> str:

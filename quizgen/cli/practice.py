@@ -11,7 +11,7 @@ from quizgen.cli.terminal import bank_option
 
 
 @click.command()
-@click.argument("templates", nargs=-1, metavar="[TEMPLATE[:CASE]]...")
+@click.argument("templates", nargs=-1, metavar="[TEMPLATE[:CASE]... | SET.toml]")
 @bank_option
 @click.option("--seed", metavar="S", help="Gives the same problems again. It never gives those of a set.")
 @click.option("--html", type=Path, metavar="FILE", help="Write one page that marks answers offline.")
@@ -20,7 +20,7 @@ from quizgen.cli.terminal import bank_option
 def practice(templates: tuple[str, ...], html: Path | None, scorm: Path | None, variants: int, **options: Any) -> None:
     """Practise on fresh problems, with hints and solutions.
 
-    With no template named, it uses the whole bank.
+    With no template named, it uses the whole bank. A set file gives its templates, parts and notation.
     """
     if html and scorm:
         raise click.UsageError("Give either --html FILE or --scorm FILE.")

@@ -31,6 +31,7 @@ def _files(sheet: Sheet, solution: bool) -> dict[str, bytes]:
     name = f"<strong>{user_html(view.name)}</strong> · " if view.name else ""
     html = f"<h2>{user_html(view.title)}</h2>\n<p>{name}ID {user_html(view.student)} · {view.points}</p>\n"
     html += lms_blocks(view.instructions, "", _DIALECT) + (f"<p>{view.rule}</p>\n" if view.rule else "")
+    html += lms_blocks(view.conventions, "", _DIALECT)
     for section in view.sections:
         html += f"\n<h3>{user_html(section.heading)} ({section.points})</h3>\n"
         html += lms_blocks(section.statement, section.stem, _DIALECT)

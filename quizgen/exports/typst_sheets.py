@@ -12,6 +12,7 @@ _LONGEST_KEPT_WHOLE = 1500  # characters of source: a worked part as short as th
 
 def sheet_source(view: SheetView) -> str:
     calls = [f"introduction({blocks(view.instructions, '')}, {string(view.rule)})"] if view.rule else []
+    calls.append(blocks(view.conventions, ""))
     for section in view.sections:
         if section.number != 1 and not view.is_solution:
             calls.append("pagebreak()")  # keeps a problem's data beside its questions

@@ -31,7 +31,7 @@ class ProblemMarker:
 
     def __init__(self, scheme: Scheme, student: Student, number: int, problem: Problem) -> None:
         self.scheme, self.student, self.number, self.problem = scheme, student.id, number, problem
-        self.marker = Marker(problem, scheme.options.decimal_mark, on_trust=scheme.on_trust)
+        self.marker = Marker(problem, scheme.options.decimal_mark, on_trust=scheme.on_trust, number=number)
 
     def mark(self, part: Part, typed: str) -> Mark:
         label, overrides = f"{self.number}{part.letter}", self.scheme.overrides

@@ -19,6 +19,7 @@ class Context(Struct, frozen=True):
     working: Working
     decimal_mark: str | None
     on_trust: bool  # every number that follows is carried, whether or not it shows work on the student's own sheet
+    number: int | None  # the problem's, unless it stands alone
 
 
 def followed(part: Part, routes: Iterable[Route], context: Context) -> Judgement | None:
@@ -30,7 +31,7 @@ def followed(part: Part, routes: Iterable[Route], context: Context) -> Judgement
         if not wrong and is_number:
             return Judgement("correct", feedback=ROUNDED_EARLY, share=ONE)
         wrong = wrong or tuple(answer.part.letter for answer in earlier)
-        parts = " and ".join(f"({letter})" for letter in wrong)
+        parts = " and ".join(f"{context.number or 'part '}{letter}" for letter in wrong)
         if is_impossible(working, route):
             reason = "nothing is carried from a value that no data could give"
         elif (context.on_trust and is_number) or shows_work(working, part, route):

@@ -13,8 +13,10 @@ from quizgen.reading.reader import Unreadable, is_blank
 class Marker:
     """Judges one student's answers to one problem. Parts are taken in order."""
 
-    def __init__(self, problem: Problem, decimal_mark: str | None = None, *, on_trust: bool = False) -> None:
-        self._context = Context(problem, Working(problem.steps), decimal_mark, on_trust)
+    def __init__(
+        self, problem: Problem, decimal_mark: str | None = None, *, on_trust: bool = False, number: int | None = None
+    ) -> None:
+        self._context = Context(problem, Working(problem.steps), decimal_mark, on_trust, number)
 
     def judge(self, part: Part, typed: str) -> Judgement:
         rules = rules_of(part)

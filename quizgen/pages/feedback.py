@@ -7,6 +7,7 @@ from markupsafe import Markup
 from msgspec.structs import replace
 
 from quizgen.marking.marks import MarkedSheet
+from quizgen.pages.blocks import blocks_html
 from quizgen.pages.environment import layout
 from quizgen.pages.html import section_html
 from quizgen.pages.sheets import Sheet
@@ -18,7 +19,7 @@ def feedback_html(sheet: Sheet, marked: MarkedSheet) -> bytes:
     marks = {mark.part: mark for mark in marked.marks}
     macros: Any = layout("marked-answer.html.j2").module
     view = dataclasses.replace(sheet, problems=as_marked(sheet.problems, marked)).solved
-    problems = [
+    problems = [blocks_html(view.conventions)] + [
         section_html(
             replace(section, points=score_text(marked.of_problem(number))),
             lambda label: macros.marked_answer(marks[label]),

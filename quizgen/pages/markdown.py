@@ -13,6 +13,7 @@ def sheet_markdown(view: SheetView) -> str:
         f"# {readable_literal(view.title)}\n\n{name}ID {readable_literal(view.student)} · {view.points}\n\n",
         blocks_markdown(view.instructions, ""),
         f"{view.rule}\n\n" if view.rule else "",
+        blocks_markdown(view.conventions, ""),
     ]
     for section in view.sections:
         markdown.append(f"## {section.number}. {readable_literal(section.title)} ({section.points})\n\n")

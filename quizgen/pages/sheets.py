@@ -10,13 +10,13 @@ from hashlib import sha256
 from markupsafe import Markup, escape
 from msgspec.structs import replace
 
-from quizgen.pages.blocks import linked_files
+from quizgen.pages.blocks import blocks_html, linked_files
 from quizgen.pages.dialects import SVG, Picture
 from quizgen.pages.environment import layout
 from quizgen.pages.html import section_html
 from quizgen.pages.instructions import instructions_markdown
 from quizgen.pages.markdown import sheet_markdown
-from quizgen.pages.view import SheetView, section
+from quizgen.pages.view import SheetView, conventions_of, section
 from quizgen.pages.wording import answer_rule, total_points_text
 from quizgen.problem.model import Problem, Text
 
@@ -53,7 +53,7 @@ class Sheet:
 
     def _view(self, *, solution: bool) -> SheetView:
         sections = [
-            section(problem, number, f"{self.file_stem}.problem{number}", solution=solution)
+            section(problem, number, f"{self.file_stem}.problem{number}", solution=solution, on_sheet=True)
             for number, problem in enumerate(self.problems, 1)
         ]
         instructions = "" if solution else instructions_markdown(self.instructions)
@@ -64,6 +64,7 @@ class Sheet:
             points=total_points_text([part for problem in self.problems for part in problem.parts]),
             instructions=(Text(instructions),) if instructions else (),
             rule="" if solution else answer_rule(self.decimal_mark, carries=self.carries),
+            conventions=conventions_of(self.problems),
             sections=tuple(sections),
             is_solution=solution,
         )
@@ -111,7 +112,7 @@ def _hole(name: str) -> Markup:
 
 
 def _problems_html(view: SheetView) -> bytes:
-    return b"".join([section_html(each).encode() for each in view.sections])
+    return blocks_html(view.conventions).encode() + b"".join([section_html(each).encode() for each in view.sections])
 
 
 def files_of(view: SheetView, picture: Picture = SVG) -> dict[str, bytes]:

@@ -3,11 +3,12 @@
 Prompts, options, reasons, answers and blocks are Markdown with TeX. Everything else is plain text.
 """
 
+from collections.abc import Iterable
 from typing import TypeAlias
 
 from quizgen.marking.kinds import rules_of
 from quizgen.pages.wording import points_text, total_points_text
-from quizgen.problem.model import Block, Data, Equation, Kind, Part, Problem, options_of
+from quizgen.problem.model import Block, Data, Equation, Kind, Part, Problem, Text, options_of
 from quizgen.problem.tex import bold
 
 
@@ -89,11 +90,22 @@ class SheetView(Data, frozen=True):
     points: str
     instructions: tuple[Block, ...]
     rule: str  # for answers
+    conventions: tuple[Block, ...]  # of all its problems, to go before the first
     sections: tuple[Section, ...]
     is_solution: bool
 
 
-def section(problem: Problem, number: int | None = None, stem: str = "data", *, solution: bool) -> Section:
+def conventions_of(problems: Iterable[Problem]) -> tuple[Block, ...]:
+    """One paragraph that states each once."""
+    stated = dict.fromkeys([convention for problem in problems for convention in problem.conventions])
+    return (Text(" ".join(stated)),) if stated else ()
+
+
+def section(
+    problem: Problem, number: int | None = None, stem: str = "data", *, solution: bool, on_sheet: bool = False
+) -> Section:
+    """Unless it is on a sheet, which states them at the top, its statement opens with its conventions."""
+    statement = problem.statement if on_sheet else conventions_of([problem]) + problem.statement
     items: list[Item] = []
     for part in problem.parts:
         if part.lead:
@@ -102,7 +114,7 @@ def section(problem: Problem, number: int | None = None, stem: str = "data", *, 
         items.append(solved(label, part) if solution else question(label, part))
     if solution:
         items += closing_notes(problem)
-    return Section(number, problem.title, total_points_text(problem.parts), stem, problem.statement, tuple(items))
+    return Section(number, problem.title, total_points_text(problem.parts), stem, statement, tuple(items))
 
 
 def question(label: str, part: Part) -> Question:

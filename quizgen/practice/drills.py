@@ -1,21 +1,31 @@
 """The kinds of problem to practise, and fresh draws of them."""
 
+import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from secrets import token_hex
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from quizgen.authoring.bank import Bank
 from quizgen.authoring.draws import random_stream
 from quizgen.authoring.template import Drawn, Template
+from quizgen.errors import QuizgenError
 from quizgen.files import PathLike
 from quizgen.practice.hints import Hints
+from quizgen.problem.model import Block, Problem
+from quizgen.problem.renaming import Renaming
+from quizgen.sets.drawing import Drawer, is_set_file
 from quizgen.sets.spec import spec_from_words
 
 Folders: TypeAlias = PathLike | Iterable[PathLike] | None
 
 _FEWEST_SAMPLES = 12
+
+
+class Exercise(NamedTuple):
+    problem: Problem
+    hints: dict[str, list[Block]]  # by the part's letter
 
 
 @dataclass(frozen=True)
@@ -25,6 +35,13 @@ class Drill:
     template: Template
     cases: tuple[str, ...]
     seed: str
+    renaming: Renaming = field(default_factory=lambda: Renaming({}))
+
+    def exercise(self, number: int, case: str = "") -> Exercise:
+        """In the set's notation. Hints are made in the usual one, whose symbols they know."""
+        drawn = self.draw(number, case)
+        hints = {letter: list(map(self.renaming.block, hint)) for letter, hint in self.hints.of(drawn).items()}
+        return Exercise(self.renaming.problem(drawn.problem), hints)
 
     def draw(self, number: int, case: str = "") -> Drawn:
         # A set's streams are named with a number last, so no seed given here can lead to one of them.
@@ -39,15 +56,30 @@ class Drill:
 
 
 def find_drills(templates: str | Sequence[str], bank: Folders, seed: str | int | None) -> list[Drill]:
-    """One drill for each template named, or for the whole bank with the easier ones first."""
-    words = [templates] if isinstance(templates, str) else list(templates)
+    """One drill for each template named or in a set file, or else for the whole bank with the easier ones first."""
+    words = [os.fspath(templates)] if isinstance(templates, str | os.PathLike) else list(templates)
+    seed = token_hex(16) if seed is None else str(seed)
+    if any(map(is_set_file, words)):
+        return _drills_of_set(Drawer.of(words, bank), seed)
     found = Bank.of(bank)
     named: dict[str, list[tuple[str, ...]]] = {}
     for wanted in spec_from_words(words or [template.id for template in found.templates()]).problems:
         found.find(wanted.template).check_cases(wanted.cases)
         named.setdefault(wanted.template, []).append(wanted.cases)
-    seed = token_hex(16) if seed is None else str(seed)
     return [
         Drill(found.find(id), tuple(sorted(set().union(*cases))) if all(cases) else (), seed)
         for id, cases in named.items()
     ]
+
+
+def _drills_of_set(drawer: Drawer, seed: str) -> list[Drill]:
+    """With its cases, parts, software and notation. Labs are left out, as they need software."""
+    drawer.check()
+    drills = {
+        (template.id, wanted.cases, template.parts): Drill(template, wanted.cases, seed, drawer.renaming)
+        for template, wanted in zip(drawer.templates, drawer.spec.problems, strict=True)
+        if wanted.template
+    }
+    if not drills:
+        raise QuizgenError(f"{drawer.set_file}: it has only labs, and practice needs a template.")
+    return list(drills.values())

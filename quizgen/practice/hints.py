@@ -134,7 +134,7 @@ class _Hint:
     def _take(self, blocks: Sequence[Block], notation: Notation, uses: Collection[str] = ()) -> bool:
         """Add the blocks, and their symbols to the legend, unless a symbol would be left unexplained."""
         answers = {
-            self.quantities[name].symbol: f"your answer to part ({letter})"
+            self.quantities[name].symbol: f"your answer to part {letter}"
             for name, letter in self.answered.items()
             if name in uses
         }

@@ -9,7 +9,6 @@ from zlib import crc32
 
 from msgspec.json import encode
 
-from quizgen.authoring.template import Drawn
 from quizgen.errors import QuizgenError
 from quizgen.files import PathLike, file_errors, write_whole
 from quizgen.pages.blocks import blocks_html
@@ -18,7 +17,7 @@ from quizgen.pages.html import answer_html, fields_html, note_html, reasons_html
 from quizgen.pages.view import Lead, Note, Solved, section
 from quizgen.practice.drills import Drill, Folders, find_drills
 from quizgen.practice.lookup import lookup_tables
-from quizgen.problem.model import total_points
+from quizgen.problem.model import Block, Problem, total_points
 from quizgen.problem.numbers import Number
 
 MOST_VARIANTS = 200
@@ -60,7 +59,7 @@ def page_title(drills: Sequence[Drill]) -> str:
 
 def progress_key(*drills: Drill) -> str:
     """A short name for these kinds of problem, which stays the same when their variants are made afresh."""
-    return f"{crc32(encode([(drill.template.id, drill.cases) for drill in drills])):08x}"
+    return f"{crc32(encode([(d.template.id, d.cases, *d.template.parts) for d in drills])):08x}"
 
 
 def page_html(drills: Sequence[Drill], variants: int, *, scorm: bool) -> str:
@@ -68,8 +67,8 @@ def page_html(drills: Sequence[Drill], variants: int, *, scorm: bool) -> str:
         raise QuizgenError(f"Ask for 1 to {MOST_VARIANTS} variants of each template.")
     packs, edition = [], 0
     for drill in drills:
-        draws = [drill.draw(number) for number in range(variants)]
-        packs.append(_packed([_variant(drill, drawn) for drawn in draws]))
+        draws = [drill.exercise(number) for number in range(variants)]
+        packs.append(_packed([_variant(*exercise) for exercise in draws]))
         # Work under way carries over to a page made again with the same numbers and keys, however it is worded.
         edition = crc32(encode([(d.problem.draws, [part.exact for part in d.problem.parts]) for d in draws]), edition)
     return layout("practice.html.j2").render(
@@ -85,8 +84,7 @@ def page_html(drills: Sequence[Drill], variants: int, *, scorm: bool) -> str:
     )
 
 
-def _variant(drill: Drill, drawn: Drawn) -> dict[str, Any]:
-    problem, hints = drawn.problem, drill.hints.of(drawn)
+def _variant(problem: Problem, hints: dict[str, list[Block]]) -> dict[str, Any]:
     view, total = section(problem, stem=problem.template, solution=True), total_points(problem.parts)
     marking = zip(problem.parts, lookup_tables(problem), strict=True)
     parts, lead, closing = [], "", ""

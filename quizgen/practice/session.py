@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import count, cycle
 from typing import Literal, TypeAlias
 
-from quizgen.authoring.template import Drawn
+from quizgen.files import file_errors
 from quizgen.marking.judge import Marker
 from quizgen.marking.judgement import Judgement
 from quizgen.marking.near_misses import HINTS
-from quizgen.practice.drills import Drill, Folders, find_drills
+from quizgen.practice.drills import Drill, Exercise, Folders, find_drills
 from quizgen.problem.model import Block, ChoicePart, Part
 
 Result: TypeAlias = Literal["first-try", "later", "shown", "skipped"]
@@ -18,14 +18,14 @@ Result: TypeAlias = Literal["first-try", "later", "shown", "skipped"]
 class Attempt:
     """A student's work on one problem."""
 
-    def __init__(self, drill: Drill, drawn: Drawn, is_return: bool) -> None:
-        self.drill, self.problem = drill, drawn.problem
+    def __init__(self, drill: Drill, exercise: Exercise, is_return: bool) -> None:
+        self.drill, self.problem = drill, exercise.problem
         self.is_return = is_return  # it is like one that went wrong earlier
         self.results: dict[str, Result] = {}  # by part letter
         self.missed: set[str] = set()  # the parts with a wrong answer or a solution shown
         self.mistakes: dict[str, str] = {}  # what each one made is, as Markdown
         self._marker = Marker(self.problem)
-        self._hints = drill.hints.of(drawn)
+        self._hints = exercise.hints
 
     def answer(self, part: Part, typed: str) -> Judgement:
         """A blank or unreadable answer costs nothing."""
@@ -74,7 +74,7 @@ class Session:
             drill, case = next(self._turns), ""
         if last and last.missed:
             self._waiting.append(last)
-        self.attempts.append(Attempt(drill, drill.draw(len(self.attempts), case), is_return=bool(case)))
+        self.attempts.append(Attempt(drill, drill.exercise(len(self.attempts), case), is_return=bool(case)))
         return self.attempts[-1]
 
     @property
@@ -95,6 +95,7 @@ class Session:
         return [template for template, due in is_due.items() if due]
 
 
+@file_errors()
 def practice_session(
     templates: str | Sequence[str] = (), *, bank: Folders = None, seed: str | int | None = None
 ) -> Session:

@@ -6,10 +6,9 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from quizgen.problem.model import Block, ChoicePart, Equation, Figure, Option, Part, Problem, Table, Text
+from quizgen.problem.model import Block, Figure, Option, Problem, Table
+from quizgen.problem.rewriting import outside_code, prose_and_maths, rewritten, rewritten_block, rewritten_options
 
-_CODE_OR_ADDRESS = r"(```.*?```|~~~.*?~~~|`[^`]*`|\]\([^)]*\)|https?://\S+|<[a-z][^<>$]*>)"
-_MATHS = r"(?<!\\)(\$\$[^$]+\$\$|\$[^$]+\$)"
 _NUMBER = r"\$?[-−+]?\d+(?:\.\d+)?%?\$?"
 _LIST = rf"(?<![\w.,^]){_NUMBER}(?:, {_NUMBER})+(?=([)\]]|,? (?:and|or) )?)"
 # Only 1,234.5 and 1,234,567 are sure to be grouped. An author may have written 1,234 for such a set.
@@ -23,49 +22,20 @@ _PLAIN_DECIMAL = re.compile(r"[-−+]?\d*\.\d+(?:[eE][-+]?\d+)?")
 
 
 def with_decimal_commas(problem: Problem) -> Problem:
-    return replace(
-        problem,
-        statement=_blocks(problem.statement),
-        parts=tuple(map(_part, problem.parts)),
-        notes={name: comma_markdown(note) for name, note in problem.notes.items()},
-        meaning=_blocks(problem.meaning),
-        trap=_blocks(problem.trap),
-    )
+    shown = rewritten(problem, comma_markdown, _block)
+    return replace(shown, parts=tuple([replace(part, decimal_mark=",") for part in shown.parts]))
 
 
 def comma_options(options: Iterable[Option]) -> tuple[Option, ...]:
-    return tuple([replace(o, text=comma_markdown(o.text), reason=comma_markdown(o.reason)) for o in options])
-
-
-def _part(part: Part) -> Part:
-    if isinstance(part, ChoicePart):
-        part = replace(part, options=comma_options(part.options))
-    prompt = comma_markdown(part.prompt)
-    return replace(part, prompt=prompt, lead=_blocks(part.lead), working=_blocks(part.working), decimal_mark=",")
-
-
-def _blocks(blocks: Iterable[Block]) -> tuple[Block, ...]:
-    return tuple(map(_block, blocks))
+    return rewritten_options(options, comma_markdown)
 
 
 def _block(block: Block) -> Block:
-    match block:
-        case Text():
-            return Text(comma_markdown(block.markdown))
-        case Equation():
-            return Equation(tuple(map(_tex, block.pieces)))
-        case Table():
-            cell = _datum if block.literal else comma_markdown
-            return replace(
-                block,
-                header=block.header if block.literal else tuple(map(cell, block.header)),
-                rows=tuple([tuple(map(cell, row)) for row in block.rows]),
-                csv_rows=(block.csv_rows or block.rows) if block.csv_header else (),
-            )
-        case Figure():
-            alt, x_label, y_label = (_prose(_lists(text)) for text in (block.alt, block.x_label, block.y_label))
-            series = tuple([replace(one, label=_prose(_lists(one.label))) for one in block.series])
-            return Figure(alt, x_label, y_label, series, decimal_mark=",")
+    shown = rewritten_block(block, comma_markdown, _tex, lambda label: _prose(_lists(label)))
+    if isinstance(block, Table) and isinstance(shown, Table):
+        rows = tuple([tuple(map(_datum, row)) for row in block.rows]) if block.literal else shown.rows
+        return replace(shown, rows=rows, csv_rows=(block.csv_rows or block.rows) if block.csv_header else ())
+    return replace(shown, decimal_mark=",") if isinstance(shown, Figure) else shown
 
 
 def _datum(cell: str) -> str:
@@ -74,16 +44,7 @@ def _datum(cell: str) -> str:
 
 @lru_cache(maxsize=4096)
 def comma_markdown(markdown: str) -> str:
-    """Code, and software's output in a code block, stay as they are."""
-    pieces = re.split(_CODE_OR_ADDRESS, markdown, flags=re.DOTALL)
-    pieces[::2] = map(_prose_and_maths, pieces[::2])
-    return "".join(pieces)
-
-
-def _prose_and_maths(text: str) -> str:
-    pieces = re.split(_MATHS, _lists(text))
-    pieces[::2], pieces[1::2] = map(_prose, pieces[::2]), map(_tex, pieces[1::2])
-    return "".join(pieces)
+    return outside_code(markdown, lambda text: prose_and_maths(_lists(text), _prose, _tex))
 
 
 def _lists(text: str) -> str:

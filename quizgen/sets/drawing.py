@@ -1,9 +1,12 @@
 """Draw students' problems from a set's seed."""
 
+import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 from math import floor
 from pathlib import Path
 from typing import Any
@@ -14,9 +17,25 @@ from quizgen.authoring import Template
 from quizgen.authoring.bank import Bank
 from quizgen.authoring.draws import random_stream
 from quizgen.errors import QuizgenError
+from quizgen.files import PathLike
 from quizgen.problem.model import Problem
 from quizgen.problem.numbers import Number, exact
-from quizgen.sets.spec import ProblemSpec, SetSpec
+from quizgen.problem.renaming import Renaming
+from quizgen.sets.settings import read_settings
+from quizgen.sets.spec import ProblemSpec, SetSpec, spec_from_words
+
+_TRIES_OF_A_NOTATION = 4  # draws of each case, since not every draw shows every symbol
+# A set file from then may list points for this many parts.
+_PARTS_IN_FIRST_RELEASE = {
+    **dict.fromkeys(["different-samples", "possible-or-not"], 4),
+    "rank-deficient": 5,
+    **dict.fromkeys(["dummy-trap", "gain-rule", "not-a-test", "partial-f", "read-output"], 6),
+    **dict.fromkeys(["rescaled-response", "spot-the-error", "transformed-response"], 6),
+    **dict.fromkeys(["no-intercept", "penalty", "press", "rank-from-design", "stepwise"], 7),
+    **dict.fromkeys(["aic-bic", "anova-table", "best-subset", "mallows-cp", "missing-cases", "test-error"], 8),
+    **dict.fromkeys(["from-raw-data", "saturated"], 9),
+    "same-sample": 11,
+}
 
 
 @dataclass
@@ -29,35 +48,64 @@ class Drawer:
     def __reduce__(self) -> tuple[Any, ...]:
         return Drawer, (self.spec, self.bank, self.set_file)  # a worker loads the templates for itself
 
+    @classmethod
+    def of(cls, problems: SetSpec | PathLike | Sequence[str], bank: PathLike | Iterable[PathLike] | None) -> "Drawer":
+        """`problems` is a set file, a SetSpec, or words such as "same-sample" and "same-sample:tie"."""
+        spec, set_file = _spec(problems)
+        own = [(set_file.parent if set_file else Path()) / spec.bank] if spec.bank else []
+        return cls(spec, Bank.of([*own, *Bank.of(bank).folders]), set_file)
+
     @cached_property
     def templates(self) -> list[Template]:
-        """Refuses unknown templates, cases and parts, bad data, and points that do not fit."""
+        """Refuses unknown templates and cases, and bad data."""
         templates = []
         for number, wanted in enumerate(self.spec.problems, 1):
-            try:
-                if repeated := [letter for letter, count in Counter(wanted.letters).items() if count > 1]:
-                    raise QuizgenError(f"parts lists {repeated[0]!r} twice.")
-                template = self._template(wanted).fitted(wanted.cases, wanted.letters, self.spec.software)
-                if wanted.parts or wanted.points is not None:
-                    for case in template.cases:
-                        with_points(template.draw(random_stream("trial"), [case]), wanted)
-            except QuizgenError as error:
-                raise QuizgenError(
-                    f"{self.set_file}: problem {number}: {error}" if self.set_file else str(error)
-                ) from None
-            templates.append(template)
+            with self._blaming(f"problem {number}"):
+                templates.append(self._template(wanted).fitted(wanted.cases, wanted.letters, self.spec.software))
         return templates
 
+    @cached_property
+    def renaming(self) -> Renaming:
+        with self._blaming("notation"):
+            return Renaming(self.spec.notation)
+
+    def check(self) -> None:
+        """Refuses parts, points and notation that do not fit some case."""
+        renaming, trials = self.renaming, []
+        for number, (template, wanted) in enumerate(zip(self.templates, self.spec.problems, strict=True), 1):
+            tries = _TRIES_OF_A_NOTATION if self.spec.notation else int(bool(wanted.parts) or wanted.points is not None)
+            with self._blaming(f"problem {number}"):
+                if repeated := [letter for letter, count in Counter(wanted.letters).items() if count > 1]:
+                    raise QuizgenError(f"parts lists {repeated[0]!r} twice.")
+                for attempt, case in product(range(tries), template.cases):
+                    trials.append(with_points(template.draw(random_stream("trial", attempt), [case]), wanted))
+            if isinstance(wanted.points, tuple) and len(wanted.points) != len(trials[-1].parts):
+                self.warnings.append(
+                    f"Problem {number}: {template.id} had {len(wanted.points)} parts and now has "
+                    f"{len(trials[-1].parts)}, so the total of its points is shared out among those."
+                )
+        with self._blaming("notation"):
+            renaming.refuse_clashes(trials)
+
+    @contextmanager
+    def _blaming(self, place: str) -> Iterator[None]:
+        try:
+            yield
+        except QuizgenError as error:
+            raise QuizgenError(f"{self.set_file}: {place}: {error}" if self.set_file else str(error)) from None
+
     def draw(self, seed: str, student: str) -> tuple[Problem, ...]:
+        return tuple([self.draw_one(seed, student, number) for number in range(1, len(self.templates) + 1)])
+
+    def draw_one(self, seed: str, student: str, number: int) -> Problem:
         """Each problem has a stream of its own, so no other problem or student can change it."""
-        occurrences: Counter[tuple[str, ...]] = Counter()
-        problems = []
-        for template, wanted in zip(self.templates, self.spec.problems, strict=True):
-            name = template.id, *wanted.formulas
-            occurrences[name] += 1
-            problem = template.draw(random_stream(seed, student, *name, occurrences[name]))
-            problems.append(with_points(replace(problem, title=wanted.title) if wanted.title else problem, wanted))
-        return tuple(problems)
+        template, wanted, names = self.templates[number - 1], self.spec.problems[number - 1], self._names[:number]
+        problem = self.renaming.problem(template.draw(random_stream(seed, student, *names[-1], names.count(names[-1]))))
+        return with_points(replace(problem, title=wanted.title) if wanted.title else problem, wanted)
+
+    @cached_property
+    def _names(self) -> list[tuple[str, ...]]:
+        return [(one.id, *wanted.formulas) for one, wanted in zip(self.templates, self.spec.problems, strict=True)]
 
     def _template(self, wanted: ProblemSpec) -> Template:
         if bool(wanted.template) == bool(wanted.data) or (
@@ -77,6 +125,22 @@ class Drawer:
         return own_data_template(source, wanted.rows, wanted.about, self.spec.software)
 
 
+def is_set_file(word: PathLike) -> bool:
+    return os.fspath(word).lower().endswith(".toml")
+
+
+def _spec(problems: SetSpec | PathLike | Sequence[str]) -> tuple[SetSpec, Path | None]:
+    """The set, and the file that it came from."""
+    if isinstance(problems, SetSpec):
+        return problems, None
+    words = [os.fspath(problems)] if isinstance(problems, (str, os.PathLike)) else list(problems)
+    if not any(map(is_set_file, words)):
+        return spec_from_words(words), None
+    if len(words) > 1:
+        raise QuizgenError("Give one set file, or template names, but not both.")
+    return read_settings(Path(words[0]), SetSpec), Path(words[0])
+
+
 def with_points(problem: Problem, wanted: ProblemSpec) -> Problem:
     if wanted.points is None:
         return problem
@@ -86,6 +150,12 @@ def with_points(problem: Problem, wanted: ProblemSpec) -> Problem:
     elif len(wanted.points) == len(usual):
         as_listed = wanted.letters or [part.letter for part in problem.parts]
         points = [exact(value) for _, value in sorted(zip(as_listed, wanted.points, strict=True))]
+    elif (
+        problem.source.startswith("built-in:")
+        and not wanted.parts
+        and len(wanted.points) == _PARTS_IN_FIRST_RELEASE.get(problem.template)
+    ):
+        points = _shared_out(sum(map(exact, wanted.points), Number(0)), usual)
     else:
         has = f"you keep {len(usual)} parts" if wanted.parts else f"{problem.template} has {len(usual)} parts"
         raise QuizgenError(
@@ -94,10 +164,8 @@ def with_points(problem: Problem, wanted: ProblemSpec) -> Problem:
     return _worth(problem, points)
 
 
-def with_issued_points(problem: Problem, wanted: ProblemSpec, issued: Problem) -> Problem:
-    """A newcomer's parts are worth what their classmates' are, however the total was shared out for them."""
-    if wanted.points is None or len(problem.parts) != len(issued.parts):
-        return problem
+def with_issued_points(problem: Problem, issued: Problem) -> Problem:
+    """A newcomer's parts are worth what their classmates' are, however those were shared out."""
     return _worth(problem, [Number(part.points) for part in issued.parts])
 
 

@@ -1,12 +1,10 @@
 """Generate a set, or add to one, without ever changing the problems that have been issued."""
 
-import os
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from quizgen.authoring.bank import Bank
 from quizgen.classfiles.limits import MOST_STUDENTS
 from quizgen.classfiles.roster import Roster, numbered_students, read_roster
 from quizgen.classfiles.students import Student
@@ -18,9 +16,9 @@ from quizgen.sets.drawing import Drawer
 from quizgen.sets.enrolment import corrections, enrol
 from quizgen.sets.folder import SetFolder
 from quizgen.sets.record import Header, Record
+from quizgen.sets.replaying import changed_problems
 from quizgen.sets.schedule import Schedule
-from quizgen.sets.settings import read_settings
-from quizgen.sets.spec import SetSpec, spec_from_words
+from quizgen.sets.spec import SetSpec
 from quizgen.sets.staging import move_aside, publish, staging_area
 from quizgen.sets.writing import SheetWriter, write_set
 
@@ -61,10 +59,8 @@ def generate(
 
     `problems` is a set file, a SetSpec, or words such as "same-sample" and "same-sample:tie".
     """
-    spec, set_file = _spec(problems)
-    beside = set_file.parent if set_file else Path()
-    templates = Bank.of([*([beside / spec.bank] if spec.bank else []), *Bank.of(bank).folders])
-    drawer = Drawer(spec, templates, set_file)
+    drawer = Drawer.of(problems, bank)
+    spec, set_file = drawer.spec, drawer.set_file
     ids = dict.fromkeys(template.id for template in drawer.templates)
     usual_name = set_file.stem if set_file else "+".join(ids)[:100]
     listed = _class(roster, students, id_column)
@@ -72,11 +68,13 @@ def generate(
         if format not in FORMATS:
             raise QuizgenError(f"There is no format {format!r}. {suggestion(format, FORMATS)}")
     seed = None if seed is None else storable(str(seed))
+    folder = SetFolder(Path("output", usual_name) if out is None else Path(out))
+    if replace or not folder.record.exists():  # an issued set goes on, even where it no longer fits its templates
+        drawer.check()
     warnings = list(drawer.warnings)
     if roster is not None and seed is not None and len(seed) < _SHORTEST_SAFE_SEED:
         warnings.append("The seed is short: whoever guesses it can rebuild the key. Leave it out for graded work.")
 
-    folder = SetFolder(Path("output", usual_name) if out is None else Path(out))
     folder.root.mkdir(parents=True, exist_ok=True)
     with folder.locked(), staging_area(folder.root) as area:
         is_occupied = folder.class_page.exists() or any(
@@ -88,7 +86,7 @@ def generate(
             seed=issued.header.seed if issued else secrets.token_hex(16) if seed is None else seed,
             spec=spec,
             students=enrol(issued.students, listed, str(roster or "--students")) if issued else tuple(listed),
-            banks=tuple(map(storable, templates.folders)),
+            banks=tuple(map(storable, drawer.bank.folders)),
             set_file=storable(str(set_file.resolve())) if set_file and has_data else "",
             rostered=roster is not None or bool(issued and issued.header.rostered),
             earlier=issued.header.earlier if issued else (),
@@ -100,26 +98,21 @@ def generate(
         if issued and spec.marking != issued.header.spec.marking:
             warnings.append("The marking options have changed. Run `quizgen regrade` to apply them to earlier grades.")
         staged = SetFolder(area)
-        warnings += write_set(SheetWriter(drawer, header, issued, staged, tuple(formats)), folder, workers, progress)
+        added = len(header.students) - (len(issued.students) if issued else 0)
+        changed = changed_problems(issued, drawer.bank) if issued and added else frozenset()
+        warnings += [
+            f"{drawer.templates[number - 1].id} has changed since this set was issued. So that the class has the "
+            f"same parts, each newcomer shares problem {number} with one classmate."
+            for number in sorted(changed)
+        ]
+        writer = SheetWriter(drawer, header, issued, staged, tuple(formats), changed)
+        warnings += write_set(writer, folder, workers, progress)
         replaced = move_aside(folder) if is_occupied and replace else None
         publish(staged, folder)
-    added = len(header.students) - (len(issued.students) if issued else 0)
     notes = [*listed.notes, *corrections(issued.students if issued else (), header.students)]
     if seed is not None:
         notes.append(_SEED_REPEATS)
     return Generated(folder.root, header.students, added, replaced, tuple(warnings), tuple(notes))
-
-
-def _spec(problems: SetSpec | PathLike | Sequence[str]) -> tuple[SetSpec, Path | None]:
-    """The set, and the file that it came from."""
-    if isinstance(problems, SetSpec):
-        return problems, None
-    words = [os.fspath(problems)] if isinstance(problems, (str, os.PathLike)) else list(problems)
-    if not any(word.lower().endswith(".toml") for word in words):
-        return spec_from_words(words), None
-    if len(words) > 1:
-        raise QuizgenError("Give one set file, or template names, but not both.")
-    return read_settings(Path(words[0]), SetSpec), Path(words[0])
 
 
 def _class(roster: PathLike | None, count: int | None, id_column: str | None) -> Roster:
@@ -136,7 +129,7 @@ def _issued_set(folder: SetFolder, spec: SetSpec, seed: str | None) -> Record:
     if not folder.record.exists():
         raise QuizgenError(f"{folder.root}: it has some of a set's files but no record. {_START_AFRESH}")
     record = Record(folder.root)
-    for key in ("problems", "title", "instructions", "software"):
+    for key in ("problems", "title", "instructions", "software", "notation"):
         if getattr(record.header.spec, key) != getattr(spec, key):
             other = "another title" if key == "title" else f"other {key}"
             raise QuizgenError(f"{folder.root}: a set with {other} is already there. {_START_AFRESH}")

@@ -11,17 +11,17 @@ import msgspec
 from msgspec.structs import replace
 
 from quizgen.authoring.bank import Bank
-from quizgen.authoring.template import Template
 from quizgen.errors import QuizgenError
 from quizgen.files import storable
 from quizgen.pages.sheets import FORMATS
 from quizgen.parallel import Progress, for_each
-from quizgen.problem.model import Problem, Software, labelled_parts
+from quizgen.problem.model import Problem, labelled_parts
 from quizgen.report.review import ReviewItem
 from quizgen.sets.errata import corrected
 from quizgen.sets.folder import SetFolder
 from quizgen.sets.pages import sheet_of
 from quizgen.sets.record import EarlierKey, Record, encode_line
+from quizgen.sets.replaying import replayed, template_of
 from quizgen.sets.rewording import in_issued_words
 from quizgen.sets.staging import move_into, staging_area
 from quizgen.sets.writing import key_rows, record_and_key
@@ -141,14 +141,9 @@ class _Replayer:
     def _renewed(self, issued: Problem, number: int, student: str, result: Rekeyed) -> Problem:
         """With today's key if that is safe. Otherwise as issued, and `result` says why."""
         spec, template = self.record.header.spec, None
-        wanted = spec.problems[number - 1]
-        is_lab = bool(wanted.data)
         try:
-            template = _template_of(issued, self.bank, is_lab, spec.software)
-            replayed = template.fitted((), wanted.letters, None).replay(issued.case, issued.draws)
-            if is_lab:  # it samples from the rows issued, not from the whole file
-                replayed = replace(replayed, draws=issued.draws)
-            renewed, changes = in_issued_words(issued, replayed)
+            template = template_of(issued, number, spec, self.bank)
+            renewed, changes = in_issued_words(issued, replayed(issued, number, spec, template))
         except QuizgenError as cause:
             if template and template.source.startswith("built-in:"):
                 result.older.add(number)
@@ -161,14 +156,3 @@ class _Replayer:
         if [part.exact for part in renewed.parts] != [part.exact for part in issued.parts]:
             result.held[number] += 1
         return issued
-
-
-def _template_of(issued: Problem, bank: Bank, is_lab: bool, software: Software | None) -> Template:
-    if is_lab:
-        from quizgen.owndata.problem import replay_template
-
-        return replay_template(issued, software)
-    template = bank.find(issued.template)
-    if issued.source.startswith("own:") and not template.source.startswith("own:"):
-        raise QuizgenError("Your own template of this name was not found. Name its folder with --bank.")
-    return template

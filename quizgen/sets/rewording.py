@@ -21,7 +21,7 @@ def in_issued_words(issued: Problem, replayed: Problem) -> tuple[Problem, dict[s
     """
     if list(map(_shape, issued.parts)) != list(map(_shape, replayed.parts)):
         raise QuizgenError("The template now has other parts.")
-    changes = dict(_changes("the statement", _words(issued.statement), _words(replayed.statement)))
+    changes = dict(_changes("the statement", _stated(issued), _stated(replayed)))
     parts = []
     for old, new in zip(issued.parts, replayed.parts, strict=True):
         where = f"part {old.letter}"
@@ -36,7 +36,11 @@ def in_issued_words(issued: Problem, replayed: Problem) -> tuple[Problem, dict[s
     if has_other_givens or _data(issued) != _data(replayed) or (changes and issued.draws != replayed.draws):
         raise QuizgenError("The template now gives other numbers or data.")
     shown = replace(replayed, title=issued.title, draws=issued.draws, statement=issued.statement, parts=tuple(parts))
-    return shown, changes
+    return replace(shown, conventions=issued.conventions), changes
+
+
+def _stated(problem: Problem) -> list[str]:
+    return _words([*map(Text, problem.conventions), *problem.statement])
 
 
 def _shape(part: Part) -> Part:

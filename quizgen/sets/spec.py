@@ -53,6 +53,7 @@ class SetSpec(Data, frozen=True, forbid_unknown_fields=True):
     marking: MarkingOptions = MarkingOptions()
     server: ServerOptions = ServerOptions()
     software: Software | None = None
+    notation: dict[str, str] = {}  # noqa: RUF012 (msgspec copies it). A course's own symbol for each usual one
 
 
 def spec_from_words(words: Iterable[str]) -> SetSpec:

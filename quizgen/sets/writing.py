@@ -71,6 +71,7 @@ class SheetWriter:
     issued: Record | None
     staged: SetFolder
     formats: tuple[str, ...]
+    shared: frozenset[int] = frozenset()  # the numbers of the problems that a newcomer takes from a classmate
 
     @property
     def has_class_page(self) -> bool:
@@ -98,33 +99,17 @@ class SheetWriter:
         return encode_line(position + 1, problems), key_rows(self.header, student, problems), layout, html
 
     def _new_problems(self, student: Student, position: int) -> tuple[Problem, ...]:
-        """Where a template no longer has the parts that were issued, a newcomer shares a classmate's problem."""
-        problems = self.drawer.draw(self.header.seed, student.id)
         if not self.issued:
-            return problems
-        classmates = self.issued.problems(position % len(self.issued.students))
-        problems = tuple(map(with_issued_points, problems, self.header.spec.problems, classmates))
-        return tuple(
-            [new if _parts(new) == _parts(old) else old for new, old in zip(problems, classmates, strict=True)]
-        )
+            return self.drawer.draw(self.header.seed, student.id)
+        problems = []
+        for number, old in enumerate(self.issued.problems(position % len(self.issued.students)), 1):
+            new = old if number in self.shared else self.drawer.draw_one(self.header.seed, student.id, number)
+            problems.append(with_issued_points(new, old) if _kinds(new) == _kinds(old) else old)
+        return tuple(problems)
 
 
-def _parts(problem: Problem) -> list[tuple[str, str]]:
-    return [(part.kind, part.points) for part in problem.parts]
-
-
-def _sharing_warnings(writer: SheetWriter) -> list[str]:
-    issued, students = writer.issued, writer.header.students
-    if not issued or len(students) == len(issued.students):
-        return []
-    today = writer.drawer.draw(writer.header.seed, students[-1].id)
-    today = tuple(map(with_issued_points, today, writer.header.spec.problems, issued.last_sheet))
-    return [
-        f"{new.template} has other parts than when this set was issued. So that the class has the same parts, "
-        f"each newcomer shares problem {number} with one classmate."
-        for number, (new, old) in enumerate(zip(today, issued.last_sheet, strict=True), 1)
-        if _parts(new) != _parts(old)
-    ]
+def _kinds(problem: Problem) -> list[Kind]:
+    return [part.kind for part in problem.parts]
 
 
 def write_set(writer: SheetWriter, folder: SetFolder, workers: int | None, progress: Progress | None) -> list[str]:
@@ -156,7 +141,7 @@ def write_set(writer: SheetWriter, folder: SetFolder, workers: int | None, progr
     feedback = _feedback_pages(folder, issued.students) if issued else {}
     staged.mailmerge.write_bytes(mailmerge_file(folder, students, min(writer.formats, default="html"), feedback))
 
-    labels, warnings = [label for label, _, _ in first_layout], _sharing_warnings(writer)
+    labels = [label for label, _, _ in first_layout]
     # The instructor may have typed answers into the file that was issued empty.
     if (
         issued
@@ -164,9 +149,9 @@ def write_set(writer: SheetWriter, folder: SetFolder, workers: int | None, progr
         and not _blank(issued.students, labels).startswith(folder.answers.read_bytes())
     ):
         warning = f"{folder.answers} has been edited, so it is left as it is. Add the new students' rows."
-        return [*warnings, warning] if len(students) > len(issued.students) else []
+        return [warning] if len(students) > len(issued.students) else []
     staged.answers.write_bytes(_blank(students, labels))
-    return warnings
+    return []
 
 
 def _blank(students: Sequence[Student], labels: Sequence[str]) -> bytes:
