@@ -39,8 +39,7 @@ def test_each_page_of_a_set_states_it_once(out):
 def test_an_export_states_it_once_on_a_paper_and_in_each_question_of_a_quiz(out, tmp_path, to, times):
     if to == "pdf" and not shutil.which("pdftotext"):
         pytest.skip("needs pdftotext")
-    quizgen.export(out, to, out=tmp_path / "export", variants=1)
-    assert times_stated(tmp_path / "export") == {times}
+    assert times_stated(quizgen.export(out, to, variants=1).path) == {times}
 
 
 def test_practice_states_it_and_hints_count_it_as_read(out, tmp_path, run):

@@ -47,5 +47,5 @@ def test_a_fixed_option_may_be_the_commonest_answer_whatever_its_words():
 
 def test_the_number_of_right_options_must_vary():
     (fault,) = faults(lambda rng: ("AB", "CDE"), several=True)
-    assert "it is 2 for 100% of a class" in fault
+    assert "2, for 100% of a class" in fault
     assert faults(lambda rng: rng.choice([("AB", "CDE"), ("A", "BCDE")]), several=True) == []

@@ -51,7 +51,7 @@ def _in_plain_words(message: str, shape: type[msgspec.Struct]) -> str:
         if fault.endswith("[list], got a table."):
             fault += f" Write [[{location}]]."
     where = re.sub(r"\[(\d+)\]", lambda index: f" {int(index[1]) + 1}", location)
-    where = where.replace("problems ", "problem ").replace(".", ", ")
+    where = where.removesuffix("[...]").replace("problems ", "problem ").replace(".", ", ")
     return f"{where}: {fault}" if where else fault
 
 

@@ -23,8 +23,8 @@ def giveaway_faults(parts: Sequence[Part], is_conceptual: bool) -> Iterator[str]
         return
     sheets = [[(set(re.findall("[a-z]+", o.text.lower())), o.right) for o in options_of(part)] for part in parts]
     how_many, count = Counter(sum(right for _, right in options) for options in sheets).most_common(1)[0]
-    if first.several and count / len(parts) > _MOST_WITH_ONE_COUNT + doubt:
-        yield f"({first.letter}) gives away how many are right: it is {how_many} for {count / len(parts):.0%} of a class"
+    if first.several and (share := count / len(parts)) > _MOST_WITH_ONE_COUNT + doubt:
+        yield f"({first.letter}) is given away by how many are right: {how_many}, for {share:.0%} of a class"
 
     chance = _success(sheets, set(), seeks=True)
     # A word gives nothing away if it does no better than always picking the commonest option.
