@@ -135,7 +135,7 @@ def held_out(p: Draft) -> None:
     favourite = ask_training_winners(p, models)
     size = p.count("m", m)
     p.explain(
-        f"Subtract each prediction from $y$, add up the squares (SSE), and divide by the $m = {m}$ test cases. "
+        f"Subtract each prediction from $y$, add up the squares (SSPE), and divide by the $m = {m}$ test cases. "
         "Nothing was estimated from them, so no degrees of freedom are taken off."
     )
     tested = [ask_test_mse(p, one, size, y, predicted) for one, predicted in zip(models, predictions, strict=True)]
@@ -209,7 +209,7 @@ def ask_training_winners(p: Draft, models: list[Model]) -> Model:
 
 
 def sum_of_squares(p: Draft, label: str, errors: list[int]) -> Quantity:
-    sse = p.count(f"SSE_{label}", sum(e**2 for e in errors))
+    sse = p.count(f"SSPE_{label}", sum(e**2 for e in errors))
     p.display(f"{sse.symbol} = " + " + ".join(f"({e})^2" if e < 0 else f"{e}^2" for e in errors), f"= {sse}")
     return sse
 
