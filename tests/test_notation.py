@@ -19,7 +19,7 @@ from quizgen.sets.record import Record
 NOTATION = '[notation]\nRSS = "SSE"\nSST = "SSTO"\nr = "p"\n'
 LAB = f"""[[problems]]\ndata = '{ROOT / "examples/flats.csv"}'\nformulas = ["rent ~ area", "rent ~ area + age"]\n"""
 CODE = re.compile(r"```.*?```|<pre.*?</pre>|<script.*?</script>|<style.*?</style>|[A-Za-z0-9+/]{60,}", re.DOTALL)
-TEX = re.compile(r"\$\$?([^$]+)\$|\\\((.*?)\\\)")
+TEX = re.compile(r"(?<!\w)\$\$?([^$]+)\$|\\\((.*?)\\\)")
 
 
 def old_symbols(text):
