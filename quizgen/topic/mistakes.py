@@ -108,4 +108,15 @@ REFIT_ON_TEST = Mistake(
 
 # Scale
 
+RSS_ACROSS_SCALES = Mistake(
+    "rss-across-scales", "Each RSS is in the squared units of its own response, and the units differ here."
+)
+R2_ACROSS_RESPONSES = Mistake(
+    "r2-across-responses",
+    "Each $R^2$, adjusted or not, describes the variation in its own response, and the responses differ here.",
+)
+COMMON_SCALE_MISSED = Mistake(
+    "common-scale-missed", "The fits use the same cases, so their errors can be compared once they are on one scale."
+)
+
 # Reading results

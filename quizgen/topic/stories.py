@@ -39,6 +39,15 @@ class Restated:
 
 
 @dataclass(frozen=True)
+class Conversion:
+    """The response on another scale: factor * y + offset."""
+
+    described: str
+    factor: float = 1
+    offset: int = 0
+
+
+@dataclass(frozen=True)
 class Story:
     who: str
     cases: str  # plural
@@ -54,6 +63,7 @@ class Story:
     remeasured: Restated  # nearly, but not exactly, the same as its predictor
     constant: tuple[str, int]
     groups: tuple[str, str]  # two separate places or times that cases can come from
+    conversions: tuple[Conversion, ...] = ()
 
     @property
     def described(self) -> str:
@@ -113,6 +123,12 @@ STORIES = (
         remeasured=Restated("soil moisture by a second probe (%)", 4),
         constant=("row spacing (cm)", 15),
         groups=("on the north farm", "on the south farm"),
+        conversions=(
+            Conversion("the yield in pounds per plot", 2.2),
+            Conversion("the value of the grain in euros", 0.3),
+            Conversion("the yield in excess of a 30 kg target", offset=-30),
+            Conversion("the profit on the plot in euros", 0.3, -12),
+        ),
     ),
     Story(
         who="An estate agent",
@@ -161,6 +177,12 @@ STORIES = (
         remeasured=Restated("midterm mark from a second marker (out of 30)", 3),
         constant=("course credits", 6),
         groups=("in the morning class", "in the evening class"),
+        conversions=(
+            Conversion("the mark out of 150", 1.5),
+            Conversion("the mark out of 40", 0.4),
+            Conversion("the mark after everyone is given 3 more", offset=3),
+            Conversion("the mark after moderation", 0.8, 20),
+        ),
     ),
     Story(
         who="A café owner",
@@ -185,6 +207,12 @@ STORIES = (
         remeasured=Restated("wind speed at a second weather station (km/h)", 4),
         constant=("price of a cup (euros)", 3),
         groups=("last year", "this year"),
+        conversions=(
+            Conversion("the takings from cold drinks in euros", 3),
+            Conversion("the volume sold in litres", 0.4),
+            Conversion("the number of cups used, counting 12 a day for the staff", offset=12),
+            Conversion("the profit on cold drinks in euros", 1.5, -60),
+        ),
     ),
     Story(
         who="A car dealer",
@@ -233,6 +261,12 @@ STORIES = (
         remeasured=Restated("distance on the odometer (km)", 3),
         constant=("van capacity (m³)", 8),
         groups=("from the north depot", "from the south depot"),
+        conversions=(
+            Conversion("the charge for the round in euros", 2),
+            Conversion("the driver's pay for the round in euros", 0.3),
+            Conversion("the time including 20 minutes of loading", offset=20),
+            Conversion("the cost of the round in euros", 0.6, 25),
+        ),
     ),
     Story(
         who="A tree nursery",
@@ -257,6 +291,12 @@ STORIES = (
         remeasured=Restated("height a week after planting (cm)", 4),
         constant=("age (years)", 2),
         groups=("at the hill site", "at the valley site"),
+        conversions=(
+            Conversion("the height in millimetres", 10),
+            Conversion("the height in inches, at 2.5 cm to the inch", 0.4),
+            Conversion("the height in centimetres including a 25 cm stand", offset=25),
+            Conversion("the sale price in euros", 0.2, 6),
+        ),
     ),
     Story(
         who="A running club",
@@ -305,5 +345,11 @@ STORIES = (
         remeasured=Restated("number of appliances found by a surveyor", 4),
         constant=("days in the billing month", 30),
         groups=("in the old town", "in the suburbs"),
+        conversions=(
+            Conversion("the use in megajoules", 3.6),
+            Conversion("the carbon dioxide emitted in kg", 0.2),
+            Conversion("the use beyond a free allowance of 50 kWh", offset=-50),
+            Conversion("the monthly bill in euros", 0.3, 12),
+        ),
     ),
 )
