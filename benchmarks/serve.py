@@ -16,8 +16,8 @@ from timing import compile_bytecode
 import quizgen
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
+from serving import links_of, running
 from support import THREE, key_of
-from test_server_support import links_of, running
 
 STUDENTS, SECONDS, TARGET_MS = 500, 2, 200
 

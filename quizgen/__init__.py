@@ -9,21 +9,21 @@ if TYPE_CHECKING:
     from quizgen.authoring.bank import list_templates
     from quizgen.authoring.preview import preview
     from quizgen.authoring.starter import new_template
+    from quizgen.authoring.verification.verify import verify
     from quizgen.exports.exporting import export
     from quizgen.grading.checking import check
     from quizgen.grading.class_grading import grade, regrade
     from quizgen.grading.listing import submissions
+    from quizgen.issuing.generation import generate
+    from quizgen.issuing.preview import preview_set
     from quizgen.marking.single_answer import check_answer
-    from quizgen.owndata.comparison import compare
     from quizgen.practice.page import practice_page
     from quizgen.practice.scorm import practice_scorm
     from quizgen.practice.session import practice_session
+    from quizgen.record.spec import MarkingOptions, ProblemSpec, ServerOptions, SetSpec
     from quizgen.server.running import serve
-    from quizgen.sets.generation import generate
-    from quizgen.sets.preview import preview_set
-    from quizgen.sets.spec import MarkingOptions, ProblemSpec, ServerOptions, SetSpec
     from quizgen.topic.least_squares import fit
-    from quizgen.verification.verify import verify
+    from quizgen.topic.own_data.comparison import compare
 
 __all__ = [
     "MarkingOptions",
@@ -53,28 +53,28 @@ __all__ = [
 
 # Imported on first use, so that marking never waits for SymPy.
 _HOMES = {
-    "ProblemSpec": "sets.spec",
-    "ServerOptions": "sets.spec",
-    "SetSpec": "sets.spec",
-    "serve": "server.running",
+    "MarkingOptions": "record.spec",
+    "ProblemSpec": "record.spec",
+    "ServerOptions": "record.spec",
+    "SetSpec": "record.spec",
     "check": "grading.checking",
     "check_answer": "marking.single_answer",
-    "fit": "topic.least_squares",
+    "compare": "topic.own_data.comparison",
     "export": "exports.exporting",
-    "compare": "owndata.comparison",
+    "fit": "topic.least_squares",
+    "generate": "issuing.generation",
+    "grade": "grading.class_grading",
+    "list_templates": "authoring.bank",
     "new_template": "authoring.starter",
     "practice_page": "practice.page",
     "practice_scorm": "practice.scorm",
     "practice_session": "practice.session",
     "preview": "authoring.preview",
-    "preview_set": "sets.preview",
-    "verify": "verification.verify",
-    "generate": "sets.generation",
-    "grade": "grading.class_grading",
+    "preview_set": "issuing.preview",
     "regrade": "grading.class_grading",
+    "serve": "server.running",
     "submissions": "grading.listing",
-    "MarkingOptions": "sets.spec",
-    "list_templates": "authoring.bank",
+    "verify": "authoring.verification.verify",
 }
 
 

@@ -8,8 +8,8 @@ from support import ROOT, SEED, write_csv
 import quizgen
 from quizgen.authoring.bank import Bank
 from quizgen.problem.model import Equation, Table, Text
-from quizgen.sets.record import Record
-from quizgen.sets.spec import ProblemSpec, SetSpec
+from quizgen.record.record import Record
+from quizgen.record.spec import ProblemSpec, SetSpec
 
 SOURCES = [*Bank().ids, "own-data"]
 OWN_DATA = ProblemSpec(

@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 from support import SEED, key_of, read_csv, totals, write_csv
 
 import quizgen
-from quizgen.sets.record import Record
+from quizgen.record.record import Record
 
 CLASS = {"001": "Amy Lane", "002": "May Neal", "003": "Ann Lee", "004": "Sam Lee"}
 LOGINS = {"001": "amy", "002": "may", "003": "ann_lee", "004": "lee"}

@@ -11,7 +11,7 @@ from support import sheets_of
 
 from quizgen.marking.judge import judge_problem
 from quizgen.problem.model import options_of
-from quizgen.sets.record import Record
+from quizgen.record.record import Record
 
 END = "-- end --"
 

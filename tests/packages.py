@@ -14,7 +14,7 @@ from support import ROOT, SEED, sheets_of, with_answer_lines
 import quizgen
 from quizgen.marking.judge import Marker
 from quizgen.problem.model import Figure, Table, Text, options_of, shown_blocks
-from quizgen.sets.record import Record
+from quizgen.record.record import Record
 
 VARIANTS = 3
 AWKWARD = 'a<b & "c" ]]> \x07 <script>x</script> [a] é'

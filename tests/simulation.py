@@ -16,7 +16,7 @@ from quizgen.problem.formula import apply, evaluate, names_in
 from quizgen.problem.model import labelled_parts, options_of
 from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, rounded
 from quizgen.problem.operations import OPERATIONS
-from quizgen.sets.record import Record
+from quizgen.record.record import Record
 
 BEHAVIOURS = ("honest", "mistake", "copied", "rounds-early", "careless", "blanks", "absent", "twice", "mistyped-id")
 # A class takes these in turn, so nine students show every behaviour.

@@ -5,14 +5,14 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from serving import Site
 from simulation import simulate
 from support import ROOT, key_of, write_csv
-from test_server_support import Site
 
 import quizgen
+from quizgen.authoring.verification.following import worked_on
 from quizgen.problem.numbers import Number
-from quizgen.sets.record import FORMAT_VERSION, Record
-from quizgen.verification.following import worked_on
+from quizgen.record.record import FORMAT_VERSION, Record
 
 TARGET = ROOT / f"tests/data/stored-set-{FORMAT_VERSION}"
 ROSTER = [["student", "name"], *[[f"00{n}", f"Student {letter}"] for n, letter in enumerate("ABCDÉ", 1)]]

@@ -7,19 +7,21 @@ from support import ROOT
 LAYERS = [
     {"errors", "words", "zips"},
     {"files", "parallel", "problem"},
-    {"reading", "classfiles", "authoring"},
-    {"topic", "marking"},
-    {"question_bank", "pages"},
-    {"owndata", "report", "verification"},
-    {"sets"},
+    {"reading", "classfiles"},
+    {"marking", "record"},
+    {"pages"},
+    {"authoring"},
+    {"topic"},
+    {"question_bank"},
+    {"issuing"},
     {"grading", "exports", "practice"},
     {"server"},
     {"cli"},
 ]
 HEIGHT = {stage: height for height, stages in enumerate(LAYERS) for stage in stages}
 # These work from the record, and run no template.
-FROM_THE_RECORD = {"problem", "reading", "classfiles", "marking", "pages", "report", "exports", "server"}
-MAKES_PROBLEMS = {"sympy", "numpy", "authoring", "topic", "owndata"}
+FROM_THE_RECORD = {"problem", "reading", "classfiles", "marking", "record", "pages", "grading", "exports", "server"}
+MAKES_PROBLEMS = {"sympy", "numpy", "authoring", "topic"}
 
 
 def imports():

@@ -12,7 +12,7 @@ import pytest
 from support import SEED, key_of, snapshot, write_csv
 
 import quizgen
-from quizgen.sets.record import Record
+from quizgen.record.record import Record
 from quizgen.topic.fits import DF
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these tests fork")

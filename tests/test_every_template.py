@@ -8,8 +8,8 @@ import pytest
 from support import drawn, page
 
 from quizgen.authoring.bank import Bank
+from quizgen.authoring.verification.verify import verify_template
 from quizgen.problem.model import Equation
-from quizgen.verification.verify import verify_template
 
 pytestmark = pytest.mark.parametrize("template_id", Bank().ids)
 

@@ -36,9 +36,9 @@ def preview(template: str, solution: bool, **options: Any) -> None:
 
     A set file is shown as students will get it.
     """
+    from quizgen.issuing.drawing import is_set_file
     from quizgen.pages.terminal import blocks_text, wrapped
     from quizgen.pages.view import section
-    from quizgen.sets.drawing import is_set_file
 
     if not is_set_file(template):
         for problem in quizgen.preview(template, **options):

@@ -37,7 +37,7 @@ def list_templates(bank: tuple[Path, ...], as_json: bool) -> None:
 @workers_option
 def verify(templates: tuple[str, ...], **options: Any) -> None:
     """Try templates on many draws, and fail on anything that would harm a class."""
-    from quizgen.verification.verify import MOST_FOR_A_FIXED_GUESS, guessed_share
+    from quizgen.authoring.verification.verify import MOST_FOR_A_FIXED_GUESS, guessed_share
 
     with progress_bar("Verifying", fewest=2) as progress:
         results = quizgen.verify(templates, progress=progress, **options)

@@ -57,10 +57,10 @@ def _ask(directory: Path, identifier: str, err: bool) -> "MarkedSheet":
     from quizgen.grading.checking import find_student
     from quizgen.grading.opening import open_scheme
     from quizgen.grading.scheme import ProblemMarker, mark_sheet
+    from quizgen.pages.issued import as_issued
     from quizgen.pages.terminal import question_text
     from quizgen.pages.view import question
-    from quizgen.sets.pages import as_issued
-    from quizgen.sets.record import Record
+    from quizgen.record.record import Record
 
     with file_errors():
         record = Record(directory)

@@ -17,7 +17,7 @@ def compare(data: Path, formulas: tuple[str, ...], as_json: bool) -> None:
 
     Example: quizgen compare data.csv "y ~ x1" "y ~ x1 + x2"
     """
-    from quizgen.owndata import explanation
+    from quizgen.topic.own_data import explanation
 
     comparison = quizgen.compare(data, formulas)
     if as_json:

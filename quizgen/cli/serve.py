@@ -26,7 +26,7 @@ def serve(directory: Path, **options: Any) -> None:
 
 
 def _announce(serving: "Serving") -> None:
-    from quizgen.sets.schedule import time_text
+    from quizgen.record.schedule import time_text
 
     for warning in serving.warnings:
         warn(warning)

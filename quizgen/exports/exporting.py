@@ -12,9 +12,9 @@ from quizgen.exports.job import Job
 from quizgen.exports.placing import ExportLog, Output, Placement
 from quizgen.files import PathLike, file_errors
 from quizgen.parallel import Progress
-from quizgen.sets.folder import SetFolder
-from quizgen.sets.record import Record, locked_record
-from quizgen.sets.staging import staging_area
+from quizgen.record.folder import SetFolder
+from quizgen.record.record import Record, locked_record
+from quizgen.record.staging import staging_area
 
 
 @dataclass(frozen=True)
@@ -63,11 +63,11 @@ def export(
         with staging_area(nearest_folder, f"-{crc32(bytes(record.folder.root.resolve())):08x}") as area:
             chosen = record
             if is_fresh:
-                from quizgen.sets.fresh_variants import fresh_variants  # no other export loads the templates
+                from quizgen.issuing.fresh_variants import fresh_variants  # no other export loads the templates
 
                 chosen = fresh_variants(record, count, area / "set", workers, progress)
             job = Job(chosen, count, area / format.usual_name, paper, per_student, workers, progress)
-            notes = import_module(f"quizgen.exports.{to}").write(job)
+            notes = import_module(f"quizgen.exports.{FORMATS[to].module}").write(job)
             placements = [log.plan(Output(job.target, path, "export"))]
             if is_fresh:
                 placements.append(_quiz_set_placement(log, chosen.folder.root, record.folder.exports, to))

@@ -11,10 +11,10 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Literal, TypeVar
 
+from quizgen.pages.issued import sheet_of
 from quizgen.pages.sheets import Sheet
 from quizgen.parallel import Progress, for_each
-from quizgen.sets.pages import sheet_of
-from quizgen.sets.record import Record
+from quizgen.record.record import Record
 
 T = TypeVar("T")
 

@@ -15,7 +15,7 @@ from quizgen.problem.model import NumberPart, Problem, labelled_parts
 from quizgen.problem.numbers import Number
 from quizgen.problem.windows import find_band
 from quizgen.reading.printed import BRACKETED
-from quizgen.report.review import ReviewItem
+from quizgen.record.review import ReviewItem
 
 REASON = "cell format"
 

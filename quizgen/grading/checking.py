@@ -10,7 +10,7 @@ from quizgen.files import PathLike, file_errors, storable
 from quizgen.grading.opening import open_scheme
 from quizgen.grading.scheme import mark_sheet
 from quizgen.marking.marks import MarkedSheet
-from quizgen.sets.record import Record
+from quizgen.record.record import Record
 
 
 @file_errors()

@@ -23,10 +23,10 @@ from quizgen.grading.served import newly_served, wrongly_refused
 from quizgen.grading.wrong_files import is_whole_key, refuse_another_set, refuse_strangers
 from quizgen.parallel import Progress
 from quizgen.problem.model import labelled_parts
-from quizgen.report.review import ReviewItem
-from quizgen.sets.folder import SetFolder
-from quizgen.sets.record import Record, locked_record
-from quizgen.sets.server_store import was_served
+from quizgen.record.folder import SetFolder
+from quizgen.record.record import Record, locked_record
+from quizgen.record.review import ReviewItem
+from quizgen.record.server_store import was_served
 from quizgen.words import listed
 
 _TALLIES = {
@@ -104,8 +104,7 @@ def regrade(
     `accept_wording` has the numbers of problems whose reworded templates still ask the same.
     """
     # Imported here, as this is the only part of grading that runs a template.
-    from quizgen.authoring.bank import Bank
-    from quizgen.sets.rekeying import rekey
+    from quizgen.issuing.rekeying import rekey
 
     given = Given(gradebook=gradebook, column=column, maximum=maximum)
     with locked_record(Path(directory)) as record:
@@ -119,7 +118,7 @@ def regrade(
         lines = len(ledger.log) + is_served
         rekeyed = rekey(
             record,
-            Bank.of(bank or record.header.banks),
+            bank or record.header.banks,
             lines,
             allow_lower=allow_lower,
             accept_wording=accept_wording,

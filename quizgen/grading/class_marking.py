@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from quizgen.grading.cell_formats import Trace, traces
+from quizgen.grading.report import SheetSummary, summarise
 from quizgen.grading.spreadsheets import mark_rows
 from quizgen.grading.standing import Counted, Standings
 from quizgen.marking.marks import MarkedSheet
 from quizgen.pages.feedback import feedback_html
-from quizgen.report import SheetSummary, summarise
-from quizgen.sets.pages import sheet_of
+from quizgen.pages.issued import sheet_of
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from quizgen.grading.overrides import AboutSubmissions, Overrides
 from quizgen.grading.standing import Counted
 from quizgen.problem.model import Data
 from quizgen.reading.reader import is_blank
-from quizgen.sets.record import Record
+from quizgen.record.record import Record
 
 _KEPT = "answers that counted before the upgrade"  # in place of a file's name
 _DOUBT = "it is from the sheet of"  # today, that is worked out afresh

@@ -20,8 +20,8 @@ from quizgen.grading.scheme import Scheme, mark_sheet
 from quizgen.grading.selection import select
 from quizgen.grading.standing import Counted, Standings
 from quizgen.problem.numbers import Number
-from quizgen.sets.record import Record
-from quizgen.sets.schedule import Schedule
+from quizgen.record.record import Record
+from quizgen.record.schedule import Schedule
 
 
 class Ledger:

@@ -13,7 +13,7 @@ from quizgen.grading.log import Grading
 from quizgen.grading.opening import open_ledger
 from quizgen.grading.remembered import settings_text
 from quizgen.marking.marks import MarkedSheet
-from quizgen.sets.record import Record
+from quizgen.record.record import Record
 from quizgen.words import listed
 
 

@@ -9,7 +9,7 @@ from quizgen.grading.overrides import Overrides, read_overrides
 from quizgen.grading.pins import load_pins, store_pins
 from quizgen.grading.scheme import Scheme
 from quizgen.grading.served import newly_served
-from quizgen.sets.record import Record
+from quizgen.record.record import Record
 
 
 def open_ledger(record: Record, written: Overrides | None = None) -> Ledger:

@@ -14,9 +14,9 @@ from quizgen.classfiles.students import Directory, identity
 from quizgen.errors import QuizgenError
 from quizgen.problem.model import Data, labelled_parts, options_of
 from quizgen.problem.numbers import Number, exact, rounded, short_decimal
-from quizgen.sets.record import Record
-from quizgen.sets.settings import read_settings
-from quizgen.sets.spec import Points
+from quizgen.record.record import Record
+from quizgen.record.settings import read_settings
+from quizgen.record.spec import Points
 
 # For each entry that could mean several answers or submissions, those that it was written about: see pins.py.
 Pins: TypeAlias = Mapping[str, tuple[str, ...]]

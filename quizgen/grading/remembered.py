@@ -14,7 +14,7 @@ from quizgen.errors import QuizgenError
 from quizgen.files import PathLike, storable, write_whole
 from quizgen.grading.log import Gradebook, Settings
 from quizgen.problem.numbers import exact
-from quizgen.sets.folder import SetFolder
+from quizgen.record.folder import SetFolder
 
 FORGET = "none"
 

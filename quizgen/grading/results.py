@@ -16,17 +16,17 @@ from quizgen.files import write_whole
 from quizgen.grading.cell_formats import review_cell_formats
 from quizgen.grading.class_marking import StudentGrader
 from quizgen.grading.ledger import Outcome
+from quizgen.grading.report import find_copying, report_html
 from quizgen.grading.review import review_marks, review_overrides, review_submissions
 from quizgen.grading.scheme import mark_sheet
 from quizgen.grading.spreadsheets import grades_file, marks_file, review_file
+from quizgen.issuing.mailmerge import mailmerge_file
 from quizgen.marking.marks import MarkedSheet
 from quizgen.parallel import Progress, for_each
 from quizgen.problem.numbers import Number, rounded
-from quizgen.report import find_copying, report_html
-from quizgen.report.review import ReviewItem
-from quizgen.sets.mailmerge import mailmerge_file
-from quizgen.sets.record import Record
-from quizgen.sets.staging import move_into, staging_area
+from quizgen.record.record import Record
+from quizgen.record.review import ReviewItem
+from quizgen.record.staging import move_into, staging_area
 
 _RESULTS = ("grades.csv", "marks.csv", "review.csv", "report.html")
 

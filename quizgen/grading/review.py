@@ -12,7 +12,7 @@ from quizgen.grading.scheme import ProblemMarker
 from quizgen.marking.marks import MarkedSheet
 from quizgen.problem.model import labelled_parts
 from quizgen.problem.numbers import short_decimal
-from quizgen.report.review import NO_SUBMISSION, ReviewItem
+from quizgen.record.review import NO_SUBMISSION, ReviewItem
 from quizgen.words import counted, some_listed
 
 _MOST_COMPARISONS = 200_000  # of unknown ids with absent students, to suggest who was meant

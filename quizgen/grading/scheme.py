@@ -14,7 +14,7 @@ from quizgen.marking.marks import Mark, MarkedSheet
 from quizgen.problem.decimal_comma import comma_markdown
 from quizgen.problem.model import Part, Problem
 from quizgen.problem.numbers import ONE, ZERO, Number, exact, rounded
-from quizgen.sets.spec import MarkingOptions
+from quizgen.record.spec import MarkingOptions
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from contextlib import closing
 from quizgen.classfiles.submission import Submission
 from quizgen.grading.log import FORMAT_VERSION, Grading, now
 from quizgen.grading.scheme import Scheme, mark_sheet
-from quizgen.report.review import ReviewItem
-from quizgen.sets.record import Record
-from quizgen.sets.server_store import Attempts, open_store, was_served
+from quizgen.record.record import Record
+from quizgen.record.review import ReviewItem
+from quizgen.record.server_store import Attempts, open_store, was_served
 
 SOURCE = "server"  # in place of a file's name
 

@@ -6,7 +6,7 @@ from quizgen.classfiles.students import Student
 from quizgen.classfiles.writing import csv_file, csv_rows, not_a_date
 from quizgen.marking.marks import MarkedSheet
 from quizgen.problem.numbers import Number, short_decimal
-from quizgen.report.review import ReviewItem
+from quizgen.record.review import ReviewItem
 
 
 def grades_file(students: Sequence[Student], sheets: Mapping[str, MarkedSheet], out_of: Number) -> bytes:

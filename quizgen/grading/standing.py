@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from quizgen.grading.scheme import Scheme, mark_sheet
 from quizgen.marking.marks import MarkedSheet
 from quizgen.problem.model import Problem
-from quizgen.sets.record import Record
+from quizgen.record.record import Record
 
 
 class Counted(NamedTuple):

@@ -12,7 +12,7 @@ from quizgen.problem.model import NumberPart, labelled_parts
 from quizgen.problem.numbers import Number
 from quizgen.problem.windows import find_band
 from quizgen.reading.reader import Unreadable, is_blank, read_number
-from quizgen.sets.record import Record
+from quizgen.record.record import Record
 
 _FEWEST_ALL_RIGHT = 10  # a smaller class may well have every answer right
 _SAMPLE = 30  # students

@@ -3,9 +3,9 @@
 from base64 import b64encode
 from collections.abc import Callable
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template, select_autoescape
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template, select_autoescape
 from markupsafe import Markup
 
 from quizgen.pages import html, wording
@@ -25,7 +25,7 @@ def layout(name: str) -> Template:
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=PackageLoader("quizgen.pages", "layouts"),
+        loader=_loader(),
         autoescape=select_autoescape(["html.j2"]),
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -57,12 +57,19 @@ def _as_markup(write: Callable[..., str]) -> Callable[..., Markup]:
 
 @cache
 def script(name: str) -> Markup:
-    return Markup((files("quizgen.pages") / "layouts" / name).read_text(encoding="utf-8"))
+    return Markup(_loader().get_source(_environment(), name)[0])
+
+
+@cache
+def _loader() -> FileSystemLoader:
+    """Each folder keeps its own layouts and scripts."""
+    package = Path(__file__).parent.parent
+    return FileSystemLoader([*package.glob("*/layouts"), *package.glob("*/*/layouts")])
 
 
 def _style() -> Markup:
     """The page brings its own maths font: MathML is laid out wrongly without one."""
-    layouts = files("quizgen.pages") / "layouts"
+    layouts = Path(__file__).parent / "layouts"
     font = b64encode((layouts / "maths.woff2").read_bytes()).decode()
     # Letters and digits fall through to the text's font. Naming that font on them would stop Firefox shrinking scripts.
     signs = "U+20-2B, U+2D, U+2F, U+3A-40, U+5B-60, U+7B-2FF, U+2000-10FFFF"

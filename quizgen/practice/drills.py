@@ -12,11 +12,11 @@ from quizgen.authoring.draws import random_stream
 from quizgen.authoring.template import Drawn, Template
 from quizgen.errors import QuizgenError
 from quizgen.files import PathLike
+from quizgen.issuing.drawing import Drawer, is_set_file
 from quizgen.practice.hints import Hints
 from quizgen.problem.model import Block, Problem
 from quizgen.problem.renaming import Renaming
-from quizgen.sets.drawing import Drawer, is_set_file
-from quizgen.sets.spec import spec_from_words
+from quizgen.record.spec import spec_from_words
 
 Folders: TypeAlias = PathLike | Iterable[PathLike] | None
 

@@ -9,11 +9,11 @@ from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 
 from quizgen.errors import QuizgenError
+from quizgen.record.server_store import INSTRUCTOR
 from quizgen.server import views
 from quizgen.server.classroom import Classroom, LiveSet, log
 from quizgen.server.live_results import DOWNLOADS, REPORT, LiveResults
 from quizgen.server.rules import Edit
-from quizgen.sets.server_store import INSTRUCTOR
 
 LARGEST_BODY = 4096
 T = TypeVar("T")

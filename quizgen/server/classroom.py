@@ -19,13 +19,13 @@ from quizgen.grading.pins import store_pins
 from quizgen.grading.scheme import mark_sheet
 from quizgen.grading.served import served_work, stored_served
 from quizgen.marking.marks import MarkedSheet
+from quizgen.pages.issued import as_issued
 from quizgen.problem.model import Problem
+from quizgen.record.folder import SetFolder
+from quizgen.record.record import Record
+from quizgen.record.schedule import Schedule
+from quizgen.record.server_store import INSTRUCTOR, TOKEN_PATTERN, Store, Work, open_store
 from quizgen.server.rules import Edit, Reply, Rules, Standing
-from quizgen.sets.folder import SetFolder
-from quizgen.sets.pages import as_issued
-from quizgen.sets.record import Record
-from quizgen.sets.schedule import Schedule
-from quizgen.sets.server_store import INSTRUCTOR, TOKEN_PATTERN, Store, Work, open_store
 
 log = logging.getLogger("quizgen.server")
 

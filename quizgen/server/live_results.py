@@ -10,8 +10,8 @@ from quizgen.errors import QuizgenError
 from quizgen.files import file_errors
 from quizgen.grading.opening import open_ledger
 from quizgen.grading.results import Output, write_results
+from quizgen.record.record import Record
 from quizgen.server.classroom import Classroom
-from quizgen.sets.record import Record
 
 DOWNLOADS = ("grades.csv", "marks.csv", "review.csv")
 REPORT = "report.html"

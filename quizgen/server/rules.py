@@ -11,9 +11,9 @@ from quizgen.marking.judge import Marker
 from quizgen.marking.judgement import Judgement
 from quizgen.marking.marks import Mark, MarkedSheet
 from quizgen.problem.model import ChoicePart, NumberPart, Part, Problem
-from quizgen.sets.schedule import Schedule, has_passed
-from quizgen.sets.server_store import Attempt, Work
-from quizgen.sets.spec import ServerOptions
+from quizgen.record.schedule import Schedule, has_passed
+from quizgen.record.server_store import Attempt, Work
+from quizgen.record.spec import ServerOptions
 from quizgen.words import listed
 
 _EARNS_POINTS = ("correct", "carried")

@@ -19,9 +19,9 @@ from waitress.task import WSGITask
 
 from quizgen.errors import QuizgenError
 from quizgen.files import PathLike, file_errors
+from quizgen.record.server_store import TOKEN_PATTERN
 from quizgen.server.app import LARGEST_BODY, create_app
 from quizgen.server.classroom import Classroom, LiveSet, log
-from quizgen.sets.server_store import TOKEN_PATTERN
 
 _PUBLIC_URL = re.compile(r"https?://[\w.:\[\]-]+(/[\w.~/-]*)?", re.ASCII)
 _MOST_CONNECTIONS = 500

@@ -12,13 +12,13 @@ from quizgen.grading.scheme import mark_sheet
 from quizgen.marking.marks import MarkedSheet
 from quizgen.pages.environment import layout, script
 from quizgen.pages.feedback import as_marked
+from quizgen.pages.issued import sheet_of
 from quizgen.pages.view import closing_notes, solved
 from quizgen.pages.wording import points_text, score_text
+from quizgen.record.schedule import time_text
 from quizgen.server.classroom import Classroom, Progress
 from quizgen.server.live_results import DOWNLOADS
 from quizgen.server.rules import PartView
-from quizgen.sets.pages import sheet_of
-from quizgen.sets.schedule import time_text
 
 NOTHING_ALLOWED = "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 

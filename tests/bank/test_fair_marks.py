@@ -16,11 +16,11 @@ from quizgen.authoring import Quantity
 from quizgen.authoring.bank import Bank
 from quizgen.authoring.draws import random_stream
 from quizgen.authoring.expression import as_expression
+from quizgen.authoring.verification.following import worked_on
 from quizgen.marking.feedback import MISCOUNT
 from quizgen.marking.judge import judge_problem
 from quizgen.problem.formula import evaluate
 from quizgen.problem.model import total_points
-from quizgen.verification.following import worked_on
 
 every_template = pytest.mark.parametrize("template_id", Bank().ids)
 

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 from layouts import FIND_CUT_OFF, assert_nothing_hidden, every_case, page_file, page_stating
+from serving import FUTURE, links_of, running
 from support import SEED, key_of, totals
-from test_server_support import FUTURE, links_of, running
 
 import quizgen
 from quizgen.practice.drills import find_drills

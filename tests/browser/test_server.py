@@ -7,11 +7,11 @@ from itertools import count
 from urllib.parse import urlsplit
 
 import pytest
+from serving import FUTURE, PAST, instructor_link, links_of, running
 from support import key_of, read_csv, write_csv
-from test_server_support import FUTURE, PAST, instructor_link, links_of, running
 
 import quizgen
-from quizgen.sets.server_store import Store
+from quizgen.record.server_store import Store
 
 NAME = '<img src=x onerror="alert(1)"></style>'
 EXAM = {"feedback": "after-closing"}

@@ -1,0 +1,1 @@
+"""A Canvas quiz, as QTI 1.2."""

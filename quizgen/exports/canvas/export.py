@@ -1,0 +1,154 @@
+"""Canvas: a QTI 1.2 quiz with a pick-one group for each problem.
+
+A group draws single questions, so a variant must be one question. The only kind with several typed answers is
+"fill in multiple blanks", which compares text and accepts every answer that is listed.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from functools import partial
+from itertools import count
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple
+from zipfile import ZipFile
+
+from markupsafe import Markup
+from msgspec.structs import replace
+
+from quizgen.errors import QuizgenError
+from quizgen.exports.canvas.spellings import spellings, values_in
+from quizgen.exports.job import Job
+from quizgen.exports.packages import PNG, Variant, variants, xml_file
+from quizgen.pages.dialects import INLINE_STYLES, Dialect
+from quizgen.pages.environment import layout
+from quizgen.pages.markup import mathjax_tex
+from quizgen.problem.model import Band, Block, ChoicePart, NumberPart, Problem, Table, total_points
+from quizgen.problem.numbers import UNDEFINED, Number, decimal_text, short_decimal
+from quizgen.words import listed
+from quizgen.zips import add_file
+
+_CANVAS = Dialect(mathjax_tex, INLINE_STYLES, links="files/", picture=PNG)
+_LONGEST_STEM = 16_384 - 1_000  # Canvas measures it after making the links longer
+_ROWS_OF_WIDE_DATA = 3
+_MANY_QUESTIONS = 1_500
+_ITEMS_GO_HERE = "<!--items-->"
+
+
+class _Question(NamedTuple):
+    xml: bytes
+    files: dict[str, bytes]
+
+
+class _Blank(NamedTuple):
+    name: str
+    answers: list[tuple[int, str]]  # Canvas wants each answer to have a number of its own
+
+
+def write(job: Job) -> list[str]:
+    sheet, quiz = job.sheet(0), f"q{job.identifier}"
+    points = [total_points(problem.parts) for problem in sheet.problems]  # a set has the same parts in every variant
+    files: list[str] = []
+    with ZipFile(job.target, "w") as archive, ExitStack() as stack:
+        # Variants come a sheet at a time and are written a problem at a time.
+        groups = [stack.enter_context(TemporaryFile(dir=job.target.parent)) for _ in sheet.problems]
+        for questions in job.each(_questions):
+            for group, question in zip(groups, questions, strict=True):
+                group.write(question.xml)
+                for name, data in question.files.items():
+                    files.append(f"{_CANVAS.links}{name}")
+                    add_file(archive, files[-1], [data])
+        frame = xml_file(
+            "canvas-quiz.xml.j2", quiz=quiz, sheet=sheet.asked, points=points, items=Markup(_ITEMS_GO_HERE)
+        )
+        add_file(archive, f"{quiz}/{quiz}.xml", _filled(frame, groups))
+        settings = xml_file("canvas-settings.xml.j2", quiz=quiz, sheet=sheet.asked, points=sum(points), dialect=_CANVAS)
+        add_file(archive, f"{quiz}/assessment_meta.xml", [settings])
+        add_file(archive, "imsmanifest.xml", [xml_file("canvas-manifest.xml.j2", quiz=quiz, files=files)])
+    return _changes(sheet.problems, job.count)
+
+
+def _filled(frame: bytes, groups: Sequence[IO[bytes]]) -> Iterator[bytes]:
+    start, *rest = frame.split(_ITEMS_GO_HERE.encode())
+    yield start
+    for group, after in zip(groups, rest, strict=True):
+        group.seek(0)
+        yield from iter(partial(group.read, 1 << 20), b"")
+        yield after
+
+
+def _questions(job: Job, position: int) -> list[_Question]:
+    decimal_mark = job.record.header.spec.marking.decimal_mark
+    return [_question(variant, decimal_mark) for variant in variants(job, position, _CANVAS)]
+
+
+def _question(variant: Variant, decimal_mark: str | None) -> _Question:
+    problem, numbers = variant.problem, count(1)
+    # Canvas puts the box at the first [name] in the text, so the name is one that no data will hold.
+    blanks = {
+        part.letter: _Blank(
+            f"{part.letter}_{variant.set_id[:6]}",
+            [(next(numbers), text) for text in spellings(problem, part, decimal_mark)],
+        )
+        for part in problem.parts
+    }
+    mistakes = [
+        (part, values, variant.band_feedback(part, band))
+        for part in problem.parts
+        if isinstance(part, NumberPart)
+        for band in part.table
+        if band.verdict == "incorrect" and (values := _values_text(part, band))
+    ]
+    xml = xml_file(
+        "canvas-item.xml.j2",
+        variant=variant,
+        blanks=blanks.values(),
+        share=short_decimal(Number(100, len(blanks))),
+        stem=_stem(variant, blanks, decimal_mark),
+        mistakes=layout("canvas-mistakes.html.j2").render(mistakes=mistakes) if mistakes else "",
+    )
+    return _Question(xml, variant.files())
+
+
+def _stem(variant: Variant, blanks: dict[str, _Blank], decimal_mark: str | None) -> str:
+    whole = variant.asked.statement
+    for statement in (whole, map(_shortened, whole)):
+        html = layout("canvas-stem.html.j2").render(
+            variant=variant, statement=statement, blanks=blanks, decimal_mark=decimal_mark
+        )
+        if len(html) <= _LONGEST_STEM:
+            return html
+    raise QuizgenError(
+        f"Problem {variant.problem_number} takes {len(html):,} characters, and Canvas would throw away a question "
+        f"of over {_LONGEST_STEM:,}. Shorten it, or export to another format."
+    )
+
+
+def _shortened(block: Block) -> Block:
+    """The linked file still has every row."""
+    if isinstance(block, Table) and block.csv_header and len(block.rows) > _ROWS_OF_WIDE_DATA:
+        return replace(block, rows=(*block.rows[:_ROWS_OF_WIDE_DATA], ("…",) * len(block.header)))
+    return block
+
+
+def _values_text(part: NumberPart, band: Band) -> str:
+    """Nothing, if a mistake in a whole-number part gives no whole number."""
+    if band.low is None:
+        return UNDEFINED
+    values = [part.shown(decimal_text(value, part.places)) for value in values_in(band, part.places)]
+    return f"{values[0]} to {values[-1]}" if len(values) > 2 else " or ".join(values)
+
+
+def _changes(problems: tuple[Problem, ...], variants_each: int) -> list[str]:
+    notes = [
+        "Canvas deals each student a variant at random, and gives no follow-through credit.",
+        "Canvas compares text: a number counts when rounded as asked, and arithmetic such as 1-0.3 does not.",
+        "Known mistakes are listed together in the feedback, and not matched to the student's answer.",
+    ]
+    if uneven := [n for n, problem in enumerate(problems, 1) if len({part.points for part in problem.parts}) > 1]:
+        which = f"{'problems' if len(uneven) > 1 else 'problem'} {listed(uneven)}"
+        notes.append(f"Canvas shares a problem's points equally among its parts, which changes the weights in {which}.")
+    if any(isinstance(part, ChoicePart) and part.several for problem in problems for part in problem.parts):
+        notes.append('A "choose all that apply" part earns all its points or none.')
+    if (questions := variants_each * len(problems)) >= _MANY_QUESTIONS:
+        notes.append(f"Canvas may be slow with {questions:,} questions in one quiz. --variants 30 is usually plenty.")
+    return notes

@@ -1,0 +1,82 @@
+"""Run Typst on pdf.typ and a body, and join the results."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from io import BytesIO
+from pathlib import Path
+
+import typst
+from pikepdf import Pdf
+
+from quizgen.errors import QuizgenError
+from quizgen.exports.pdf.typst_maths import string
+
+_OPENING = '#import "/pdf.typ": *\n#show: styled\n'
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+
+
+@dataclass(frozen=True)
+class Typesetter:
+    title: str
+    paper: str
+
+    def pdf(self, body: str, *, tagged: bool = False) -> bytes:
+        """Tags are for screen readers. They take time, and joining files loses them."""
+        # Unless a character needs them, the machine's fonts are left out, so every machine writes the same bytes.
+        fonts = _fonts(system=bool(_lacking(body, system=False)))
+        inputs = {"title": self.title, "paper": self.paper, "tagged": "yes" if tagged else "no"}
+        compiler = typst.Compiler(root=str(files(__package__) / "layouts"), font_paths=fonts, sys_inputs=inputs)
+        try:
+            pdf = compiler.compile((_OPENING + body).encode(), format="pdf", pdf_tags=tagged)
+        except typst.TypstError as error:
+            raise QuizgenError(
+                f"A problem's text or maths cannot be set as PDF ({error.message}). Print its HTML page instead."
+            ) from None
+        assert isinstance(pdf, bytes)
+        return pdf
+
+
+class JoinedFile:
+    """PDFs one after another, each starting on a fresh sheet when printed double-sided."""
+
+    def __init__(self, title: str) -> None:
+        self._joined = Pdf.new()
+        self._joined.docinfo["/Title"] = title
+        self._sources: list[Pdf] = []  # their pages are read only on saving
+
+    def add(self, pdf: bytes) -> None:
+        self._sources.append(source := Pdf.open(BytesIO(pdf)))
+        self._joined.pages.extend(source.pages)
+        if len(source.pages) % 2:
+            *_, width, height = map(float, source.pages[-1].mediabox)
+            self._joined.add_blank_page(page_size=(width, height))
+
+    def save(self, path: Path) -> None:
+        self._joined.save(path, deterministic_id=True, compress_streams=False, fix_metadata_version=False)
+
+
+def unprintable(text: str) -> set[str]:
+    """The characters that no font here has."""
+    return _lacking("".join(_lacking(text, system=False)), system=True)
+
+
+def _lacking(text: str, *, system: bool) -> set[str]:
+    return {character for character in set(_NOT_ASCII.findall(text)) if not _is_shown(character, system)}
+
+
+@cache
+def _is_shown(character: str, system: bool) -> bool:
+    """Typst says that a glyph is missing only when it is asked for PDF/A, which forbids that."""
+    source = f"#{string(character)}".encode()
+    try:
+        typst.Compiler(font_paths=_fonts(system)).compile(source, format="pdf", pdf_standards=["a-2b"], timestamp=0)
+    except typst.TypstError:
+        return False
+    return True
+
+
+@cache
+def _fonts(system: bool) -> typst.Fonts:
+    return typst.Fonts(include_system_fonts=system)

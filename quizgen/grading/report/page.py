@@ -1,0 +1,54 @@
+"""The report as one offline page."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from math import sqrt, tanh
+
+from quizgen.grading.report.copying import Resemblance
+from quizgen.grading.report.mistakes import count_mistakes
+from quizgen.grading.report.patterns import FEWEST_STUDENTS, find_patterns
+from quizgen.grading.report.people import FAILING_BELOW, find_people
+from quizgen.grading.report.scores import BIN_WIDTH, FEWEST_FOR_DISCRIMINATION, overall_scores, problem_scores
+from quizgen.grading.report.summary import SheetSummary
+from quizgen.pages.environment import layout
+from quizgen.record.review import ReviewItem, most_pressing_first
+
+
+def report_html(
+    title: str, summaries: Sequence[SheetSummary], resemblances: Sequence[Resemblance], review: Sequence[ReviewItem]
+) -> str:
+    """`summaries` has every student of the set, whether or not they submitted. `review` has the rows of review.csv."""
+    review = most_pressing_first(review)
+    results = [summary.result for summary in summaries if summary.result]
+    problems = problem_scores(summaries)
+    parts = [part for problem in problems for part in problem.parts]
+    can_correlate = len(results) >= FEWEST_FOR_DISCRIMINATION
+    return layout("report.html.j2").render(
+        title=title,
+        students=len(summaries),
+        submitted=len(results),
+        scores=overall_scores(results),
+        bin_width=BIN_WIDTH,
+        problems=problems,
+        prompts={part.label: part.prompt for part in parts},
+        hardest=min(
+            [p for p in parts if p.earned is not None and p.earned < 100], key=lambda p: p.earned or 0, default=None
+        ),
+        # Fisher's 95% margin for a correlation near 0, where it is widest.
+        margin=tanh(1.96 / sqrt(len(results) - 3)) if can_correlate else None,
+        fewest_to_correlate=FEWEST_FOR_DISCRIMINATION,
+        mistakes=count_mistakes(summaries),
+        patterns=find_patterns(summaries),
+        fewest_in_pattern=FEWEST_STUDENTS,
+        resemblances=resemblances,
+        review=review,
+        decisions=sum(item.needs_decision for item in review),
+        to_decide=_by_reason(item for item in review if item.needs_decision),
+        to_note=_by_reason(item for item in review if not item.needs_decision),
+        people=find_people(summaries, review),
+        failing_below=FAILING_BELOW,
+    )
+
+
+def _by_reason(ordered: Iterable[ReviewItem]) -> dict[str, list[ReviewItem]]:
+    return {reason: list(items) for reason, items in groupby(ordered, key=lambda item: item.reason)}

@@ -1,0 +1,183 @@
+"""Draw students' problems from a set's seed."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
+from math import floor
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from quizgen.authoring import Template
+from quizgen.authoring.bank import Bank
+from quizgen.authoring.draws import random_stream
+from quizgen.errors import QuizgenError
+from quizgen.files import PathLike
+from quizgen.problem.model import Problem
+from quizgen.problem.numbers import Number, exact
+from quizgen.problem.renaming import Renaming
+from quizgen.record.settings import read_settings
+from quizgen.record.spec import ProblemSpec, SetSpec, spec_from_words
+
+_TRIES_OF_A_NOTATION = 4  # draws of each case, since not every draw shows every symbol
+# A set file from then may list points for this many parts.
+_PARTS_IN_FIRST_RELEASE = {
+    **dict.fromkeys(["different-samples", "possible-or-not"], 4),
+    "rank-deficient": 5,
+    **dict.fromkeys(["dummy-trap", "gain-rule", "not-a-test", "partial-f", "read-output"], 6),
+    **dict.fromkeys(["rescaled-response", "spot-the-error", "transformed-response"], 6),
+    **dict.fromkeys(["no-intercept", "penalty", "press", "rank-from-design", "stepwise"], 7),
+    **dict.fromkeys(["aic-bic", "anova-table", "best-subset", "mallows-cp", "missing-cases", "test-error"], 8),
+    **dict.fromkeys(["from-raw-data", "saturated"], 9),
+    "same-sample": 11,
+}
+
+
+@dataclass
+class Drawer:
+    spec: SetSpec
+    bank: Bank
+    set_file: Path | None = None  # data files are found from where it is
+    warnings: list[str] = field(default_factory=list)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Drawer, (self.spec, self.bank, self.set_file)  # a worker loads the templates for itself
+
+    @classmethod
+    def of(cls, problems: SetSpec | PathLike | Sequence[str], bank: PathLike | Iterable[PathLike] | None) -> "Drawer":
+        """`problems` is a set file, a SetSpec, or words such as "same-sample" and "same-sample:tie"."""
+        spec, set_file = _spec(problems)
+        own = [(set_file.parent if set_file else Path()) / spec.bank] if spec.bank else []
+        return cls(spec, Bank.of([*own, *Bank.of(bank).folders]), set_file)
+
+    @cached_property
+    def templates(self) -> list[Template]:
+        """Refuses unknown templates and cases, and bad data."""
+        templates = []
+        for number, wanted in enumerate(self.spec.problems, 1):
+            with self._blaming(f"problem {number}"):
+                templates.append(self._template(wanted).fitted(wanted.cases, wanted.letters, self.spec.software))
+        return templates
+
+    @cached_property
+    def renaming(self) -> Renaming:
+        with self._blaming("notation"):
+            return Renaming(self.spec.notation)
+
+    def check(self) -> None:
+        """Refuses parts, points and notation that do not fit some case."""
+        renaming, trials = self.renaming, []
+        for number, (template, wanted) in enumerate(zip(self.templates, self.spec.problems, strict=True), 1):
+            tries = _TRIES_OF_A_NOTATION if self.spec.notation else int(bool(wanted.parts) or wanted.points is not None)
+            with self._blaming(f"problem {number}"):
+                if repeated := [letter for letter, count in Counter(wanted.letters).items() if count > 1]:
+                    raise QuizgenError(f"parts lists {repeated[0]!r} twice.")
+                for attempt, case in product(range(tries), template.cases):
+                    trials.append(with_points(template.draw(random_stream("trial", attempt), [case]), wanted))
+            if isinstance(wanted.points, tuple) and len(wanted.points) != len(trials[-1].parts):
+                self.warnings.append(
+                    f"Problem {number}: {template.id} had {len(wanted.points)} parts and now has "
+                    f"{len(trials[-1].parts)}, so the total of its points is shared out among those."
+                )
+        with self._blaming("notation"):
+            renaming.refuse_clashes(trials)
+
+    @contextmanager
+    def _blaming(self, place: str) -> Iterator[None]:
+        try:
+            yield
+        except QuizgenError as error:
+            raise QuizgenError(f"{self.set_file}: {place}: {error}" if self.set_file else str(error)) from None
+
+    def draw(self, seed: str, student: str) -> tuple[Problem, ...]:
+        return tuple([self.draw_one(seed, student, number) for number in range(1, len(self.templates) + 1)])
+
+    def draw_one(self, seed: str, student: str, number: int) -> Problem:
+        """Each problem has a stream of its own, so no other problem or student can change it."""
+        template, wanted, names = self.templates[number - 1], self.spec.problems[number - 1], self._names[:number]
+        problem = self.renaming.problem(template.draw(random_stream(seed, student, *names[-1], names.count(names[-1]))))
+        return with_points(replace(problem, title=wanted.title) if wanted.title else problem, wanted)
+
+    @cached_property
+    def _names(self) -> list[tuple[str, ...]]:
+        return [(one.id, *wanted.formulas) for one, wanted in zip(self.templates, self.spec.problems, strict=True)]
+
+    def _template(self, wanted: ProblemSpec) -> Template:
+        if bool(wanted.template) == bool(wanted.data) or (
+            wanted.template and (wanted.formulas or wanted.rows or wanted.about)
+        ):
+            raise QuizgenError('Give either template = "...", or data = "..." with its formulas, rows and about.')
+        if wanted.template:
+            return self.bank.find(wanted.template)
+
+        from quizgen.topic.own_data.dataset import Dataset
+        from quizgen.topic.own_data.problem import own_data_template
+        from quizgen.topic.own_data.source import Source
+
+        data = Dataset.read((self.set_file.parent if self.set_file else Path()) / wanted.data)
+        source = Source(data, wanted.formulas)
+        self.warnings += source.doubts()
+        return own_data_template(source, wanted.rows, wanted.about, self.spec.software)
+
+
+def is_set_file(word: PathLike) -> bool:
+    return os.fspath(word).lower().endswith(".toml")
+
+
+def _spec(problems: SetSpec | PathLike | Sequence[str]) -> tuple[SetSpec, Path | None]:
+    """The set, and the file that it came from."""
+    if isinstance(problems, SetSpec):
+        return problems, None
+    words = [os.fspath(problems)] if isinstance(problems, (str, os.PathLike)) else list(problems)
+    if not any(map(is_set_file, words)):
+        return spec_from_words(words), None
+    if len(words) > 1:
+        raise QuizgenError("Give one set file, or template names, but not both.")
+    return read_settings(Path(words[0]), SetSpec), Path(words[0])
+
+
+def with_points(problem: Problem, wanted: ProblemSpec) -> Problem:
+    if wanted.points is None:
+        return problem
+    usual = [Number(part.points) for part in problem.parts]
+    if not isinstance(wanted.points, tuple):
+        points = _shared_out(exact(wanted.points), usual)
+    elif len(wanted.points) == len(usual):
+        as_listed = wanted.letters or [part.letter for part in problem.parts]
+        points = [exact(value) for _, value in sorted(zip(as_listed, wanted.points, strict=True))]
+    elif (
+        problem.source.startswith("built-in:")
+        and not wanted.parts
+        and len(wanted.points) == _PARTS_IN_FIRST_RELEASE.get(problem.template)
+    ):
+        points = _shared_out(sum(map(exact, wanted.points), Number(0)), usual)
+    else:
+        has = f"you keep {len(usual)} parts" if wanted.parts else f"{problem.template} has {len(usual)} parts"
+        raise QuizgenError(
+            f"points lists {len(wanted.points)} values, but {has}. Give one for each part, or a single total."
+        )
+    return _worth(problem, points)
+
+
+def with_issued_points(problem: Problem, issued: Problem) -> Problem:
+    """A newcomer's parts are worth what their classmates' are, however those were shared out."""
+    return _worth(problem, [Number(part.points) for part in issued.parts])
+
+
+def _shared_out(total: Number, weights: Sequence[Number]) -> list[Number]:
+    """Whole hundredths, so that they add up as printed. The spare ones go to the shares that rounding cut most."""
+    ideal = [total * weight / sum(weights) for weight in weights]
+    shares = [Number(floor(share * 100), 100) for share in ideal]
+    for part in sorted(range(len(shares)), key=lambda part: shares[part] - ideal[part]):
+        shares[part] += min(Number(1, 100), total - sum(shares))
+    return shares
+
+
+def _worth(problem: Problem, points: Sequence[Number]) -> Problem:
+    parts = [replace(part, points=str(value)) for part, value in zip(problem.parts, points, strict=True)]
+    return replace(problem, parts=tuple(parts))

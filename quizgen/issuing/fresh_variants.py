@@ -1,0 +1,94 @@
+"""Variants of a set's problems that none of its students holds, for a quiz that shows its solutions."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+from hashlib import sha256
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from msgspec import Raw, Struct
+from msgspec.json import encode
+
+from quizgen.authoring.bank import Bank
+from quizgen.classfiles.limits import MOST_STUDENTS
+from quizgen.classfiles.roster import numbered_students
+from quizgen.errors import QuizgenError
+from quizgen.issuing.drawing import Drawer
+from quizgen.issuing.writing import SheetWriter, write_set
+from quizgen.parallel import Progress, for_each
+from quizgen.problem.model import Problem
+from quizgen.record.folder import SetFolder
+from quizgen.record.record import Header, Record
+from quizgen.record.staging import publish, staging_area
+
+_MOST_REDRAWS = 50
+
+
+def fresh_variants(issued: Record, count: int, out: Path, workers: int | None, progress: Progress | None) -> Record:
+    """A record and key, with no pages, from today's versions of the set's templates."""
+    if count > MOST_STUDENTS:
+        raise QuizgenError(f"A quiz has at most {MOST_STUDENTS:,} variants, not {count:,}.")
+    like = issued.header
+    seed = sha256(f"quiz of {like.seed}".encode()).hexdigest()
+    header = Header(seed, like.spec, tuple(numbered_students(count)), like.banks, like.set_file)
+    held = frozenset(chain.from_iterable(for_each(partial(_held, issued), len(issued.students), workers, None)))
+    drawer = _FreshDrawer(like.spec, Bank(like.banks), Path(like.set_file) if like.set_file else None, held=held)
+    folder = SetFolder(out)
+    out.mkdir(parents=True, exist_ok=True)
+    with staging_area(out) as area:
+        staged = SetFolder(area)
+        write_set(SheetWriter(drawer, header, None, staged, ()), folder, workers, progress)
+        staged.mailmerge.unlink()
+        publish(staged, folder)
+    return Record(out)
+
+
+@dataclass
+class _FreshDrawer(Drawer):
+    """Draws again when it meets a student's problem, as it may if a template or the data allow few."""
+
+    held: frozenset[bytes] = frozenset()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(_FreshDrawer, held=self.held), super().__reduce__()[1]
+
+    def draw(self, seed: str, student: str) -> tuple[Problem, ...]:
+        fresh: dict[int, Problem] = {}
+        for attempt in [seed, *[f"{seed} {number}" for number in range(_MOST_REDRAWS)]]:
+            problems = super().draw(attempt, student)
+            for position, fingerprint in enumerate(_fingerprints(problems)):
+                if fingerprint not in self.held:
+                    fresh.setdefault(position, problems[position])
+            if len(fresh) == len(problems):
+                return tuple(fresh[position] for position in range(len(problems)))
+        number = min(set(range(len(problems))) - fresh.keys()) + 1
+        raise QuizgenError(
+            f"Problem {number} has too few variants besides those on the set's own sheets, so a quiz would show a "
+            "sheet's solution. If it uses a data file, give it fewer `rows`. If no sheet is to be handed out, "
+            "generate the set with --students and export it with --same-problems."
+        )
+
+
+class _ShownPart(Struct):
+    prompt: str
+    lead: Any = ()
+
+
+class _Shown(Struct):
+    """What a problem's sheet shows. Leaving out the rest makes it several times as quick to read."""
+
+    statement: Raw
+    parts: list[_ShownPart]
+
+
+def _held(record: Record, position: int) -> list[bytes]:
+    return _fingerprints(record.read(position, tuple[_Shown, ...]))
+
+
+def _fingerprints(problems: Iterable[Problem | _Shown]) -> list[bytes]:
+    return [
+        sha256(encode((problem.statement, [(part.prompt, part.lead) for part in problem.parts]))).digest()
+        for problem in problems
+    ]

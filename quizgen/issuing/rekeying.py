@@ -1,0 +1,158 @@
+"""Take new keys from corrected templates, wherever the question is still the one that a student saw."""
+
+import shutil
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import count
+
+import msgspec
+from msgspec.structs import replace
+
+from quizgen.authoring.bank import Bank
+from quizgen.errors import QuizgenError
+from quizgen.files import PathLike, storable
+from quizgen.issuing.errata import corrected
+from quizgen.issuing.replaying import replayed, template_of
+from quizgen.issuing.rewording import in_issued_words
+from quizgen.issuing.writing import key_rows, record_and_key
+from quizgen.pages.issued import sheet_of
+from quizgen.pages.sheets import FORMATS
+from quizgen.parallel import Progress, for_each
+from quizgen.problem.model import Problem, labelled_parts
+from quizgen.record.folder import SetFolder
+from quizgen.record.record import EarlierKey, Record, encode_line
+from quizgen.record.review import ReviewItem
+from quizgen.record.staging import move_into, staging_area
+from quizgen.words import counted, listed
+
+
+@dataclass
+class Rekeyed:
+    new_keys: Counter[str] = field(default_factory=Counter)  # how many students' keys changed, by part
+    revised: int = 0  # problems whose key, marking or solution changed
+    # The rest are by a problem's number, and say why it stays as issued on some sheets.
+    older: set[int] = field(default_factory=set)  # its built-in template has been rewritten
+    failed: dict[tuple[int, str], str] = field(default_factory=dict)  # the cause, for each student
+    reworded: dict[tuple[int, str], str] = field(default_factory=dict)  # each change of wording
+    held: Counter[int] = field(default_factory=Counter)  # sheets with a new key that waits for those to be accepted
+
+    def add(self, other: "Rekeyed") -> None:
+        self.new_keys += other.new_keys
+        self.revised += other.revised
+        self.older |= other.older
+        self.failed |= other.failed
+        self.reworded |= other.reworded
+        self.held += other.held
+
+    def notes(self) -> Iterator[str]:
+        if self.older:
+            which = f"{'problems' if len(self.older) > 1 else 'problem'} {listed(sorted(self.older))}"
+            yield f"Older built-in templates made {which}, where only keys that are known to be wrong are renewed."
+
+    def review(self, students: int) -> Iterator[ReviewItem]:
+        """One item for a problem, however many sheets it concerns."""
+        for number in sorted({number for number, _ in self.failed}):
+            causes = {student: cause for (problem, student), cause in self.failed.items() if problem == number}
+            whose = "every sheet" if len(causes) == students else f"the sheets of {listed(list(causes))}"
+            detail = f"Problem {number} stays as issued on {whose}. {next(iter(causes.values()))}"
+            yield ReviewItem("", "key not renewed", f"problem {number}", detail)
+        for number, sheets in sorted(self.held.items()):
+            lines = [
+                f"Problem {number} would get a new key on {counted(sheets, 'sheet')}, but its wording has changed too.",
+                *sorted([f"  {line}" for (problem, _), line in self.reworded.items() if problem == number]),
+                f"If it still asks the same, run regrade again with --accept-wording {number}.",
+            ]
+            yield ReviewItem("", "key not renewed", f"problem {number}", "\n".join(lines))
+
+
+def rekey(
+    record: Record,
+    own_banks: PathLike | Iterable[PathLike],
+    batches: int,
+    *,
+    allow_lower: bool,
+    accept_wording: Collection[int],
+    workers: int | None,
+    progress: Progress | None,
+) -> Rekeyed:
+    """Rewrite the record, key and solutions. The caller holds the lock; `batches` have been graded so far."""
+    folder, problems, bank = record.folder, len(record.last_sheet), Bank.of(own_banks)
+    for number in accept_wording:
+        if not 1 <= number <= problems:
+            raise QuizgenError(
+                f"--accept-wording takes a problem's number, and this set has {counted(problems, 'problem')}."
+            )
+    name = next(name for n in count(1) if not (folder.earlier_keys / (name := f"set-{n}.jsonl")).exists())
+    header = replace(
+        record.header,
+        banks=tuple(map(storable, bank.folders)),
+        earlier=() if allow_lower else (*record.header.earlier, EarlierKey(name, batches)),
+        carried_on_trust=record.header.carried_on_trust and not allow_lower,
+    )
+    result = Rekeyed()
+    with staging_area(folder.root) as area:
+        staged = SetFolder(area)
+        replays = for_each(_Replayer(bank, record, staged, accept_wording), len(record.students), workers, progress)
+        with record_and_key(staged, header) as (new_record, key), closing(replays):
+            for line, rows, one in replays:
+                new_record.write(line)
+                key.write(rows)
+                result.add(one)
+        if result.revised:
+            staged.earlier_keys.mkdir()
+            shutil.copyfile(folder.record, staged.earlier_keys / name)
+        if result.revised or (allow_lower and (record.header.earlier or record.header.carried_on_trust)):
+            # The record goes last, so that a run cut short here is simply done again.
+            last = staged.record.rename(area / staged.record.name)
+            move_into(staged.instructor, folder.instructor)
+            last.replace(folder.record)
+    return result
+
+
+@dataclass(frozen=True)
+class _Replayer:
+    bank: Bank
+    record: Record
+    staged: SetFolder
+    accept_wording: Collection[int]
+
+    def __call__(self, position: int) -> tuple[bytes, bytes, Rekeyed]:
+        student, issued = self.record.students[position], self.record.problems(position)
+        result = Rekeyed()
+        current = tuple(
+            # An erratum comes first, as a later template need not cope with numbers that it would never draw.
+            corrected(problem) or self._renewed(problem, number, student.id, result)
+            for number, problem in enumerate(issued, 1)
+        )
+        for old, new in zip(issued, current, strict=True):
+            # As JSON, since the record gives trees back as lists.
+            result.revised += msgspec.json.encode(replace(new, source=old.source)) != msgspec.json.encode(old)
+        for (label, _, before), (_, _, after) in zip(labelled_parts(issued), labelled_parts(current), strict=True):
+            if before.exact != after.exact:
+                result.new_keys[label] += 1
+        for format in FORMATS if result.revised else ():
+            if (self.record.folder.solutions / f"{student.file_stem}.{format}").exists():
+                for name, data in sheet_of(self.record.header, student, current).files(format, solution=True).items():
+                    (self.staged.solutions / name).write_bytes(data)
+        return encode_line(position + 1, current), key_rows(self.record.header, student, current), result
+
+    def _renewed(self, issued: Problem, number: int, student: str, result: Rekeyed) -> Problem:
+        """With today's key if that is safe. Otherwise as issued, and `result` says why."""
+        spec, template = self.record.header.spec, None
+        try:
+            template = template_of(issued, number, spec, self.bank)
+            renewed, changes = in_issued_words(issued, replayed(issued, number, spec, template))
+        except QuizgenError as cause:
+            if template and template.source.startswith("built-in:"):
+                result.older.add(number)
+            else:
+                result.failed[number, student] = str(cause)
+            return issued
+        if not changes or number in self.accept_wording:
+            return renewed
+        result.reworded |= {(number, change): line for change, line in changes.items()}
+        if [part.exact for part in renewed.parts] != [part.exact for part in issued.parts]:
+            result.held[number] += 1
+        return issued

@@ -1,0 +1,168 @@
+"""Write a set's files into its staging area."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+
+from quizgen.classfiles.students import Directory, Student
+from quizgen.classfiles.writing import csv_file, csv_rows, not_a_date
+from quizgen.errors import QuizgenError
+from quizgen.issuing.drawing import Drawer, with_issued_points
+from quizgen.issuing.mailmerge import mailmerge_file
+from quizgen.pages.class_page import ClassPage
+from quizgen.pages.issued import sheet_of
+from quizgen.pages.sheets import FORMATS
+from quizgen.parallel import Progress, for_each
+from quizgen.problem.model import Kind, Problem, labelled_parts
+from quizgen.problem.numbers import Number, short_decimal
+from quizgen.record.folder import SetFolder
+from quizgen.record.record import Header, Record, encode_line
+
+_KEY_COLUMNS = ("student", "part", "template", "kind", "exact", "answer", "points")
+_Layout = list[tuple[str, Kind, str]]  # each part's label, kind and points
+
+
+@contextmanager
+def record_and_key(staged: SetFolder, header: Header) -> Iterator[tuple[BinaryIO, BinaryIO]]:
+    """Both files, open and ready for one student after another."""
+    staged.solutions.mkdir(parents=True)
+    with staged.record.open("wb") as record, staged.key.open("wb") as key:
+        record.write(encode_line(0, header))
+        key.write(csv_file(_KEY_COLUMNS))
+        yield record, key
+        record.flush()
+        os.fsync(record.fileno())
+
+
+def key_rows(header: Header, student: Student, problems: tuple[Problem, ...]) -> bytes:
+    mark = header.spec.marking.decimal_mark or "."
+    return csv_rows(
+        (
+            student.id,
+            label,
+            problem.template,
+            part.kind,
+            not_a_date(part.exact),
+            part.answer.replace(".", mark),
+            _decimal(part.points),
+        )
+        for label, problem, part in labelled_parts(problems)
+    )
+
+
+@cache
+def _decimal(points: str) -> str:
+    return short_decimal(Number(points), 4)
+
+
+@dataclass(frozen=True)
+class SheetWriter:
+    """Stages one student's missing or misnamed pages, and returns their record line, key rows, parts and HTML."""
+
+    drawer: Drawer
+    header: Header
+    issued: Record | None
+    staged: SetFolder
+    formats: tuple[str, ...]
+    shared: frozenset[int] = frozenset()  # the numbers of the problems that a newcomer takes from a classmate
+
+    @property
+    def has_class_page(self) -> bool:
+        return "html" in self.formats or bool(self.issued and self.issued.folder.class_page.exists())
+
+    def __call__(self, position: int) -> tuple[bytes, bytes, _Layout, bytes]:
+        student = self.header.students[position]
+        issued = self.issued
+        if issued and position < len(issued.students):
+            problems, existing = issued.problems(position), issued.folder
+            is_renamed = issued.students[position].name != student.name
+        else:
+            problems, existing, is_renamed = self._new_problems(student, position), None, False
+        sheet = sheet_of(self.header, student, problems)
+        for format, solution in product(FORMATS, (False, True)):
+            pages = existing.pages(solution) if existing else None
+            page = f"{student.file_stem}.{format}"
+            is_outdated = is_renamed and pages is not None and (pages / page).exists()
+            if format in self.formats or is_outdated:
+                for name, data in sheet.files(format, solution=solution).items():
+                    if (is_outdated and name == page) or not (pages and (pages / name).exists()):
+                        (self.staged.pages(solution) / name).write_bytes(data)
+        html = sheet.problems_html if self.has_class_page else b""
+        layout = [(label, part.kind, part.points) for label, _, part in labelled_parts(problems)]
+        return encode_line(position + 1, problems), key_rows(self.header, student, problems), layout, html
+
+    def _new_problems(self, student: Student, position: int) -> tuple[Problem, ...]:
+        if not self.issued:
+            return self.drawer.draw(self.header.seed, student.id)
+        problems = []
+        for number, old in enumerate(self.issued.problems(position % len(self.issued.students)), 1):
+            new = old if number in self.shared else self.drawer.draw_one(self.header.seed, student.id, number)
+            problems.append(with_issued_points(new, old) if _kinds(new) == _kinds(old) else old)
+        return tuple(problems)
+
+
+def _kinds(problem: Problem) -> list[Kind]:
+    return [part.kind for part in problem.parts]
+
+
+def write_set(writer: SheetWriter, folder: SetFolder, workers: int | None, progress: Progress | None) -> list[str]:
+    """Stage every file of the set that will be in `folder`. Returns any warnings."""
+    staged, students, issued = writer.staged, writer.header.students, writer.issued
+    staged.students.mkdir()
+    first_layout: _Layout = []
+    class_page, directory = ClassPage(writer.header.set_id), Directory(students)
+    with (
+        record_and_key(staged, writer.header) as (record, key),
+        closing(for_each(writer, len(students), workers, progress)) as results,
+    ):
+        for position, (line, rows, layout, html) in enumerate(results):
+            first_layout = first_layout or layout
+            if layout != first_layout:
+                raise QuizgenError(
+                    "A template gives different parts to different students, so one answers file cannot serve the "
+                    "class. `quizgen verify` shows which."
+                )
+            record.write(line)
+            key.write(rows)
+            if html:
+                own = [name for name in students[position].known_as if directory.owners([name]) == {position}]
+                class_page.add(own, html)
+    if writer.has_class_page:
+        anyone = sheet_of(writer.header, students[-1], Record(staged.root).last_sheet)
+        staged.class_page.write_bytes(class_page.html(anyone))
+
+    feedback = _feedback_pages(folder, issued.students) if issued else {}
+    staged.mailmerge.write_bytes(mailmerge_file(folder, students, min(writer.formats, default="html"), feedback))
+
+    labels = [label for label, _, _ in first_layout]
+    # The instructor may have typed answers into the file that was issued empty.
+    if (
+        issued
+        and folder.answers.exists()
+        and not _blank(issued.students, labels).startswith(folder.answers.read_bytes())
+    ):
+        warning = f"{folder.answers} has been edited, so it is left as it is. Add the new students' rows."
+        return [warning] if len(students) > len(issued.students) else []
+    staged.answers.write_bytes(_blank(students, labels))
+    return []
+
+
+def _blank(students: Sequence[Student], labels: Sequence[str]) -> bytes:
+    return csv_file(["student", "name", *labels], ([s.id, s.name, *[""] * len(labels)] for s in students))
+
+
+def _feedback_pages(folder: SetFolder, students: Sequence[Student]) -> dict[str, Path]:
+    """Only of students who have a total: a trial of the key leaves pages for everyone, with the solutions."""
+    try:
+        graded = msgspec.json.decode(folder.totals.read_bytes(), type=dict[str, msgspec.Raw])
+    except (FileNotFoundError, ValueError):
+        return {}
+    pages = {s.id: folder.grades / "feedback" / f"{s.file_stem}.html" for s in students if s.id in graded}
+    return {student: page for student, page in pages.items() if page.exists()}

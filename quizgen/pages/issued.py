@@ -1,0 +1,41 @@
+"""A student of a set, as the pages see them."""
+
+from msgspec.structs import replace
+
+from quizgen.classfiles.students import Student
+from quizgen.pages.markup import literal_markdown
+from quizgen.pages.sheets import Sheet
+from quizgen.problem.decimal_comma import with_decimal_commas
+from quizgen.problem.model import Problem, Text
+from quizgen.record.record import Header
+
+
+def as_issued(header: Header, problems: tuple[Problem, ...]) -> tuple[Problem, ...]:
+    """With the set's decimal mark. Whatever shows a stored problem takes it from here."""
+    if header.spec.marking.decimal_mark != "," or problems[0].parts[0].decimal_mark == ",":
+        return problems
+    return tuple([_with_commas(p, wanted.about) for p, wanted in zip(problems, header.spec.problems, strict=True)])
+
+
+def _with_commas(problem: Problem, about: str) -> Problem:
+    """The instructor's own words about their data stay as written: their 1.250 may well be over a thousand."""
+    shown = with_decimal_commas(problem)
+    if about and isinstance(first := problem.statement[0], Text) and literal_markdown(about) in first.markdown:
+        return replace(shown, statement=(first, *shown.statement[1:]))
+    return shown
+
+
+def sheet_of(header: Header, student: Student, problems: tuple[Problem, ...]) -> Sheet:
+    spec = header.spec
+    return Sheet(
+        spec.title,
+        spec.instructions,
+        student.id,
+        student.name,
+        student.file_stem,
+        as_issued(header, problems),
+        spec.marking.decimal_mark,
+        header.set_id,
+        (*student.known_as, *student.former_emails),
+        spec.marking.carried_credit > 0,
+    )

@@ -1,0 +1,1 @@
+"""What is stored with a set, and writing it safely."""

@@ -1,0 +1,147 @@
+"""The server's database: links, and every answer that was acknowledged. No answer is ever overwritten."""
+
+import secrets
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import RLock
+from typing import Any, NamedTuple, TypeAlias
+
+from quizgen.errors import QuizgenError
+from quizgen.record.folder import SetFolder
+
+FORMAT_VERSION = 2
+INSTRUCTOR = ""  # the holder of the instructor's link; no student has an empty id
+TOKEN_PATTERN = "[0-9a-f]{32}"
+
+# Format 2 only adds to format 1, so the same statements make a database and migrate one.
+_SCHEMA = (
+    "CREATE TABLE IF NOT EXISTS links (student TEXT PRIMARY KEY, token TEXT NOT NULL UNIQUE) WITHOUT ROWID",
+    "CREATE TABLE IF NOT EXISTS attempts (student TEXT, part TEXT, number INTEGER, typed TEXT NOT NULL, "
+    "time TEXT NOT NULL, told TEXT NOT NULL, PRIMARY KEY (student, part, number)) WITHOUT ROWID",
+    "CREATE TABLE IF NOT EXISTS solutions_seen (student TEXT, problem INTEGER, PRIMARY KEY (student, problem)) "
+    "WITHOUT ROWID",
+    "CREATE TABLE IF NOT EXISTS edits (student TEXT, part TEXT, edited INTEGER NOT NULL, PRIMARY KEY (student, part)) "
+    "WITHOUT ROWID",
+    "CREATE TABLE IF NOT EXISTS replaced_links (token TEXT PRIMARY KEY) WITHOUT ROWID",
+    # An instructor replaces a link by deleting its row.
+    "CREATE TRIGGER IF NOT EXISTS link_replaced AFTER DELETE ON links "
+    "BEGIN INSERT OR IGNORE INTO replaced_links VALUES (old.token); END",
+)
+
+
+class Attempt(NamedTuple):
+    number: int  # from 1
+    typed: str  # empty if they cleared the box
+    time: str  # ISO 8601, in UTC
+    told: str  # the verdict that the student was given, if any
+
+
+Attempts: TypeAlias = dict[str, list[Attempt]]  # one student's, by part label
+
+
+class Work(NamedTuple):
+    """All that is stored about one student."""
+
+    attempts: Attempts
+    edited: dict[str, int]  # by part label: when the newest edit that has arrived was made, in milliseconds
+    solutions_seen: set[int]
+
+
+class Store:
+    """One connection, which threads take in turn."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._turn = path, RLock()
+        with self._errors():
+            self._database = sqlite3.connect(path, timeout=10, isolation_level=None, check_same_thread=False)
+            (version,) = self._database.execute("PRAGMA user_version").fetchone()
+            if version > FORMAT_VERSION:
+                self.close()
+                raise QuizgenError(
+                    f"{path}: this database has format {version}, and this quizgen reads up to {FORMAT_VERSION}. "
+                    "Upgrade quizgen."
+                )
+            self._database.execute("PRAGMA journal_mode = WAL")
+            self._database.execute("PRAGMA synchronous = FULL")  # on the disk before it is acknowledged
+        if version < FORMAT_VERSION:
+            with self.transaction():
+                for statement in _SCHEMA:
+                    self._database.execute(statement)
+                self._database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+    def close(self) -> None:
+        with self._turn:
+            self._database.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """No other thread or process writes between what is read and what is written in here."""
+        with self._turn, self._errors(), self._database:
+            self._database.execute("BEGIN IMMEDIATE")
+            yield
+
+    def tokens(self, holders: Iterable[str]) -> dict[str, str]:
+        """Each holder's secret. It is made at random the first time, and owes nothing to the set's seed."""
+        with self.transaction():
+            new = [(holder, secrets.token_hex(16)) for holder in holders]
+            self._database.executemany("INSERT OR IGNORE INTO links VALUES (?, ?)", new)
+            return dict(self._database.execute("SELECT student, token FROM links"))
+
+    def replaced_tokens(self) -> set[str]:
+        return {token for (token,) in self._rows("SELECT token FROM replaced_links")}
+
+    def attempts(self, student: str) -> Attempts:
+        return self._attempts("WHERE student = ?", student).get(student, {})
+
+    def work(self, student: str) -> Work:
+        return Work(
+            self.attempts(student),
+            dict(self._rows("SELECT part, edited FROM edits WHERE student = ?", student)),
+            {problem for (problem,) in self._rows("SELECT problem FROM solutions_seen WHERE student = ?", student)},
+        )
+
+    def all_attempts(self) -> dict[str, Attempts]:
+        return self._attempts("")
+
+    def add_attempt(self, student: str, label: str, attempt: Attempt) -> None:
+        self._database.execute("INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?)", (student, label, *attempt))
+
+    def note_edit(self, student: str, label: str, edited: int) -> None:
+        self._database.execute("INSERT OR REPLACE INTO edits VALUES (?, ?, ?)", (student, label, edited))
+
+    def add_solution_seen(self, student: str, problem: int) -> None:
+        self._database.execute("INSERT OR IGNORE INTO solutions_seen VALUES (?, ?)", (student, problem))
+
+    def _attempts(self, condition: str, *values: str) -> dict[str, Attempts]:
+        rows = self._rows(f"SELECT * FROM attempts {condition} ORDER BY student, part, number", *values)
+        found: defaultdict[str, Attempts] = defaultdict(dict)
+        for student, label, *attempt in rows:
+            found[student].setdefault(label, []).append(Attempt(*attempt))
+        return dict(found)
+
+    def _rows(self, query: str, *values: str) -> list[Any]:
+        with self._turn, self._errors():
+            return self._database.execute(query, values).fetchall()
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            raise QuizgenError(f"{self.path}: {error}. Check the disk, or restore it from a backup.") from error
+
+
+def was_served(folder: SetFolder) -> bool:
+    return folder.database.exists() or folder.links.exists()
+
+
+def open_store(folder: SetFolder) -> Store:
+    if was_served(folder) and not folder.database.exists():
+        raise QuizgenError(
+            f"{folder.database} is missing, with the students' links and answers. "
+            f"Restore it from a backup, or delete {folder.links.name} to go on without it."
+        )
+    return Store(folder.database)

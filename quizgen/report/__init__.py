@@ -1,7 +1,0 @@
-"""The class report: what an instructor learns from everyone's marks."""
-
-from quizgen.report.copying import Resemblance, find_copying
-from quizgen.report.page import report_html
-from quizgen.report.summary import SheetSummary, summarise
-
-__all__ = ["Resemblance", "SheetSummary", "find_copying", "report_html", "summarise"]

@@ -1,1 +1,0 @@
-"""A set: what the instructor asked for, its record, and the folder that holds it."""
