@@ -19,6 +19,10 @@ INTERCEPT_TWICE = Mistake(
 INTERCEPT_LEFT_OUT = Mistake(
     "intercept-left-out", "This leaves out the intercept, which counts in $r$ just as a predictor does."
 )
+ABSENT_INTERCEPT = Mistake("absent-intercept", "This counts an intercept, but the model has none.")
+FACTOR_AS_ONE = Mistake(
+    "factor-as-one-column", "This counts a factor as one column. It needs a column for every level but one."
+)
 DROPPING_LOWERS_RSS = Mistake("dropping-lowers-rss", "Dropping a predictor cannot lower RSS on the same cases.")
 FIT_NOT_UNIQUE = Mistake(
     "fit-not-unique", "The fitted values are unique whatever the rank. Only coefficients can be left undetermined."
@@ -120,3 +124,8 @@ COMMON_SCALE_MISSED = Mistake(
 )
 
 # Reading results
+
+UNCENTRED_AGAINST_CENTRED = Mistake(
+    "uncentred-against-centred",
+    "Without an intercept, software measures $R^2$ against a different total, so the two values cannot be compared.",
+)

@@ -48,6 +48,19 @@ class Conversion:
 
 
 @dataclass(frozen=True)
+class Factor:
+    name: str
+    levels: tuple[str, ...]  # one word each, so that they can stand in a model formula
+
+    @property
+    def size(self) -> int:
+        return len(self.levels)
+
+    def cut_to(self, size: int) -> "Factor":
+        return Factor(self.name, self.levels[:size])
+
+
+@dataclass(frozen=True)
 class Story:
     who: str
     cases: str  # plural
@@ -63,6 +76,10 @@ class Story:
     remeasured: Restated  # nearly, but not exactly, the same as its predictor
     constant: tuple[str, int]
     groups: tuple[str, str]  # two separate places or times that cases can come from
+    factor: Factor  # five levels, in no natural order
+    second_factor: Factor  # four levels, any of which can go with any of the first's
+    nesting: tuple[str, str]  # two factors: each level of the second lies in a single level of the first
+    measurements: str  # predictors of which there can be dozens
     conversions: tuple[Conversion, ...] = ()
 
     @property
@@ -99,6 +116,10 @@ STORIES = (
         remeasured=Restated("body mass index at the previous visit (kg/m²)", 3),
         constant=("number of check-ups last year", 4),
         groups=("at the town surgery", "at the village surgery"),
+        factor=Factor("treatment", ("placebo", "diuretic", "vasodilator", "exercise", "counselling")),
+        second_factor=Factor("diet", ("mixed", "vegetarian", "vegan", "pescatarian")),
+        nesting=("surgery", "doctor"),
+        measurements="blood markers",
     ),
     Story(
         who="An agronomist",
@@ -123,6 +144,10 @@ STORIES = (
         remeasured=Restated("soil moisture by a second probe (%)", 4),
         constant=("row spacing (cm)", 15),
         groups=("on the north farm", "on the south farm"),
+        factor=Factor("previous crop", ("barley", "beans", "maize", "oats", "potatoes")),
+        second_factor=Factor("soil", ("clay", "loam", "sand", "chalk")),
+        nesting=("farm", "field"),
+        measurements="measures of leaf colour",
         conversions=(
             Conversion("the yield in pounds per plot", 2.2),
             Conversion("the value of the grain in euros", 0.3),
@@ -153,6 +178,10 @@ STORIES = (
         remeasured=Restated("garden length in the deeds (m)", 4),
         constant=("number of floors", 2),
         groups=("east of the river", "west of the river"),
+        factor=Factor("style", ("terraced", "detached", "cottage", "bungalow", "townhouse")),
+        second_factor=Factor("heating", ("gas", "electric", "oil", "wood")),
+        nesting=("district", "street"),
+        measurements="survey scores",
     ),
     Story(
         who="A lecturer",
@@ -177,6 +206,10 @@ STORIES = (
         remeasured=Restated("midterm mark from a second marker (out of 30)", 3),
         constant=("course credits", 6),
         groups=("in the morning class", "in the evening class"),
+        factor=Factor("degree", ("biology", "economics", "geography", "psychology", "sociology")),
+        second_factor=Factor("housing", ("hall", "flat", "home", "lodgings")),
+        nesting=("campus", "tutor"),
+        measurements="measures of online activity",
         conversions=(
             Conversion("the mark out of 150", 1.5),
             Conversion("the mark out of 40", 0.4),
@@ -207,6 +240,10 @@ STORIES = (
         remeasured=Restated("wind speed at a second weather station (km/h)", 4),
         constant=("price of a cup (euros)", 3),
         groups=("last year", "this year"),
+        factor=Factor("promotion", ("coupon", "poster", "tasting", "leaflet", "radio")),
+        second_factor=Factor("daily special", ("lemonade", "juice", "smoothie", "milkshake")),
+        nesting=("branch", "manager"),
+        measurements="weather readings",
         conversions=(
             Conversion("the takings from cold drinks in euros", 3),
             Conversion("the volume sold in litres", 0.4),
@@ -237,6 +274,10 @@ STORIES = (
         remeasured=Restated("condition score from a second inspector (out of 40)", 4),
         constant=("number of seats", 5),
         groups=("at the city branch", "at the airport branch"),
+        factor=Factor("body type", ("hatchback", "saloon", "estate", "convertible", "pickup")),
+        second_factor=Factor("colour", ("black", "silver", "blue", "red")),
+        nesting=("branch", "seller"),
+        measurements="inspection scores",
     ),
     Story(
         who="A courier firm",
@@ -261,6 +302,10 @@ STORIES = (
         remeasured=Restated("distance on the odometer (km)", 3),
         constant=("van capacity (m³)", 8),
         groups=("from the north depot", "from the south depot"),
+        factor=Factor("area", ("centre", "suburbs", "villages", "docks", "airport")),
+        second_factor=Factor("fuel", ("diesel", "electric", "petrol", "hybrid")),
+        nesting=("depot", "driver"),
+        measurements="traffic measures",
         conversions=(
             Conversion("the charge for the round in euros", 2),
             Conversion("the driver's pay for the round in euros", 0.3),
@@ -291,6 +336,10 @@ STORIES = (
         remeasured=Restated("height a week after planting (cm)", 4),
         constant=("age (years)", 2),
         groups=("at the hill site", "at the valley site"),
+        factor=Factor("species", ("oak", "birch", "rowan", "alder", "beech")),
+        second_factor=Factor("compost", ("bark", "coir", "loam", "manure")),
+        nesting=("site", "greenhouse"),
+        measurements="soil measurements",
         conversions=(
             Conversion("the height in millimetres", 10),
             Conversion("the height in inches, at 2.5 cm to the inch", 0.4),
@@ -321,6 +370,10 @@ STORIES = (
         remeasured=Restated("resting pulse from a sports watch (beats a minute)", 3),
         constant=("length of the training plan (weeks)", 12),
         groups=("in the spring race", "in the autumn race"),
+        factor=Factor("training method", ("intervals", "hills", "tempo", "distance", "circuits")),
+        second_factor=Factor("shoe type", ("cushioned", "racing", "minimal", "stability")),
+        nesting=("branch", "coach"),
+        measurements="fitness measures",
     ),
     Story(
         who="An energy supplier",
@@ -345,6 +398,10 @@ STORIES = (
         remeasured=Restated("number of appliances found by a surveyor", 4),
         constant=("days in the billing month", 30),
         groups=("in the old town", "in the suburbs"),
+        factor=Factor("dwelling", ("flat", "terraced", "detached", "bungalow", "maisonette")),
+        second_factor=Factor("tariff", ("fixed", "variable", "capped", "prepaid")),
+        nesting=("district", "street"),
+        measurements="survey scores",
         conversions=(
             Conversion("the use in megajoules", 3.6),
             Conversion("the carbon dioxide emitted in kg", 0.2),
