@@ -1,351 +1,271 @@
-"""From a few cases and two fitted equations to residuals, RSS, SST and adjusted R²."""
+"""From a few cases and a fitted equation to residuals, RSS, SST and adjusted R², and then to a comparison."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
-from quizgen.authoring import Draft, Option, Quantity, figure, greatest, series, template, total
-from quizgen.authoring.expression import as_expression
+from quizgen.authoring import Case, Draft, Mistake, Option, Quantity, figure, greatest, series, template, total
 from quizgen.authoring.typeset import number_tex
 from quizgen.problem.numbers import Number
-from quizgen.topic import mistakes as shared
-from quizgen.topic.claims import ADJ, signed
+from quizgen.topic import mistakes, plots
 from quizgen.topic.data import data_table
+from quizgen.topic.fits import ADJUSTED_R2, CONCLUSION, SMALL_STEP
 from quizgen.topic.least_squares import INTERCEPT, Fit, fit
-from quizgen.topic.plots import cases, fitted_line
-from quizgen.topic.statistics import (
-    ADJUSTED_R2_IDEA,
-    DEFINITIONS,
-    TERMS,
-    Model,
-    Sample,
-    adjusted_r_squared,
-    residual_df,
-)
+from quizgen.topic.statistics import DEFINITIONS, RANK, Model, Sample
 from quizgen.topic.stories import STORIES, Story
-from quizgen.topic.tidy_data import nested, one_removed, rivals
+from quizgen.topic.tidy_data import Formula, Study, nested, one_removed, rivals, with_total
 from quizgen.words import listed
 
-NESTED = ("larger-wins", "reversal", "tie")
+MEAN_OF_ALL = Mistake("mean-of-all", "This includes the case that the model leaves out.")
+UNCENTRED = Mistake("uncentred", r"This is $\sum y^2$. Subtract the mean from each value before squaring.")
+VARIANCE = Mistake("variance-for-sst", "This is the sample variance. SST is the sum, before any division.")
+REVERSED = Mistake("residual-reversed", "This is fitted minus observed. A residual is observed minus fitted.")
+UNSQUARED = Mistake("absolute-residuals", "This adds the sizes of the residuals. Square each one first.")
+EXPLAINED = Mistake("explained-for-residual", "This is the part of SST that the model explains. RSS is what it leaves.")
 
 
-@dataclass
-class Fitted:
-    label: str
-    columns: list[str]
-    fit: Fit
-    coefficients: dict[str, Number]
-    withheld: bool = False  # the student fits this line
-
-    @property
-    def name(self) -> str:
-        return f"Model {self.label}"
-
-    def equation(self, values: dict[str, str] | None = None) -> str:
-        """The right-hand side, in symbols or for one case."""
-        terms = [number_tex(self.coefficients[INTERCEPT])]
-        for column in self.columns:
-            b = self.coefficients[column]
-            size = number_tex(abs(b))
-            term = rf"{size} \times {values[column]}" if values else column if size == "1" else f"{size} {column}"
-            terms.append(f"{'-' if b < 0 else '+'} {term}")
-        return " ".join(terms)
+@dataclass(frozen=True, kw_only=True)
+class Outcome(Case):
+    draw: Callable[[Draft, Story], Study]
+    meaning: str  # may name the models as {small} and {large}, by their numbers of predictors
+    trap: str = ""
+    line_withheld: bool = False
+    small_is_closer: bool = False
 
 
-@template(
-    "from-raw-data",
-    title="From the data to the comparison",
-    topic="comparing fits",
-    level="introductory",
-    minutes=18,
-    cases={
-        **dict.fromkeys(("larger-wins", "reversal", "redundant", "case-removed"), 2),
-        **dict.fromkeys(("tie", "smaller-wins", "equal-ranks", "line-to-fit"), 1),
-    },
-)
+CASES = {
+    "larger-wins": Outcome(
+        weight=2,
+        draw=partial(nested, f=(1.6, 9)),
+        meaning="{large} adds a predictor to {small}, and RSS falls by more than enough to pay for it.",
+    ),
+    "reversal": Outcome(
+        weight=2,
+        draw=partial(nested, f=(0.1, 0.7)),
+        meaning="{large} adds a predictor to {small}, but RSS falls by too little to pay for it.",
+        trap="{large} has the lower RSS, but that proves little: adding a predictor cannot raise RSS.",
+    ),
+    "tie": Outcome(
+        draw=partial(nested, f=(1, 1)),
+        meaning="{large} adds a predictor to {small}, and RSS falls by just enough to pay for it.",
+    ),
+    "smaller-wins": Outcome(
+        draw=partial(rivals, n=(6, 8), size=2, noise=0.3),
+        meaning="{large} has more predictors and yet the greater RSS. That can happen, as it does not contain {small}.",
+        small_is_closer=True,
+    ),
+    "equal-ranks": Outcome(
+        draw=partial(rivals, n=(5, 7)),
+        meaning="Both models have rank 2, so the adjustment is the same for each, and RSS settles their order.",
+    ),
+    "line-to-fit": Outcome(
+        draw=partial(rivals, n=(5, 5)),
+        meaning="Each model is the best line on its own predictor, so the comparison is one of the two predictors.",
+        line_withheld=True,
+    ),
+    "redundant": Outcome(
+        weight=2,
+        draw=with_total,
+        meaning="The equation of {large} is one of many that give the same fitted values, and so the same RSS.",
+        trap="{large} has four coefficients, but uses up three degrees of freedom. It is the rank that counts.",
+    ),
+    "case-removed": Outcome(
+        weight=2,
+        draw=one_removed,
+        meaning="The two fits have the same predictor, so the whole gap between them comes from one case.",
+        trap="Leaving a case out cannot raise RSS, so a lower RSS is no sign of a better model.",
+    ),
+}
+
+
+@template("from-raw-data", title="From the data to the comparison", topic="comparing fits", minutes=12, cases=CASES)
 def from_raw_data(p: Draft) -> None:
-    story = p.pick(STORIES)
-    build = nested if p.case in NESTED else one_removed if p.case == "case-removed" else rivals
-    study = build(p, story)
-    y, names = study.y, [f"x_{j}" for j in range(1, len(study.columns) + 1)]
-    p.require(all(value in story.possible for value in y), "a response is implausible")
-    data = {"y": y, **dict(zip(names, study.columns.values(), strict=True))}
-    symbols = dict(zip(study.columns, names, strict=True))
-    plain, special = pair = [
-        fitted_model(p, label, data, [symbols[column] for column in columns], omitted)
-        for label, columns, omitted in zip(p.shuffled("12"), study.models, (None, study.removed), strict=True)
-    ]
-    special.withheld = p.case == "line-to-fit"
-    p.require(plain.fit.rss != special.fit.rss, "the two values of RSS are equal")
-    p.require(p.case != "smaller-wins" or plain.fit.rss < special.fit.rss, "the smaller model does not win")
-    shown = sorted(pair, key=lambda model: model.label)
+    case, story = CASES[p.case], p.pick(STORIES)
+    study = case.draw(p, story)
+    p.require(min(study.y) in story.possible and max(study.y) in story.possible, "a response is out of its range")
+    names = {described: f"x_{j}" for j, described in enumerate(study.columns, 1)}
+    data = {"y": study.y} | {names[described]: values for described, values in study.columns.items()}
+    own, other = (fitted(p, data, [names[x] for x in model.predictors], model.left_out) for model in study.models)
+    p.require(len(own.dependencies) == (case.draw is with_total) and not other.dependencies, "an unplanned dependency")
+    p.require(own.rss != other.rss, "the two values of RSS are equal")
+    p.require(not case.small_is_closer or (own.rank < other.rank) == (own.rss < other.rss), "the larger fit is closer")
+    slopes, is_fair = coefficients(p, own), own.cases == other.cases
 
-    p.say(f"{story.who} has the data below on {len(y)} {story.cases}.")
-    data_table(p, story, list(study.columns), y, list(study.columns.values()))
-    p.say(f"{DEFINITIONS} A residual is the observed value minus the fitted value. The coefficients are exact.")
-    p.say("\n".join(described(model, study.removed) for model in shown))
+    p.convention(DEFINITIONS, RANK)
+    p.say(f"{story.who} has the data below on {len(study.y)} {story.cases}.")
+    data_table(p, story, list(study.columns), study.y, list(study.columns.values()))
+    line = "You will need to find its equation."
+    if not case.line_withheld:
+        line = rf"Its equation is exactly $\hat{{y}} = {equation(slopes)}$."
+    sums = rf"$\mathrm{{RSS}} = {number_tex(other.rss)}$"
+    if not is_fair:
+        sums += rf" and $\mathrm{{SST}} = {number_tex(other.sst)}$"
+    first, second = (described(model, names) for model in study.models)
+    p.say(f"- Model 1 {first}. {line}\n- Model 2 {second}. It has {sums}.")
+    plot(p, story, study, own, case.line_withheld)
 
-    focus = p.pick(pair) if p.case in (*NESTED, "smaller-wins", "equal-ranks") else special
-    sample = ask_for_totals(p, y, focus, study.removed)
-    row, residual = ask_for_residual(p, data, focus)
-    samples = {plain.label: sample, special.label: sample}
-    if study.removed is not None:
-        samples[plain.label] = Sample.given(p, len(y), plain.fit.sst, plain.label)
-    models = [
-        Model(
-            m.label,
-            samples[m.label],
-            len(m.columns),
-            p.count(f"r_{m.label}", m.fit.rank),
-            ask_for_rss(p, y, m, {row: residual} if m is focus else {}),
-        )
-        for m in shown
-    ]
-    ask_for_rank(p, models[shown.index(focus)], focus)
+    sample = ask_for_sst(p, study.y, own, "" if is_fair else "_1")
+    if case.line_withheld:
+        explain_line(p, data, slopes)
+    rss = ask_for_rss(p, data, own, slopes)
+    model = Model("1", sample, len(slopes) - 1, ask_for_rank(p, own, sample), rss)
+    other_sample = sample if is_fair else Sample.given(p, other.n, other.sst, "2")
+    rival = Model.given(p, "2", other_sample, other.rank - 1, other.rank, other.rss)
+    ask_for_conclusion(p, story, model, rival)
 
-    p.explain(ADJUSTED_R2_IDEA)
-    adj = {}
-    for model in models:
-        if model.sample is not sample:
-            p.explain(
-                f"{model.name} uses all {len(y)} cases, so it needs its own SST. Their mean is "
-                f"{number_tex(Number(sum(y), len(y)))}, and the squared deviations add up to {model.sample.sst}."
-            )
-        value = adj[model.label] = adjusted_r_squared(p, model, df := residual_df(p, model))
-        value.ask(f"Find {ADJ} for {model.name}.")
-        if model.sample is not sample:
-            value.mistake(
-                "other-sst",
-                1 - (model.rss / df) / (sample.sst / (len(y) - 1)),
-                "This uses the SST of the other model's cases. Each sample has its own.",
-            )
-    ask_for_winner(p, shown, adj["1"], adj["2"])
-    draw_figures(p, story, data, dict(zip(names, study.columns, strict=True)), shown, study.removed)
-    interpret(p, plain, special, models[shown.index(focus)], adj[focus.label])
-
-
-def fitted_model(p: Draft, label: str, data: dict[str, list[int]], columns: list[str], omitted: int | None) -> Fitted:
-    result = fit(data, "y", columns, cases=[row for row in range(len(data["y"])) if row != omitted])
-    coefficients = dict(result.coefficients)
-    # Give a redundant column some of the weight of those it is made from, as a minimum-norm solution does.
-    for column, sources in result.dependencies.items():
-        p.require(p.case == "redundant" and list(sources.values()) == [1, 1], "an unplanned dependency")
-        share = coefficients[column] = Number(round(sum(coefficients[source] for source in sources) * 10 / 3), 10)
-        coefficients.update({source: coefficients[source] - share for source in sources})
-    p.require(all(coefficients.values()), "a coefficient is zero")
-    p.require(0.04 < result.rss / result.sst < 0.8, "a fit is too weak or too close to perfect")
-    return Fitted(label, columns, result, coefficients)
-
-
-def described(model: Fitted, removed: int | None) -> str:
-    used = ""
-    if removed is not None:
-        used = ", using every case" + f" except case {removed + 1}" * (removed not in model.fit.cases)
-    equation = (
-        "You will need to find its equation."
-        if model.withheld
-        else rf"Its equation is $\hat{{y}} = {model.equation()}$."
+    small, large = sorted((model, rival), key=lambda m: m.columns)
+    p.meaning(
+        f"{case.meaning.format(small=small.name, large=large.name)} With so few {story.cases}, the comparison says "
+        "little about any others."
     )
-    predictors = listed([f"${column}$" for column in model.columns])
-    return f"- {model.name} regresses $y$ on {predictors}{used}. {equation}"
+    if case.trap:
+        p.trap(case.trap.format(large=large.name))
 
 
-def ask_for_totals(p: Draft, y: list[int], model: Fitted, removed: int | None) -> Sample:
-    used = [y[row] for row in model.fit.cases]
-    responses = [p.given(f"y_{i}", value) for i, value in enumerate(used, 1)]
-    suffix = "" if removed is None else f"_{model.label}"
-    n = p.count(f"n{suffix}", len(used))
-    mean = p.step("mean", p.count("sum", sum(used), symbol=r"\sum y") / n, symbol=r"\bar{y}")
-    over = "" if removed is None else f" for the cases that {model.name} uses"
-    mean.ask(f"Find the mean of $y${over}.")
-    mean.mistake("mean-of-all", Number(sum(y), len(y)), "This includes the case that the model leaves out.")
-    mean.mistake("mean-over-df", sum(used) / (n - 1), "This divides the total by $n - 1$. A mean divides by $n$.")
+def fitted(p: Draft, data: dict[str, list[int]], predictors: list[str], left_out: int | None) -> Fit:
+    result = fit(data, "y", predictors, cases=[row for row in range(len(data["y"])) if row != left_out])
+    p.require(result.sst < 25 * result.rss < 20 * result.sst, "a fit is too weak or too close to perfect")
+    return result
 
-    squares = sum(value**2 for value in used)
-    sst = p.step(f"SST{suffix}", total(*[(value - mean) ** 2 for value in responses]), show=False)
-    sst.also(total(*[value**2 for value in responses]) - n * mean**2)
-    deviations = [value - mean.number for value in used]
-    p.explain(f"The deviations from the mean are {listed([signed(d) for d in deviations])}. Square each, and add.")
-    show_squares(p, sst, deviations)
-    sst.ask(f"Find SST{over}.")
-    sst.mistake("uncentred", squares, r"This is $\sum y^2$. Subtract the mean from each value before squaring.")
-    sst.mistake("variance-for-sst", sst / (n - 1), "This is the sample variance. SST is the sum, before any division.")
-    return Sample(n, sst)
+
+def coefficients(p: Draft, own: Fit) -> dict[str, Number]:
+    """A total takes some of the weight of its parts, so that a zero does not give it away."""
+    slopes = dict(own.coefficients)
+    for column, parts in own.dependencies.items():
+        slopes[column] = Number(round(sum(slopes[part] for part in parts) * 10 / 3), 10)
+        slopes |= {part: slopes[part] - slopes[column] * times for part, times in parts.items()}
+    p.require(all(slopes.values()), "a coefficient is zero")
+    return slopes
+
+
+def equation(slopes: dict[str, Number], values: dict[str, int] | None = None) -> str:
+    """The right-hand side, in symbols or for one case."""
+    terms = [number_tex(slopes[INTERCEPT])]
+    for x, slope in list(slopes.items())[1:]:
+        size = number_tex(abs(slope))
+        term = rf"{size} \times {values[x]}" if values else x if size == "1" else f"{size} {x}"
+        terms.append(f"{'-' if slope < 0 else '+'} {term}")
+    return " ".join(terms)
+
+
+def described(model: Formula, names: dict[str, str]) -> str:
+    regression = f"regresses $y$ on {listed([f'${names[x]}$' for x in model.predictors])}"
+    return regression if model.left_out is None else f"{regression}, leaving out case {model.left_out + 1}"
+
+
+def plot(p: Draft, story: Story, study: Study, own: Fit, line_withheld: bool) -> None:
+    """A line is drawn on the sheet. For a larger model, the solution shows the residuals."""
+    label, *others = study.models[0].predictors
+    if others:
+        residuals = series("Residuals", "dots", range(1, own.n + 1), own.residuals)
+        zero = series("No error", "dashed", (1, own.n), (0, 0))
+        p.meaning(
+            figure("The residuals of Model 1, case by case.", "Case", f"Residual ({story.unit})", residuals, zero)
+        )
+        return
+    x, alt = study.columns[label], f"A scatter plot of {story.response} against the predictor of Model 1"
+    drawn = [plots.cases(story.cases.capitalize(), x, study.y, range(len(x)))]
+    for row in (model.left_out for model in study.models if model.left_out is not None):
+        drawn.append(plots.cases(f"Case {row + 1}", x, study.y, [row], "rings"))
+    if not line_withheld:
+        drawn.append(plots.fitted_line("Model 1", own, list(own.coefficients)[1], x))
+        alt += ", with its fitted line"
+    p.say(figure(f"{alt}. The values are in the table.", label, story.described, *drawn))
 
 
 def show_squares(p: Draft, result: Quantity, values: list[Number]) -> None:
-    terms = " + ".join(number_tex(value**2) for value in values)
-    p.display(f"{result.symbol} = {terms}", f"= {number_tex(result.number)}")
+    terms = [f"({number_tex(value)})^2" if value < 0 else f"{number_tex(value)}^2" for value in values]
+    p.display(f"{result.symbol} = {' + '.join(terms)}", f"= {number_tex(result.number)}")
 
 
-def ask_for_residual(p: Draft, data: dict[str, list[int]], model: Fitted) -> tuple[int, Quantity]:
-    if model.withheld:
-        explain_line(p, data[model.columns[0]], data["y"], model)
-    row, value = p.pick([pair for pair in zip(model.fit.cases, model.fit.residuals, strict=True) if pair[1]])
-    observed = p.given("observed", data["y"][row], symbol=f"y_{{{row + 1}}}")
-    fitted = p.given("fitted", observed.number - value, symbol=rf"\hat{{y}}_{row + 1}")
-    p.explain(f"Put the predictor values of case {row + 1} into the equation, and compare with what was observed.")
-    substituted = model.equation({column: str(data[column][row]) for column in model.columns})
-    p.display(f"{fitted.symbol} = {substituted}", f"= {number_tex(fitted.number)}")
-    residual = p.step("e", observed - fitted, symbol=f"e_{{{row + 1}}}").possible()
-    residual.ask(f"Find the residual of case {row + 1} under {model.name}.")
-    return row, residual.mistake("residual-reversed", -residual, "This is fitted minus observed. Reverse the order.")
+def ask_for_sst(p: Draft, y: list[int], own: Fit, suffix: str) -> Sample:
+    responses = [p.given(f"y_{i}", y[row], symbol=f"y_{row + 1}") for i, row in enumerate(own.cases, 1)]
+    n = p.count(f"n{suffix}", own.n)
+    mean = p.step("mean", p.count("sum", sum(y[row] for row in own.cases), symbol=r"\sum y") / n, symbol=r"\bar{y}")
+    mean.ask("Find the mean of $y$ for the cases that Model 1 uses.", points=SMALL_STEP)
+    mean.mistake(MEAN_OF_ALL, Number(sum(y), len(y)))
+
+    squares = total(*[value**2 for value in responses])
+    sst = p.step(f"SST{suffix}", total(*[(value - mean) ** 2 for value in responses]), show=False)
+    p.explain("Take the mean from each response, square what is left, and add.")
+    show_squares(p, sst, [value.number - mean.number for value in responses])
+    sst.also(squares - n * mean**2).ask("Find SST for Model 1.")
+    return Sample(n, sst.mistake(UNCENTRED, squares).mistake(VARIANCE, sst / (n - 1)))
 
 
-def explain_line(p: Draft, x: list[int], y: list[int], model: Fitted) -> None:
-    column, x_mean, y_mean = model.columns[0], Number(sum(x), len(x)), Number(sum(y), len(y))
-    sxx, sxy = (
-        sum(((a - x_mean) ** 2 for a in x), Number(0)),
-        sum(((a - x_mean) * b for a, b in zip(x, y, strict=True)), Number(0)),
-    )
-    p.explain(f"First fit the line. Write $x$ for ${column}$, whose mean is {number_tex(x_mean)}.")
+def explain_line(p: Draft, data: dict[str, list[int]], slopes: dict[str, Number]) -> None:
+    _, (name, slope) = slopes.items()
+    x_mean, y_mean = (Number(sum(data[column]), len(data[column])) for column in (name, "y"))
+    spread = sum(((x - x_mean) ** 2 for x in data[name]), Number(0))
+    p.explain(f"First fit the line. Write $x$ for ${name}$, whose mean is {number_tex(x_mean)}.")
     p.display(
         r"b_1 = \frac{\sum (x - \bar{x})(y - \bar{y})}{\sum (x - \bar{x})^2}",
-        rf"= \frac{{{number_tex(sxy)}}}{{{number_tex(sxx)}}}",
-        f"= {number_tex(sxy / sxx)}",
+        rf"= \frac{{{number_tex(slope * spread)}}}{{{number_tex(spread)}}}",
+        f"= {number_tex(slope)}",
     )
-    slope = sxy / sxx
     p.display(
         r"b_0 = \bar{y} - b_1 \bar{x}",
         rf"= {number_tex(y_mean)} {'+' if slope < 0 else '-'} {number_tex(abs(slope))} \times {number_tex(x_mean)}",
-        f"= {number_tex(y_mean - slope * x_mean)}",
+        f"= {number_tex(slopes[INTERCEPT])}",
     )
 
 
-def ask_for_rss(p: Draft, y: list[int], model: Fitted, asked: dict[int, Quantity]) -> Quantity:
-    result = model.fit
-    rows = list(zip(result.cases, result.fitted, result.residuals, strict=True))
-    p.explain(f"Find the residual of every case under {model.name}. As a check, they add up to 0.")
+def ask_for_rss(p: Draft, data: dict[str, list[int]], own: Fit, slopes: dict[str, Number]) -> Quantity:
+    residuals = dict(zip(own.cases, own.residuals, strict=True))
+    row = p.pick([row for row in residuals if residuals[row]])
+    observed = p.given("observed", data["y"][row], symbol=f"y_{row + 1}")
+    expected = p.given("fitted", observed.number - residuals[row], symbol=rf"\hat{{y}}_{row + 1}")
+    p.explain("A residual is the observed value minus the fitted value.")
+    substituted = equation(slopes, {name: column[row] for name, column in data.items()})
+    p.display(f"{expected.symbol} = {substituted}", f"= {number_tex(expected.number)}")
+    residual = p.step("e", observed - expected, symbol=f"e_{row + 1}").possible()
+    residual.ask(f"Find the residual of case {row + 1} under Model 1.").mistake(REVERSED, -residual)
+
+    p.explain("Find the residual of each case, square it, and add. As a check, the residuals themselves add up to 0.")
     p.explain_table(
-        ["Case", "$y$", r"$\hat{y}$", r"$y - \hat{y}$"], [(row + 1, y[row], f, signed(e)) for row, f, e in rows]
+        ["Case", "$y$", r"$\hat{y}$", r"$y - \hat{y}$"],
+        [(i + 1, data["y"][i], data["y"][i] - e, f"${number_tex(e)}$") for i, e in residuals.items()],
     )
-    others = [p.given(f"e_{model.label}_{i}", e) for i, e in enumerate(e for row, _, e in rows if row not in asked)]
-    rss = p.step(f"RSS_{model.label}", total(*[e**2 for e in (*asked.values(), *others)]), show=False)
-    rss.possible(above=Number(-1, 1000))  # so that 0 is in range
-    show_squares(p, rss, list(result.residuals))
-    rss.ask(f"Find RSS for {model.name}.")
-    absolute = sum((abs(e) for e in result.residuals), Number(0))
-    rss.mistake("absolute-residuals", absolute, "This adds the sizes of the residuals. Square each one first.")
-    rss.mistake("square-of-sum", 0, "The residuals themselves always add up to 0. Square each one before adding.")
-    return rss.mistake(
-        "explained-for-residual",
-        result.sst - result.rss,
-        r"This is the explained sum of squares, $\sum (\hat{y} - \bar{y})^2$. RSS measures what the model misses.",
-    )
+    rest = [i for i in residuals if i != row]
+    others = [p.given(f"e_{place}", residuals[i], symbol=f"e_{i + 1}") for place, i in enumerate(rest, 1)]
+    rss = p.step("RSS_1", total(*[e**2 for e in (residual, *others)]), show=False)
+    show_squares(p, rss, list(own.residuals))
+    rss.ask("Find RSS for Model 1.").mistake(UNSQUARED, sum(map(abs, own.residuals), Number(0)))
+    return rss.mistake(EXPLAINED, own.sst - own.rss)
 
 
-def ask_for_rank(p: Draft, model: Model, fitted: Fitted) -> None:
-    columns = listed(["the column of ones", *[f"${column}$" for column in fitted.columns]])
-    p.explain(f"The design matrix has {model.columns + 1} columns: {columns}.")
-    for column, sources in fitted.fit.dependencies.items():
-        p.explain(f"In every row ${column} = {' + '.join(sources)}$, so ${column}$ adds nothing to the other columns.")
-    p.explain(f"{'The rest' if fitted.fit.dependencies else 'They'} are linearly independent, so {model.rank.stated}.")
-    model.rank.ask(f"Find the rank of the design matrix of {model.name}, intercept column included.")
-    model.rank.possible(above=0, below=model.sample.n).mistake("terms", model.columns + 1, TERMS)
-    model.rank.mistake(shared.INTERCEPT_LEFT_OUT, model.rank - 1)
+def ask_for_rank(p: Draft, own: Fit, sample: Sample) -> Quantity:
+    rank, columns = p.count("r_1", own.rank), own.rank + len(own.dependencies)
+    relations = [f"in every row ${column} = {' + '.join(parts)}$" for column, parts in own.dependencies.items()]
+    reason = f"but {listed(relations)}" if relations else "and none is a linear combination of the others"
+    p.explain(f"With the intercept's column of ones, the design matrix has {columns} columns, {reason}.")
+    rank.ask("Find the rank of Model 1.", points=SMALL_STEP).possible(above=0, below=sample.n)
+    return rank.mistake(mistakes.TERMS, columns).mistake(mistakes.INTERCEPT_LEFT_OUT, rank - 1)
 
 
-def ask_for_winner(p: Draft, shown: list[Fitted], first: Quantity, second: Quantity) -> None:
-    comparable = p.case != "case-removed"
-    p.explain(
-        f"The models use the same response values, so the comparison is fair: {first.stated} and {second.stated}."
-        if comparable
-        else "The two fits use different cases, so a gap between their summaries may come from the cases alone."
-    )
-    unfair = {"different-cases": "Check which cases each model uses before comparing their summaries."}
-    closer = min(shown, key=lambda model: model.fit.rss)
-    by_rss = {"rss-decides-adj": f"This model has the smaller RSS, but {ADJ} follows RSS per degree of freedom."}
+def ask_for_conclusion(p: Draft, story: Story, model: Model, rival: Model) -> None:
+    first, second = ADJUSTED_R2.ask(p, model, rival)
+    is_fair, closer = model.sample is rival.sample, min(model, rival, key=lambda m: m.rss.number)
+    if is_fair:
+        p.explain(
+            f"The models share the response and the cases, so we can compare {first.stated} with {second.stated}."
+        )
+    else:
+        second.mistake(mistakes.OTHER_SST, 1 - (1 - second) * rival.sample.sst / model.sample.sst)
+        p.explain("One fit leaves out a case that the other uses, so the two values describe different samples.")
+    lures = {closer.label: mistakes.RSS_DECIDES} if is_fair else dict.fromkeys("12", mistakes.ACROSS_SAMPLES)
     p.choose(
-        f"What does a comparison of the two values of {ADJ} show?",
+        f"{story.owner.capitalize()} wants to know which model accounts better for {story.response}. "
+        "What do the two values of adjusted $R^2$ show?",
         [
             *[
-                Option(
-                    f"{model.name} fits better, allowing for rank.",
-                    mistakes=unfair if not comparable else by_rss if model is closer else {},
-                )
-                for model in shown
+                Option(f"{m.name} fits better, allowing for its size.", mistake=lures.get(m.label))
+                for m in (model, rival)
             ],
-            Option("The two fit equally well, allowing for rank."),
-            Option("Nothing: the comparison is not a fair one.", right=not comparable),
+            Option("They fit equally well, allowing for size."),
+            Option("They give no fair ranking of the models.", right=not is_fair, mistake=mistakes.SAME_CASES_MISSED),
+            Option(f"Model {p.pick('12')} will predict new {story.cases} better.", mistake=mistakes.ADJ_AS_PREDICTION),
         ],
-        by=greatest(first, second) if comparable else None,
-        shuffle=False,
-    )
-
-
-def draw_figures(
-    p: Draft, story: Story, data: dict[str, list[int]], labels: dict[str, str], shown: list[Fitted], removed: int | None
-) -> None:
-    lines = [model for model in shown if len(model.columns) == 1]
-    column, y = lines[0].columns[0], data["y"]
-    if removed is not None:
-        x = data[column]
-        p.meaning(
-            figure(
-                f"The {len(y)} cases and the two fitted lines. Case {removed + 1}, which one fit leaves out, "
-                "is ringed.",
-                labels[column],
-                story.described,
-                cases("Cases", x, y, range(len(y))),
-                cases(f"Case {removed + 1}", x, y, [removed], "rings"),
-                fitted_line("Model 1", lines[0].fit, column, x),
-                fitted_line("Model 2", lines[1].fit, column, x, "dashed"),
-            )
-        )
-        return
-    first, second = (model.fit for model in shown)
-    numbers = range(1, len(y) + 1)
-    p.meaning(
-        figure(
-            f"The residuals of both models, case by case. Their squares add up to {number_tex(first.rss)} for Model 1 "
-            f"and {number_tex(second.rss)} for Model 2.",
-            "Case",
-            f"Residual ({story.unit})",
-            series("Model 1", "dots", numbers, first.residuals),
-            series("Model 2", "rings", numbers, second.residuals),
-            series("No error", "dashed", (1, len(y)), (0, 0)),
-        )
-    )
-
-
-def interpret(p: Draft, plain: Fitted, special: Fitted, focus: Model, adj: Quantity) -> None:
-    small, large = plain.name, special.name
-    drop, bar = plain.fit.rss - special.fit.rss, as_expression(plain.fit.rss) / plain.fit.df_resid
-    gain = (
-        f"{large} is {small} with one more predictor, which lowers RSS by {number_tex(drop)}. To raise {ADJ}, that "
-        f"drop has to exceed the residual mean square of {small}, which is {bar}."
-    )
-    one_rank = "Both models have rank 2, so the adjustment is the same for each, and RSS alone settles the order."
-    p.meaning(
-        {
-            "larger-wins": f"{gain} It does.",
-            "reversal": f"{gain} It does not, so {ADJ} falls although RSS falls too.",
-            "tie": f"{gain} The two are equal, so {ADJ} does not move.",
-            "smaller-wins": f"{large} has more predictors and yet the greater RSS. That can happen because it does "
-            f"not contain the predictor of {small}.",
-            "redundant": f"{large} has four coefficients but rank 3. Other coefficients would give the very same "
-            "fitted values, so its equation is not unique, but its residuals and RSS are.",
-            "case-removed": f"Dropping a case can never raise RSS, so the smaller RSS of {large} is no sign of a "
-            "better model. Both are the same model, fitted to different data.",
-        }.get(p.case, one_rank)
-    )
-    p.meaning("With so few cases, one of them can change these figures a lot. They say little about new cases.")
-    if p.case == "case-removed":
-        p.trap(
-            f"The RSS values, {number_tex(special.fit.rss)} for {large} and {number_tex(plain.fit.rss)} for {small}, "
-            f"seem to favour {large}. But the first adds up {special.fit.n} squares and the second {plain.fit.n}."
-        )
-        return
-    slip, wrong, mistake = {
-        "redundant": ("counting the coefficients gives a rank of", focus.rank, "terms"),
-        "larger-wins": (
-            "adding the sizes of the residuals, unsquared, gives an RSS of",
-            focus.rss,
-            "absolute-residuals",
-        ),
-        "reversal": ("taking the explained sum of squares for RSS gives", focus.rss, "explained-for-residual"),
-    }.get(
-        p.case, ("squaring the responses without subtracting their mean gives an SST of", focus.sample.sst, "uncentred")
-    )
-    p.trap(
-        f"For {focus.name}, {slip} {wrong.teach(mistake)} instead of {wrong}, and so an {ADJ} of "
-        f"{adj.teach(mistake)} instead of {adj}."
+        by=greatest(first, second) if is_fair else None,
+        points=CONCLUSION,
     )

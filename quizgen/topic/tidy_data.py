@@ -1,4 +1,4 @@
-"""Search for a few cases whose fits can be worked by hand, for each case of `from-raw-data`."""
+"""Search for a few cases whose fits can be worked by hand."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -17,12 +17,17 @@ SMALL_NUMBERS = Predictor("residual", "", range(-3, 4), 1)
 T = TypeVar("T")
 
 
-@dataclass
+@dataclass(frozen=True)
+class Formula:
+    predictors: list[str]  # by description
+    left_out: int | None = None  # a row
+
+
+@dataclass(frozen=True)
 class Study:
     y: list[int]
     columns: dict[str, list[int]]  # by description
-    models: tuple[list[str], list[str]]  # the second is the one that the case is about
-    removed: int | None = None  # a row that the second model leaves out
+    models: list[Formula]
 
 
 def is_tidy(x: list[int], y: list[int]) -> bool:
@@ -60,11 +65,14 @@ def first_found(p: Draft, attempt: Callable[[], T | None]) -> T:
     raise Redraw("no tidy data were found")
 
 
-def nested(p: Draft, story: Story) -> Study:
-    """y = a + b x1 + c z + e, where 1, x1, z and e are orthogonal, and x2 is z plus a line in x1."""
+def nested(p: Draft, story: Story, f: tuple[float, float]) -> Study:
+    """A line, and a plane that contains it, with a partial F in the range `f`.
+
+    y = a + b x1 + c z + e, where 1, x1, z and e are orthogonal, and x2 is z plus a line in x1.
+    """
     n = p.integer(6, 8)
     first, second = p.sample([x for x in story.predictors if x.values.step == 1 and len(x.values) >= 7], 2)
-    low, high = {"larger-wins": (16, 90), "reversal": (1, 7), "tie": (10, 10)}[p.case]  # the partial F, in tenths
+    low, high = (round(10 * end) for end in f)
     factors = list(product(range(1, story.spread // 4 + 1), repeat=2))
 
     def attempt() -> tuple[list[int], list[int], int, int] | None:
@@ -84,7 +92,7 @@ def nested(p: Draft, story: Story) -> Study:
     shift = p.integer(second.values[0] - min(shape), second.values[-1] - max(shape))
     y = response(p, story, times(b, x1), times(c * second.direction, z), times(s, e))
     columns = {first.described: x1, second.described: [value + shift for value in shape]}
-    return Study(y, columns, ([first.described], list(columns)))
+    return Study(y, columns, p.shuffled([Formula([first.described]), Formula(list(columns))]))
 
 
 def on_a_plane(
@@ -102,26 +110,36 @@ def on_a_plane(
     return response(p, story, noise, *map(times, slopes, columns.values())), columns
 
 
-def rivals(p: Draft, story: Story) -> Study:
-    """Two models with no predictor in common."""
-    n = {"line-to-fit": 5, "equal-ranks": p.integer(5, 7)}.get(p.case, p.integer(6, 8))
-    own = story.predictors[:2] if p.case == "redundant" else p.sample(story.predictors, 1 + (p.case == "smaller-wins"))
-    rival = p.pick([x for x in story.predictors if x not in own and len(x.values) >= 7])
-    y, columns = on_a_plane(p, story, own, n)
-    if p.case == "redundant":
-        columns[story.total] = [sum(row) for row in zip(*columns.values(), strict=True)]
-    scale = rival.direction * rival.spread / max(1, pstdev(y))
-    noise = rival.spread * (0.3 if p.case == "smaller-wins" else 0.6)
+def rival_column(p: Draft, story: Story, y: list[int], used: Sequence[Predictor], noise: float) -> dict[str, list[int]]:
+    """Another predictor, which follows y along a tidy line. `noise` is a share of its usual spread."""
+    rival, mean = p.pick([x for x in story.predictors if x not in used and len(x.values) >= 7]), sum(y) / len(y)
+    scale = 0.8 * rival.direction * rival.spread / max(1, pstdev(y))
 
     def attempt() -> list[int] | None:
-        """A column that follows y, with at most one entry then changed to make its line tidy."""
-        targets = [rival.middle + 0.8 * scale * (v - sum(y) / n) + noise * normal_score(p) for v in y]
+        """At most one entry is changed to make the line tidy."""
+        targets = [rival.middle + scale * (v - mean) + noise * rival.spread * normal_score(p) for v in y]
         x = [min(rival.values, key=lambda value: abs(value - target)) for target in targets]
-        near = ([*x[:i], v, *x[i + 1 :]] for i in range(n) for v in rival.values if abs(v - x[i]) <= rival.spread)
+        near = ([*x[:i], v, *x[i + 1 :]] for i in range(len(y)) for v in rival.values if abs(v - x[i]) <= rival.spread)
         return next((column for column in near if is_tidy(column, y)), None)
 
-    other = {rival.described: first_found(p, attempt)}
-    return Study(y, other | columns if p.chance(50) else columns | other, (list(other), list(columns)))
+    return {rival.described: first_found(p, attempt)}
+
+
+def rivals(p: Draft, story: Story, n: tuple[int, int], size: int = 1, noise: float = 0.6) -> Study:
+    """A model with `size` predictors, and a line on another."""
+    own = p.sample(story.predictors, size)
+    y, columns = on_a_plane(p, story, own, p.integer(*n))
+    first, second = p.shuffled([columns, rival_column(p, story, y, own, noise)])
+    return Study(y, first | second, [Formula(list(first)), Formula(list(second))])
+
+
+def with_total(p: Draft, story: Story) -> Study:
+    """A model with two predictors and their total, and then a line on another."""
+    own = story.predictors[:2]
+    y, columns = on_a_plane(p, story, own, p.integer(6, 7))
+    columns[story.total] = [sum(row) for row in zip(*columns.values(), strict=True)]
+    other = rival_column(p, story, y, own, 0.6)
+    return Study(y, columns | other, [Formula(list(columns)), Formula(list(other))])
 
 
 def one_removed(p: Draft, story: Story) -> Study:
@@ -141,4 +159,4 @@ def one_removed(p: Draft, story: Story) -> Study:
     row, (a, b) = p.integer(0, len(y)), p.pick(extra)
     x.insert(row, a)
     y.insert(row, b)
-    return Study(y, columns, ([name], [name]), row)
+    return Study(y, columns, p.shuffled([Formula([name]), Formula([name], row)]))
