@@ -58,4 +58,4 @@ def test_a_sheet_holds_no_solution(template_id):
         for format in ("md", "html"):
             sheet = page(problem, format).rpartition("</style>")[2]
             assert not re.search(r"What it means|The trap|Answer:\*\*|class=\"(key|right|equation)", sheet)
-            assert "The trap" in page(problem, format, solution=True)
+            assert "What it means" in page(problem, format, solution=True)

@@ -52,6 +52,7 @@ def maths_in(blocks):
 def undefined_symbols(problem, part, hint):
     so_far = problem.parts[: problem.parts.index(part) + 1]
     shown = [*problem.statement, *[block for earlier in so_far for block in (*earlier.lead, Text(earlier.prompt))]]
+    shown += map(Text, problem.conventions)
     prose = [block for block in hint if isinstance(block, Text)]
     defined = KNOWN_TO_ALL.union(*map(letters_in, maths_in(shown)))
     defined.update(re.findall(r"\b(?:[A-Z]{2,}|df)\b", blocks_text([*shown, *prose])))
