@@ -76,6 +76,7 @@ class Story:
     remeasured: Restated  # nearly, but not exactly, the same as its predictor
     constant: tuple[str, int]
     groups: tuple[str, str]  # two separate places or times that cases can come from
+    columns: str  # their names in a data file: the response, `total`, and then each predictor
     factor: Factor  # five levels, in no natural order
     second_factor: Factor  # four levels, any of which can go with any of the first's
     nesting: tuple[str, str]  # two factors: each level of the second lies in a single level of the first
@@ -116,6 +117,7 @@ STORIES = (
         remeasured=Restated("body mass index at the previous visit (kg/m²)", 3),
         constant=("number of check-ups last year", 4),
         groups=("at the town surgery", "at the village surgery"),
+        columns="sbp exercise walking sport years bmi salt alcohol sleep",
         factor=Factor("treatment", ("placebo", "diuretic", "vasodilator", "exercise", "counselling")),
         second_factor=Factor("diet", ("mixed", "vegetarian", "vegan", "pescatarian")),
         nesting=("surgery", "doctor"),
@@ -144,6 +146,7 @@ STORIES = (
         remeasured=Restated("soil moisture by a second probe (%)", 4),
         constant=("row spacing (cm)", 15),
         groups=("on the north farm", "on the south farm"),
+        columns="grain fert autumn spring irrig sown moisture weeds topsoil",
         factor=Factor("previous crop", ("barley", "beans", "maize", "oats", "potatoes")),
         second_factor=Factor("soil", ("clay", "loam", "sand", "chalk")),
         nesting=("farm", "field"),
@@ -178,6 +181,7 @@ STORIES = (
         remeasured=Restated("garden length in the deeds (m)", 4),
         constant=("number of floors", 2),
         groups=("east of the river", "west of the river"),
+        columns="price rooms down up distance age garden station frontage",
         factor=Factor("style", ("terraced", "detached", "cottage", "bungalow", "townhouse")),
         second_factor=Factor("heating", ("gas", "electric", "oil", "wood")),
         nesting=("district", "street"),
@@ -206,6 +210,7 @@ STORIES = (
         remeasured=Restated("midterm mark from a second marker (out of 30)", 3),
         constant=("course credits", 6),
         groups=("in the morning class", "in the evening class"),
+        columns="mark study private group lectures midterm work quizzes sleep",
         factor=Factor("degree", ("biology", "economics", "geography", "psychology", "sociology")),
         second_factor=Factor("housing", ("hall", "flat", "home", "lodgings")),
         nesting=("campus", "tutor"),
@@ -240,6 +245,7 @@ STORIES = (
         remeasured=Restated("wind speed at a second weather station (km/h)", 4),
         constant=("price of a cup (euros)", 3),
         groups=("last year", "this year"),
+        columns="sales sun sun_am sun_pm temp hours wind rain buses",
         factor=Factor("promotion", ("coupon", "poster", "tasting", "leaflet", "radio")),
         second_factor=Factor("daily special", ("lemonade", "juice", "smoothie", "milkshake")),
         nesting=("branch", "manager"),
@@ -274,6 +280,7 @@ STORIES = (
         remeasured=Restated("condition score from a second inspector (out of 40)", 4),
         constant=("number of seats", 5),
         groups=("at the city branch", "at the airport branch"),
+        columns="price driven town motorway age warranty score extras fuel",
         factor=Factor("body type", ("hatchback", "saloon", "estate", "convertible", "pickup")),
         second_factor=Factor("colour", ("black", "silver", "blue", "red")),
         nesting=("branch", "seller"),
@@ -302,6 +309,7 @@ STORIES = (
         remeasured=Restated("distance on the odometer (km)", 3),
         constant=("van capacity (m³)", 8),
         groups=("from the north depot", "from the south depot"),
+        columns="time stops home business exper distance heavy works rain",
         factor=Factor("area", ("centre", "suburbs", "villages", "docks", "airport")),
         second_factor=Factor("fuel", ("diesel", "electric", "petrol", "hybrid")),
         nesting=("depot", "driver"),
@@ -336,6 +344,7 @@ STORIES = (
         remeasured=Restated("height a week after planting (cm)", 4),
         constant=("age (years)", 2),
         groups=("at the hill site", "at the valley site"),
+        columns="height water water_am water_pm weeks temp start pot damage",
         factor=Factor("species", ("oak", "birch", "rowan", "alder", "beech")),
         second_factor=Factor("compost", ("bark", "coir", "loam", "manure")),
         nesting=("site", "greenhouse"),
@@ -370,6 +379,7 @@ STORIES = (
         remeasured=Restated("resting pulse from a sports watch (beats a minute)", 3),
         constant=("length of the training plan (weeks)", 12),
         groups=("in the spring race", "in the autumn race"),
+        columns="time training road trail age pulse longest races bmi",
         factor=Factor("training method", ("intervals", "hills", "tempo", "distance", "circuits")),
         second_factor=Factor("shoe type", ("cushioned", "racing", "minimal", "stability")),
         nesting=("branch", "coach"),
@@ -398,6 +408,7 @@ STORIES = (
         remeasured=Restated("number of appliances found by a surveyor", 4),
         constant=("days in the billing month", 30),
         groups=("in the old town", "in the suburbs"),
+        columns="kwh people adults children heater fridge devices rooms away",
         factor=Factor("dwelling", ("flat", "terraced", "detached", "bungalow", "maisonette")),
         second_factor=Factor("tariff", ("fixed", "variable", "capped", "prepaid")),
         nesting=("district", "street"),
