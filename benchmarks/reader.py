@@ -52,7 +52,8 @@ def main() -> None:
         assert verdicts == {"incorrect" if name.startswith("wrong") else "correct"}, name
         reading = rate(lambda typed, _: read_number(typed, percent=True), work)
         marking = rate(lambda typed, key: quizgen.check_answer(typed, key, "proportion"), work)
-        print(f"{name:18}{reading:14,.0f}{marking:14,.0f}{target:10,}{'  missed' * (min(reading, marking) < target)}")
+        verdict = "  missed" if min(reading, marking) < target else ""
+        print(f"{name:18}{reading:14,.0f}{marking:14,.0f}{target:10,}{verdict}")
 
 
 if __name__ == "__main__":

@@ -22,7 +22,9 @@ class Timing:
     megabytes: float  # the peak of the command and its workers together; 0 if it ended before the first look
 
     def __str__(self) -> str:
-        return f"{self.wall:7.2f} s wall {self.cpu:7.2f} s CPU" + f" {self.megabytes:5.0f} MB" * bool(self.megabytes)
+        return f"{self.wall:7.2f} s wall {self.cpu:7.2f} s CPU" + (
+            f" {self.megabytes:5.0f} MB" if self.megabytes else ""
+        )
 
 
 def compile_bytecode() -> None:

@@ -20,7 +20,6 @@ from quizgen.files import PathLike
 
 _BUILT_IN = "quizgen.question_bank"
 _LOADS = count()
-_OWN_HINT = " For one of your own, add --bank DIR."
 
 
 @dataclass(frozen=True)
@@ -50,9 +49,8 @@ class Bank:
         if own := self.own.get(id):
             return own
         if id not in _built_in_ids():
-            raise QuizgenError(
-                f"There is no template {id!r}. {suggestion(id, self.ids)}{_OWN_HINT * (not self.folders)}"
-            )
+            hint = "" if self.folders else " For one of your own, add --bank DIR."
+            raise QuizgenError(f"There is no template {id!r}. {suggestion(id, self.ids)}{hint}")
         return _built_in(id)
 
 

@@ -71,9 +71,8 @@ def _is_traced(working: Working, name: str) -> bool:
 
 
 def _is_telling_slip(working: Working, name: str) -> bool:
-    return _digits(working.key(name) or ONE, working.earlier[name].places) >= _TELLING_DIGITS and _is_slip(
-        working, name
-    )
+    digits = _digits(working.key(name) or ONE, working.earlier[name].places)
+    return digits >= _TELLING_DIGITS and _is_slip(working, name)
 
 
 def _is_lone_error(working: Working, name: str) -> bool:

@@ -60,8 +60,8 @@ class Working:
             extremes = self._unrounded(used, [source for source in used if self.earlier[source].diagnosed], ONE)
             for formula in step.formulas:
                 result = evaluate(formula, values)
-                # Trying every way of rounding is slow, and none moves a result this far.
-                if result is None or abs(typed - result) > abs(result) / 4 + 200 * half_unit(part.places):
+                # Honest rounding moves a result less than this. Rounding tiny made-up numbers can lead anywhere.
+                if result is None or abs(typed - result) > max(abs(result) / 20, 20 * half_unit(part.places)):
                     continue
                 results = [result, *self._roundings(used).of(frozen(formula), step.kind, part.places, values)]
                 spans = [(value, value) for value in results]

@@ -63,6 +63,17 @@ def test_a_misconception_is_named_only_if_the_students_own_numbers_do_not_explai
     assert "fits what you gave in part d and part e" in explained.feedback
 
 
+def test_rounding_tiny_made_up_numbers_leads_to_no_credit():
+    @template("tiny")
+    def tiny(p):
+        left, whole = (p.step(f"{name}_2", 4 * p.given(name, v)).ask(name) for name, v in (("a", 310), ("b", 800)))
+        p.step("adj", 1 - (left / p.count("df", 25)) / (whole / p.count("m", 28)), kind="proportion").ask("adj")
+
+    problem = tiny.draw(random_stream(0))
+    verdicts = [judged(problem, a="0.01", b="0.02", c=typed)["c"].verdict for typed in ("0.440", "0.600")]
+    assert verdicts == ["carried", "incorrect"]  # 0.600 comes of taking 0.02/28 as 0.001
+
+
 def test_an_accepted_answer_that_breaks_a_tie_is_carried_into_the_decision():
     @template("level")
     def level(p):
