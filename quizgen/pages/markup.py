@@ -20,6 +20,7 @@ _MARKDOWN = pyromark.Markdown(options=pyromark.Options.ENABLE_MATH)
 _MATHML = LatexToMathML(fancy_error=False)
 _MATH_SPAN = re.compile(r'<span class="math math-(inline|display)">(.*?)</span>', re.DOTALL)
 _TOUCHED_MATHS = re.compile(r"([(\[“‘]*)(<math>.*?</math>)((?:&\w+;|[^\s<&]){0,8})")
+_BOLD_NUMBER = re.compile(r"<mtext>(<b>[\d.,]+</b>)</mtext>")
 _VARIABLE = re.compile(r"<mi>([A-Za-zα-ω])</mi>")
 _ACCENTED = re.compile(r'<mover accent="true"><mi>([A-Za-zα-ω])</mi><mo stretchy="false">([ˆ¯])</mo></mover>')
 _COMBINING = {"ˆ": "\N{COMBINING CIRCUMFLEX ACCENT}", "¯": "\N{COMBINING MACRON}"}
@@ -42,7 +43,8 @@ _ESCAPE = re.compile(
 
 @lru_cache(maxsize=4096)
 def mathml(tex: str, display: bool = False) -> str:
-    return _MATHML.convert_with_local_state(tex, displaystyle=display)
+    # As text, a bold number would lose the space between it and its sign.
+    return _BOLD_NUMBER.sub(r"<mn>\1</mn>", _MATHML.convert_with_local_state(tex, displaystyle=display))
 
 
 @lru_cache(maxsize=4096)
@@ -66,7 +68,7 @@ def _italic(letter: str) -> str:
 def namespaced_mathml(tex: str, display: bool = False) -> str:
     """For XML, which needs the namespace and has none of HTML's elements or named characters."""
     named = mathml(tex, display).replace("<math", '<math xmlns="http://www.w3.org/1998/Math/MathML"', 1)
-    named = named.replace("<mtext><b>", '<mtext mathvariant="bold">').replace("</b></mtext>", "</mtext>")
+    named = named.replace("><b>", ' mathvariant="bold">').replace("</b>", "")
     return _NAMED_CHARACTER.sub(lambda name: escape(unescape(name[0])), named)
 
 

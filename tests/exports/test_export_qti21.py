@@ -36,10 +36,10 @@ MATHML = "{http://www.w3.org/1998/Math/MathML}"
 ALLOWED = {
     **dict.fromkeys(["p", "div", "ul", "ol", "li", "em", "strong", "small", "pre", "blockquote", "h3", "br"], ""),
     **dict.fromkeys(["table", "thead", "tbody", "tr"], ""),
-    **dict.fromkeys(["mrow", "mn", "msub", "msup", "msubsup", "msqrt", "munder", "munderover"], ""),
+    **dict.fromkeys(["mrow", "mtext", "msub", "msup", "msubsup", "msqrt", "munder", "munderover"], ""),
     **{"td": "align", "th": "align scope", "a": "href", "img": "src alt width", "code": "class"},
     **{"math": "display", "mstyle": "displaystyle scriptlevel", "mi": "mathvariant", "mspace": "width"},
-    **{"mo": "form stretchy lspace rspace", "mover": "accent", "mfrac": "linethickness", "mtext": "mathvariant"},
+    **{"mo": "form stretchy lspace rspace", "mover": "accent", "mfrac": "linethickness", "mn": "mathvariant"},
     "choiceInteraction": "responseIdentifier shuffle maxChoices",
     "textEntryInteraction": "responseIdentifier expectedLength",
     "simpleChoice": "identifier",

@@ -43,6 +43,8 @@ def inline_maths(tex: str) -> str:
 def _written(node: Element) -> str:
     text = node.text or ""
     match node.tag:
+        case "mn" if len(node):
+            return f"bold({string(node[0].text or '')})"
         case "mn":
             return text if _NUMBER.fullmatch(text) else string(text)
         case "mi" if len(text) == 1 and node.get("mathvariant") != "normal":
@@ -50,8 +52,7 @@ def _written(node: Element) -> str:
         case "mi":
             return f"upright({string(text)})" if len(text) == 1 else string(text)
         case "mtext":
-            words = f"upright({string(''.join(node.itertext()).replace(chr(0xA0), ' '))})"
-            return words if node.find("b") is None else f"bold({words})"
+            return f"upright({string(''.join(node.itertext()).replace(chr(0xA0), ' '))})"
         case "mo":
             return _operator(node)
         case "mspace":
