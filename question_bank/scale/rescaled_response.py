@@ -1,278 +1,190 @@
-"""A change of units: sums of squares scale by the factor squared, and shares of them not at all."""
+"""A change of units: sums of squares take the factor squared, and shares of them do not change."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 
-from quizgen.authoring import Draft, Option, Quantity, least, sqrt, template
-from quizgen.authoring.typeset import number_tex
-from quizgen.problem.numbers import exact, rounded
+from quizgen.authoring import Case, Draft, Mistake, Option, Quantity, least, sqrt, template
+from quizgen.problem.numbers import rounded
+from quizgen.topic import mistakes
 from quizgen.topic.data import share_of, total_sum_of_squares
-from quizgen.topic.statistics import (
-    DEFINITIONS,
-    Model,
-    Sample,
-    adjusted_r_squared,
-    r_squared,
-    residual_df,
-    residual_mean_square,
+from quizgen.topic.fits import CONCLUSION, R2, SMALL_STEP
+from quizgen.topic.statistics import DEFINITIONS, Model, Sample
+from quizgen.topic.stories import STORIES, Conversion, Predictor, Story
+
+UNSQUARED = Mistake("factor-unsquared", "This is a sum of squares, so the factor is squared too.")
+INVERTED = Mistake("factor-inverted", "This converts the wrong way, multiplying for dividing or the reverse.")
+UNCONVERTED = Mistake("unconverted", "This is the value in the old units. It changes when they do.")
+SHIFT_ADDED = Mistake("shift-added", "Adding a constant to the response changes the intercept, but not this.")
+PREDICTOR_UNITS = Mistake(
+    "predictor-rescales-sums", "Sums of squares are in the squared units of the response, not of a predictor."
 )
-from quizgen.topic.stories import STORIES, Story
+SHARE_RESCALED = Mistake("share-rescaled", "The factor cancels in RSS/SST, so it does not apply to $R^2$.")
+ROOT_NOT_TAKEN = Mistake("root-not-taken", "This is the residual mean square. Take its square root.")
 
 
 @dataclass(frozen=True)
-class Conversion:
-    """The response restated as offset + factor * y."""
+class Line:
+    """Model 1, before the change."""
 
-    response: str
-    described: str
-    factor: str = "1"
-    offset: int = 0
-
-    @property
-    def kind(self) -> str:
-        if self.offset:
-            return "shift" if self.factor == "1" else "both"
-        return "up" if exact(self.factor) > 1 else "down"
-
-    @property
-    def tex(self) -> str:
-        shift = f" {'-' if self.offset < 0 else '+'} {abs(self.offset)}" * bool(self.offset)
-        return f"{self.factor * (self.factor != '1')}y{shift}"
+    story: Story
+    predictor: Predictor
+    slope: Quantity
+    model: Model
 
 
-CONVERSIONS = (
-    Conversion("grain yield", "the yield in pounds per plot", "2.2"),
-    Conversion("grain yield", "the value of the grain in euros", "0.3"),
-    Conversion("grain yield", "the yield in excess of a 30 kg target", offset=-30),
-    Conversion("grain yield", "the profit on the plot in euros", "0.3", -12),
-    Conversion("exam mark", "the mark out of 150", "1.5"),
-    Conversion("exam mark", "the mark out of 40", "0.4"),
-    Conversion("exam mark", "the mark after everyone is given 3 more", offset=3),
-    Conversion("exam mark", "the mark after moderation", "0.8", 20),
-    Conversion("cold drink sales", "the takings from cold drinks in euros", "3"),
-    Conversion("cold drink sales", "the volume sold in litres", "0.4"),
-    Conversion("cold drink sales", "the number of cups used, counting 12 a day for the staff", offset=12),
-    Conversion("cold drink sales", "the profit on cold drinks in euros", "1.5", -60),
-    Conversion("round time", "the charge for the round in euros", "2"),
-    Conversion("round time", "the driver's pay for the round in euros", "0.3"),
-    Conversion("round time", "the time including 20 minutes of loading", offset=20),
-    Conversion("round time", "the cost of the round in euros", "0.6", 25),
-    Conversion("sapling height", "the height in millimetres", "10"),
-    Conversion("sapling height", "the height in inches, at 2.5 cm to the inch", "0.4"),
-    Conversion("sapling height", "the height in centimetres including a 25 cm stand", offset=25),
-    Conversion("sapling height", "the sale price in euros", "0.2", 6),
-    Conversion("monthly electricity use", "the use in megajoules", "3.6"),
-    Conversion("monthly electricity use", "the carbon dioxide emitted in kg", "0.2"),
-    Conversion("monthly electricity use", "the use beyond a free allowance of 50 kWh", offset=-50),
-    Conversion("monthly electricity use", "the monthly bill in euros", "0.3", 12),
-)
-RESCALED_SHARE = "The units cancel in a ratio of sums of squares, so the factor does not apply to it."
+@dataclass(frozen=True)
+class Refit:
+    """Model 2, after it."""
+
+    model: Model
+    response: str  # its letter
+    scale: Quantity | int  # what each residual is multiplied by
+    trap: str
 
 
-@template(
-    "rescaled-response",
-    title="A change of units",
-    topic="scale",
-    level="introductory",
-    minutes=8,
-    cases={
-        **{
-            f"{kind}-{order}": 1 + (order == "reverses")
-            for kind in ("up", "down", "both")
-            for order in ("keeps", "reverses")
-        },
-        "shift": 2,
-        "predictor": 2,
-    },
-)
-def rescaled_response(p: Draft) -> None:
-    kind = p.case.partition("-")[0]
-    if kind == "predictor":
-        story, change = p.pick(STORIES), None
-    else:
-        change = p.pick([conversion for conversion in CONVERSIONS if conversion.kind == kind])
-        story = next(story for story in STORIES if story.response == change.response)
-    old, rival = state_problem(p, story, change)
-
-    factor = p.given("c", change.factor if change else story.multiple.factor)
-    p.explain(how_residuals_change(story, change))
-    rss = converted(p, "RSS_3", old.rss, factor, change).ask("Find the RSS of Model 3.")
-    p.explain(
-        "The mean is converted in the same way as each value, so the deviations from it behave as the residuals do."
-        if change
-        else "SST depends on the response alone, which has not changed."
-    )
-    sst = converted(p, "SST_3", old.sample.sst, factor, change).ask("Find the SST of Model 3.")
-    new = Model("3", Sample(old.sample.n, sst), old.columns, old.rank, rss)
-
-    p.explain("The rank is unchanged. The residual standard error $s$ is in the units of the response.")
-    df = residual_df(p, new)
-    mse = residual_mean_square(p, new, df)
-    old_s = sqrt(old.rss / df)
-    s = p.step("s_3", sqrt(mse)).also(factor * old_s if change else old_s)
-    s.ask("Find the residual standard error of Model 3: the square root of its residual mean square.")
-    s.mistake("root-not-taken", mse, "This is the residual mean square. Take its square root.")
-    if change:
-        s.mistake(
-            "s-by-factor-squared", factor**2 * old_s, "Sums of squares take the factor squared; their roots do not."
-        )
-        s.mistake("shift-added-to-s", s + change.offset, "A shift moves the values, but does not spread them out.")
-
-    p.explain(
-        f"RSS and SST are both multiplied by $c^2$, which cancels, so $R^2$ is the same as for {old.name}."
-        if kind not in ("shift", "predictor")
-        else f"RSS and SST are as they were, so $R^2$ is the same as for {old.name}."
-    )
-    unexplained = old.rss / old.sample.sst
-    r2 = r_squared(p, new).also(1 - unexplained).ask("Find $R^2$ for Model 3.")
-    p.explain(f"The degrees of freedom have not changed either, so adjusted $R^2$ is also the same as for {old.name}.")
-    adj = adjusted_r_squared(p, new, df, mse=mse, r2=r2).ask("Find adjusted $R^2$ for Model 3.")
-    n = old.sample.n
-    adj.also(1 - (old.rss / df) / (old.sample.sst / (n - 1))).also(1 - unexplained * ((n - 1) / df))
-    adj.also(1 - s**2 / (sst / (n - 1)))
-    for share in (r2, adj):
-        share.mistake("share-rescaled", factor * share, RESCALED_SHARE)
-        share.mistake("share-rescaled", factor**2 * share, RESCALED_SHARE)
-
-    ask_for_winner(p, old, new, rival)
-    interpret(p, old, new, rival, r2)
+@dataclass(frozen=True, kw_only=True)
+class Change(Case):
+    refit: Callable[[Draft], tuple[Line, Refit]]  # states the problem, and asks for the slope, RSS and SST
+    reverses: bool = False  # whether the unconverted RSS would pick the wrong predictor
 
 
-def state_problem(p: Draft, story: Story, change: Conversion | None) -> tuple[Model, Model]:
-    """The model to be refitted, and a rival of equal rank that already uses the new units."""
-    n, size = p.integer(14, 40), p.integer(2, 3)
+def state_line(p: Draft, story: Story, predictor: Predictor) -> Line:
+    n = p.integer(14, 40)
     sst = total_sum_of_squares(p, story, n)
-    rss = share_of(p, sst, 22, 60)
-    in_new_units = rss * exact(change.factor if change else 1) ** 2
-    if p.case in ("shift", "predictor"):
-        rival_wins = p.chance(50)
-    else:
-        rival_wins = (in_new_units > rss) == p.case.endswith("reverses")
-    percent = p.integer(72, 94) if rival_wins else p.integer(106, 135)
-    rival_rss = rounded(in_new_units * percent / 100, 0 if in_new_units > 200 else 1)
-
-    restated = story.predictors[story.multiple.of].described
-    names = p.shuffled([x.described for x in story.predictors if x.described != restated])
-    own, others = [restated, *names[: size - 1]], names[-size:]
-    if not change:
-        others[0] = story.multiple.described
-    sample, labels = Sample.given(p, n, sst), p.shuffled("12")
-    old = Model.given(p, labels[0], sample, size, size + 1, rss)
-    rival = Model.given(p, labels[1], sample, size, size + 1, rival_rss)
-
+    rss = share_of(p, sst, 25, 60)
+    model = Model.given(p, "1", Sample(p.count("n", n), p.given("SST_1", sst)), columns=1, rank=2, rss=rss)
+    slope = p.given("slope_1", round(predictor.direction * ((sst - rss) / n) ** 0.5 / predictor.spread, 1))
+    intercept = round(story.mean - slope.number * predictor.middle)
+    p.convention(DEFINITIONS)
     p.say(
-        f"{story.who} fits two regression models to the same {n} {story.cases}. The variable $y$ is "
-        f"{story.described}, and its SST is {sst}."
-        + (f" The variable $z = {change.tex}$ is {change.described}." if change else "")
+        f"{story.who} has data on {n} {story.cases}, where $y$ is {story.described} and $x$ is {predictor.described}. "
+        f"Model 1 regresses $y$ on $x$. Its fitted line is $\\hat{{y}} = {intercept} {signed(float(slope.number))}x$, "
+        f"with an RSS of {rss} and an SST of {sst}."
     )
-    rows = [(old, "$y$", own), (rival, "$z$" if change else "$y$", others)]
-    p.table(
-        ["Model", "Response", "Predictors", "Rank", "RSS"],
-        sorted((m.label, response, ", ".join(xs), size + 1, number_tex(m.rss.number)) for m, response, xs in rows),
-        align="lllrr",
+    return Line(story, predictor, slope, model)
+
+
+def signed(number: float) -> str:
+    return f"{'-' if number < 0 else '+'} {abs(number):g}"
+
+
+def convert_response(p: Draft, suits: Callable[[Conversion], bool]) -> tuple[Line, Refit]:
+    story, to = p.pick([(story, to) for story in STORIES for to in story.conversions if suits(to)])
+    line = state_line(p, story, p.pick(story.predictors))
+    formula = ("y" if to.factor == 1 else f"{to.factor}y") + (f" {signed(to.offset)}" if to.offset else "")
+    p.say(f"The variable $z = {formula}$ is {to.described}. Model 2 regresses $z$ on $x$, for the same cases.")
+
+    c = p.given("c", to.factor)
+    shift = " The added constant goes into the intercept." if to.offset else ""
+    p.explain(f"The line is converted just as the response is, so its slope is multiplied by {c.stated}.{shift}")
+    slope = ask_slope(p.step("slope_2", c * line.slope), line).mistake(INVERTED, line.slope / c)
+    slope.mistake(SHIFT_ADDED, slope + to.offset)
+
+    def converted(name: str, before: Quantity) -> Quantity:
+        after = p.step(name, c**2 * before).mistake(UNSQUARED, c * before).mistake(INVERTED, before / c**2)
+        return after.mistake(UNCONVERTED, before).mistake(SHIFT_ADDED, after + to.offset)
+
+    shift = " The added constant cancels, as it moves each value and its fitted value together." if to.offset else ""
+    p.explain(f"Each residual is multiplied by $c$, so its square is multiplied by $c^2$.{shift}")
+    model = ask_sums(p, line.model, converted, "The deviations from the mean change just as the residuals do.")
+    trap = (
+        "It is tempting to add the constant to RSS. But RSS measures scatter, and a shift spreads nothing out."
+        if to.factor == 1
+        else f"Model 2's RSS is {c**2} times Model 1's, yet it is the same fit. RSS means nothing without its units."
     )
-    refit = (
-        "$z$ as the response in place of $y$"
-        if change
-        else f"{restated} multiplied by {story.multiple.factor}, to give {story.multiple.described}"
+    return line, Refit(model, "z", c, trap)
+
+
+def convert_predictor(p: Draft) -> tuple[Line, Refit]:
+    story = p.pick(STORIES)
+    line, c = state_line(p, story, story.predictors[story.multiple.of]), p.given("c", story.multiple.factor)
+    p.say(f"The variable $w = {c}x$ is {story.multiple.described}. Model 2 regresses $y$ on $w$, for the same cases.")
+
+    p.explain(f"One unit of $x$ is {c.stated} units of $w$, so the slope is divided by $c$.")
+    ask_slope(p.step("slope_2", line.slope / c), line).mistake(INVERTED, c * line.slope)
+
+    def unchanged(name: str, before: Quantity) -> Quantity:
+        return p.step(name, before).mistake(PREDICTOR_UNITS, c**2 * before).mistake(PREDICTOR_UNITS, before / c**2)
+
+    p.explain("The new slope undoes the change of units, so the fitted values and residuals are as before.")
+    model = ask_sums(p, line.model, unchanged, "SST depends on the response alone, and that has not changed.")
+    trap = "The squared factor applies when the response is rescaled. Rescaling a predictor changes its slope alone."
+    return line, Refit(model, "y", 1, trap)
+
+
+def ask_slope(slope: Quantity, line: Line) -> Quantity:
+    return slope.ask("Find the slope of Model 2.", points=SMALL_STEP).mistake(UNCONVERTED, line.slope)
+
+
+def ask_sums(p: Draft, old: Model, changed: Callable[[str, Quantity], Quantity], why_sst: str) -> Model:
+    # Smaller sums are so near 0 that rounding on the way could lead to any later answer.
+    rss = changed("RSS_2", old.rss).possible(above=0.05).ask("Find the RSS of Model 2.")
+    p.explain(why_sst)
+    sst = changed("SST_2", old.sample.sst).possible(above=0.05).ask("Find the SST of Model 2.", points=SMALL_STEP)
+    return replace(old, label="2", rss=rss, sample=Sample(old.sample.n, sst))
+
+
+scaled_up = partial(convert_response, suits=lambda to: to.factor > 1 and not to.offset)
+scaled_down = partial(convert_response, suits=lambda to: to.factor < 1 and not to.offset)
+scaled_and_shifted = partial(convert_response, suits=lambda to: to.factor != 1 and to.offset != 0)
+CASES = {
+    "up-keeps": Change(weight=1, refit=scaled_up),
+    "up-reverses": Change(weight=2, refit=scaled_up, reverses=True),
+    "down-keeps": Change(weight=1, refit=scaled_down),
+    "down-reverses": Change(weight=2, refit=scaled_down, reverses=True),
+    "both-keeps": Change(weight=1, refit=scaled_and_shifted),
+    "both-reverses": Change(weight=2, refit=scaled_and_shifted, reverses=True),
+    "shift": Change(weight=2, refit=partial(convert_response, suits=lambda to: to.factor == 1)),
+    "predictor": Change(weight=2, refit=convert_predictor),
+}
+
+
+@template("rescaled-response", title="A change of units", topic="scale", minutes=6, cases=CASES)
+def rescaled_response(p: Draft) -> None:
+    case = CASES[p.case]
+    line, refit = case.refit(p)
+    old, new, df = line.model, refit.model, line.model.sample.n - 2
+
+    p.explain("The line has two coefficients, whatever the units.")
+    s = p.step("s_2", sqrt(new.rss / df)).also(refit.scale * sqrt(old.rss / df))
+    s.ask(r"Find the residual standard error of Model 2, $s = \sqrt{\mathrm{RSS}/(n - 2)}$.")
+    s.mistake(ROOT_NOT_TAKEN, new.rss / df)
+
+    (r2,) = R2.ask(p, new)
+    r2.also(1 - old.rss / old.sample.sst).mistake(SHARE_RESCALED, refit.scale * r2)
+    r2.mistake(SHARE_RESCALED, refit.scale**2 * r2)
+    ask_about_rival(p, line, refit, case.reverses)
+
+    p.meaning(
+        f"Models 1 and 2 are one fit on two scales, and both have an $R^2$ of {r2}. RSS and $s$ are measured in the "
+        "units of the response, so they rank two fits only when those units are the same."
     )
-    p.say(f"Model 3 is {old.name} fitted again with {refit}.")
-    p.say(f"{DEFINITIONS} The rank includes the intercept column. Leave the units out of your answers.")
-    return old, rival
+    p.trap(refit.trap)
 
 
-def how_residuals_change(story: Story, change: Conversion | None) -> str:
-    if not change:
-        return (
-            f"Least squares divides that predictor's coefficient by {story.multiple.factor}, which undoes the change. "
-            "The fitted values and the residuals are exactly as before."
-        )
-    shift = f"The intercept absorbs the shift of {change.offset}, which cancels in every residual. ".replace("-", "−")
-    return (
-        "The fitted values are converted in the same way as the response. "
-        + shift * bool(change.offset)
-        + (
-            "So RSS does not change."
-            if change.kind == "shift"
-            else f"Each residual is multiplied by $c = {change.factor}$, so each squared residual by $c^2$."
-        )
-    )
+def ask_about_rival(p: Draft, line: Line, refit: Refit, reverses: bool) -> None:
+    story, own, before, after = line.story, line.predictor, line.model.rss, refit.model.rss
+    other = p.pick([predictor for predictor in story.predictors if predictor is not own])
+    rival_wins = p.chance(50) if after.number == before.number else (after.number > before.number) == reverses
+    percent = p.integer(72, 94) if rival_wins else p.integer(106, 135)
+    rival = p.given("RSS_3", rounded(after.number * percent / 100, 0 if after.number > 200 else 1))
 
-
-def converted(p: Draft, name: str, before: Quantity, factor: Quantity, change: Conversion | None) -> Quantity:
-    """A sum of squares after the change."""
-    if not change:
-        after = p.step(name, before).possible(above=1)
-        for wrong in (factor**2 * before, before / factor**2, factor * before):
-            after.mistake(
-                "predictor-rescales-sums",
-                wrong,
-                "Sums of squares are in the units of the response, not of a predictor.",
-            )
-        return after
-    # Sums below 1 are so small that rounding on the way could lead to any later answer.
-    after = p.step(name, before if change.kind == "shift" else factor**2 * before).possible(above=1)
-    after.mistake("factor-unsquared", factor * before, "This is a sum of squares, so the factor is squared too.")
-    after.mistake("factor-inverted", before / factor**2, "This converts the wrong way: from $z$ to $y$.")
-    after.mistake("unconverted", before, "A sum of squares is in squared units of the response, and changes with them.")
-    if change.offset:
-        shifted = [after + change.offset, after + change.offset**2, factor * before + change.offset]
-        for wrong in shifted[: 2 if change.kind == "shift" else 3]:
-            after.mistake("shift-added", wrong, "The shift cancels in every difference, so it adds nothing here.")
-    return after
-
-
-def ask_for_winner(p: Draft, old: Model, new: Model, rival: Model) -> None:
-    winner = old if new.rss.number < rival.rss.number else rival
     p.explain(
-        f"Model 3 is the same fit as {old.name}, and has the same response as {rival.name}. So compare "
-        f"{new.rss.stated} with {rival.rss.stated}: {winner.name} fits more closely. The ranks are equal, so adjusted "
-        "$R^2$ agrees."
+        f"The colleague's fit has the same response and cases as Model 2, so compare its {rival} with {after.stated}. "
+        f"The regression on {(other if rival_wins else own).name} leaves less unexplained."
     )
-    raw = {"raw-rss-compared": "The two RSS values in the table are in different units. Convert one of them first."}
-    sums = {old.name: new.rss, rival.name: rival.rss}
+    if reverses:
+        p.explain(f"Model 1's {before} would point the other way, but it is in the squared units of $y$.")
+    lure = mistakes.RSS_ACROSS_SCALES if reverses else None
     p.choose(
-        "Which of Model 1 and Model 2 fits these cases more closely?",
+        f"A colleague regresses ${refit.response}$ on {other.name} instead, for the same {story.cases}, and gets an "
+        f"RSS of {rival}. What should {story.owner} conclude about the two predictors?",
         [
-            *[Option(name, mistakes=raw if p.case.endswith("reverses") else {}) for name in sorted(sums)],
-            Option("Neither: they tie"),
-            Option(
-                "There is no fair way to tell",
-                mistakes={"conversion-refused": "A linear change of units can be undone exactly, so the fits compare."},
-            ),
+            *[Option(f"{x.name.capitalize()} gives the closer fit.", mistake=lure) for x in (own, other)],
+            Option("The two predictors give equally close fits."),
+            Option("The change of scale rules out a fair comparison.", mistake=mistakes.COMMON_SCALE_MISSED),
         ],
-        by=least(sums["Model 1"], sums["Model 2"]),
-        shuffle=False,
+        by=least(after, rival),
+        points=CONCLUSION,
     )
-
-
-def interpret(p: Draft, old: Model, new: Model, rival: Model, r2: Quantity) -> None:
-    p.meaning(
-        f"Model 3 is no better and no worse than {old.name}: it is the same fit, and accounts for the same share of "
-        f"the variation, {r2}. RSS and SST are in squared units of the response, so they depend on how that is "
-        "scaled. They do not depend on where its zero lies, or on the units of a predictor."
-    )
-    p.meaning(
-        "This holds for linear changes. After a logarithm or a square root of the response, $R^2$ usually changes "
-        "too, and no fixed factor converts one RSS into the other."
-    )
-    if p.case == "predictor":
-        p.trap(
-            f"Applying the squared factor to RSS gives {new.rss.teach('predictor-rescales-sums')} instead of "
-            f"{new.rss}. That rule is for a rescaled response. Rescaling a predictor changes only its coefficient."
-        )
-    elif p.case.endswith("reverses"):
-        seeming = min(old, rival, key=lambda m: m.rss.number)
-        p.trap(
-            f"Comparing the RSS values as printed, {old.rss} for {old.name} and {rival.rss} for {rival.name}, picks "
-            f"{seeming.name}. But they are in different units, and converting reverses their order."
-        )
-    elif p.case in ("shift", "both-keeps"):
-        p.trap(
-            f"Adding the shift to RSS gives {new.rss.teach('shift-added')} instead of {new.rss}. The shift moves each "
-            "value and its fitted value together, so it never reaches a residual."
-        )
-    else:
-        p.trap(
-            f"Multiplying RSS by the factor instead of its square gives {new.rss.teach('factor-unsquared')} in place "
-            f"of {new.rss}. Comparing the printed RSS values picks the right model here, but only by luck."
-        )
