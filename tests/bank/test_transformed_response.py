@@ -2,109 +2,87 @@ import re
 from types import SimpleNamespace
 
 import numpy as np
-from printed import Printed, assert_keys, higher, named_mistakes
-from support import drawn, judged, page
+from printed import Printed, assert_keys, named_mistakes
+from support import drawn, judged
 
-TRUE = (
-    "To compare the AIC",
-    r"If the errors in $\ln y$ are normal, exponentiating the mean of $\ln y$ gives the median",
-    "Transforming a predictor never",
-    "A fit to",
-)
-# For each left-hand side: how to make it from y and x, and how to get y back.
-SIDES = {
-    r"\ln y": (lambda y, x: np.log(y), lambda z, x: np.exp(z)),
-    r"\sqrt{y}": (lambda y, x: np.sqrt(y), lambda z, x: z**2),
-    "1/y": (lambda y, x: 1 / y, lambda z, x: 1 / z),
-    "y - x": (lambda y, x: y - x, lambda z, x: z + x),
-    "y": (lambda y, x: y, lambda z, x: z),
+PROBLEMS = drawn("transformed-response", 100)
+# For each response: its cases' name, how to make it from y and x, and how to get y back.
+RESPONSES = {
+    r"z = \ln y": ("log", lambda y, x: np.log(y), lambda z, x: np.exp(z)),
+    r"z = \sqrt{y}": ("root", lambda y, x: np.sqrt(y), lambda z, x: z**2),
+    "z = 1000/y": ("reciprocal", lambda y, x: 1000 / y, lambda z, x: 1000 / z),
+    "z = y - x": ("difference", lambda y, x: y - x, lambda z, x: z + x),
+    "y": ("predictor-logged", lambda y, x: y, lambda z, x: z),
 }
 
 
 def read(sheet):
-    label = sheet.find(r"Model (\d) predicts")
-    rival = int(label) - 1
-    side, a, b, term = re.fullmatch(
-        r"\$(.+) = (\S+) ([-+] \S+) (.+)\$", sheet.tables[0][rival]["Fitted equation"]
-    ).groups()
-    forward, back = SIDES[side]
+    kind, forward, back = RESPONSES[sheet.find(r"Model 2 regresses \$(.*?)\$")]
+    a, b, term = re.search(r"= (\S+) (. \S+) (.+)\$", sheet.tables[0][1]["Fitted equation"]).groups()
     column = np.log if term == r"\ln x" else np.asarray
 
     def fitted(x):
         return float(a) + float(b.replace(" ", "")) * column(x)
 
-    x = sheet.number(r"has \$x = #")
-    y = np.array([float(row["y"]) for row in sheet.tables[1]])
-    missing = back(fitted(x), x)
-    predicted = np.array([float(row[f"Model {label} predicts"].replace("?", str(missing))) for row in sheet.tables[1]])
-    rss, r2 = ([float(row[name]) for row in sheet.tables[0]] for name in ("RSS", "R^2"))
-    mse = [np.mean((y - predicted) ** 2) if i == rival else rss[i] / len(y) for i in (0, 1)]
+    _, x, y, printed = sheet.columns(1).values()
+    sst, rss, r2 = ([float(row[name]) for row in sheet.tables[0]] for name in ("SST", "RSS", "R^2"))
+    new_x, squares = sheet.number(r"at \$x = #"), ((y - printed) ** 2).sum()
     return SimpleNamespace(**locals())
 
 
 def solve(sheet):
     s = read(sheet)
-    comparable = {"y": "Both", "y - x": "RSS, but"}.get(s.side, "Neither")
-    return [comparable, s.missing, *s.mse, higher(-s.mse[0], -s.mse[1]), TRUE]
+    compares = {"predictor-logged": "Both", "difference": "RSS, but"}.get(s.kind, "Neither")
+    closer = "The two" if np.isclose(s.squares, s.rss[0]) else f"Model {1 + (s.squares < s.rss[0])}"
+    return [compares, s.back(s.fitted(s.new_x), s.new_x), s.squares, 1 - s.squares / s.sst[0], closer]
 
 
 def test_keys_follow_from_the_sheet():
-    for problem in drawn("transformed-response", 200):
+    for problem in PROBLEMS:
         assert_keys(problem, solve)
 
 
 def test_each_case_has_its_outcome():
-    for problem in drawn("transformed-response", 200):
+    assert len({problem.case for problem in PROBLEMS}) == 8
+    for problem in PROBLEMS:
         s = read(Printed.of(problem))
-        order = "keeps" if np.argmax(s.r2) == np.argmin(s.mse) else "reverses"
-        kinds = {r"\ln y": f"log-{order}", r"\sqrt{y}": f"root-{order}", "1/y": f"reciprocal-{order}"}
-        assert problem.case == {**kinds, "y": "predictor-logged", "y - x": "difference"}[s.side]
-        assert s.r2[0] != s.r2[1] and (s.rss[0] == s.rss[1]) == (problem.case == "difference")
-    assert len({problem.case for problem in drawn("transformed-response", 200)}) == 8
+        order = "keeps" if (s.r2[1] > s.r2[0]) == (s.squares < s.rss[0]) else "reverses"
+        assert problem.case in (s.kind, f"{s.kind}-{order}")
+        assert s.r2[0] != s.r2[1] and (s.rss[0] == s.rss[1]) == (s.kind == "difference")
 
 
-def test_the_summaries_are_those_of_least_squares_fits():
-    for problem in drawn("transformed-response", 200):
+def test_the_tables_are_those_of_least_squares_fits():
+    for problem in PROBLEMS:
         s = read(Printed.of(problem))
-        grid = np.arange(1.0, 200)
-        with np.errstate(over="ignore", divide="ignore"):
-            x = grid[np.abs(s.back(s.fitted(grid), grid) - s.predicted[:, None]).argmin(axis=1)]
-        for model, column, response in ((1 - s.rival, x, s.y), (s.rival, s.column(x), s.forward(s.y, x))):
+        for model, (column, response) in enumerate([(s.x, s.y), (s.column(s.x), s.forward(s.y, s.x))]):
             line, (rss,), *_ = np.polyfit(column, response, 1, full=True)
-            assert np.isclose(rss, s.rss[model], rtol=0.001, atol=0)
-            assert abs(np.corrcoef(column, response)[0, 1] ** 2 - s.r2[model]) < 0.00051
-        assert np.allclose(np.polyval(line, column), s.fitted(x), rtol=0.005)
-
-
-def test_the_solution_keeps_the_name_mse_for_the_residual_mean_square():
-    for problem in drawn("transformed-response", 200)[:20]:
-        assert "MSE" not in page(problem, solution=True)
+            sst = len(response) * response.var()
+            assert np.allclose([rss, sst], [s.rss[model], s.sst[model]], rtol=0.001, atol=0)
+            assert abs(1 - rss / sst - s.r2[model]) < 0.001
+        assert np.allclose(np.polyval(line, column), s.fitted(s.x), rtol=0.005, atol=1e-9)
+        assert np.allclose(s.back(s.fitted(s.x), s.x), s.printed, rtol=0, atol=0.0051)
 
 
 def test_the_wrong_methods_are_named():
     def wrong(sheet):
         s = read(sheet)
-        part, rss = "cd"[s.rival], s.rss[s.rival]
-        methods = {"not-undone": ("b", s.fitted(s.x)), "over-df": (part, s.mse[s.rival] * 6 / 4)}
-        if s.side not in ("y", "y - x"):
-            methods |= {"own-scale": (part, rss / 6), "rss-undone": (part, s.back(rss, 0) / 6)}
-        return methods
+        return {"not-undone": ("b", s.fitted(s.new_x)), "own-scale": ("c", s.rss[1])}
 
-    assert len(named_mistakes(drawn("transformed-response", 200), wrong)) == 4
+    assert len(named_mistakes(PROBLEMS, wrong)) == 2
 
 
-def test_the_rounded_prediction_and_a_comparable_rss_are_both_right_routes():
-    for problem in drawn("transformed-response", 200):
+def test_unrounded_predictions_and_a_comparable_rss_are_right_routes_too():
+    for problem in PROBLEMS:
         s = read(Printed.of(problem))
-        part = "cd"[s.rival]
-        routes = [np.mean((s.y - s.predicted.round(2)) ** 2), *[s.rss[s.rival] / 6] * (s.side in ("y", "y - x"))]
-        for value in routes:
-            assert judged(problem, **{part: f"{value + 1e-9:.1f}"})[part].verdict == "correct"
+        routes = [((s.y - s.back(s.fitted(s.x), s.x)) ** 2).sum()]
+        for value in [*routes, s.rss[1]] if s.kind in ("predictor-logged", "difference") else routes:
+            marks = judged(problem, c=f"{value + 1e-9:.0f}", d=f"{1 - value / s.sst[0]:.3f}")
+            assert marks["c"].verdict == marks["d"].verdict == "correct"
 
 
-def test_a_prediction_left_untransformed_costs_once():
-    for problem in drawn("transformed-response", 200):
+def test_trusting_the_reported_r2_costs_one_part():
+    for problem in (problem for problem in PROBLEMS if problem.case.endswith(("reverses", "difference"))):
         s = read(Printed.of(problem))
-        typed, part = round(float(s.fitted(s.x)), 2), "cd"[s.rival]
-        mse = np.mean((s.y - np.where(np.arange(1, 7) == s.sheet.number("Case # has"), typed, s.predicted)) ** 2)
-        assert judged(problem, b=f"{typed:.2f}", **{part: f"{mse:.1f}"})[part].share == 1
+        key = {part.letter: part.answer for part in problem.parts}
+        marks = judged(problem, **key | {"a": "c", "d": f"{s.r2[1]:.3f}", "e": "ab"[s.r2[1] > s.r2[0]]})
+        assert [letter for letter, mark in marks.items() if mark.share < 1] == ["a"]
