@@ -21,7 +21,7 @@ def test_verify_finds_no_fault(template_id):
 
 def arithmetic(tex):
     """The exact value of TeX that holds only numbers, or None."""
-    tex = re.sub(r"\\textbf\{(.*?)\}", r"\1", tex)
+    tex = re.sub(r"\\textbf\{(.*?)\}", r"\1", tex).replace("^{2}", "**2")
     while r"\frac" in tex and (simpler := re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"((\1)/(\2))", tex)) != tex:
         tex = simpler
     tex = re.sub(r"(?<=[\d)]) (?=\()", "*", tex.replace(r"\times", "*"))
