@@ -9,6 +9,15 @@ def tail(f, q, df):
     return mpmath.betainc(df / 2, q / 2, 0, df / (df + q * f), regularized=True)
 
 
+def conclusion(rejected):
+    """How the right option starts."""
+    if not rejected:
+        return "There is too little"
+    return [
+        f"There is enough evidence to conclude that {yes}" for yes in ("at least", "they are related", "they differ")
+    ]
+
+
 @pytest.mark.parametrize("q", range(1, 7))
 def test_tails_and_critical_values_agree_with_the_incomplete_beta_function(q):
     for df in range(1, 61):

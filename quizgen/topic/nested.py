@@ -1,19 +1,30 @@
-"""A model against a larger one that contains it: the partial F test, its mistakes and its critical values."""
+"""A model against a larger one that contains it: the partial F test, its critical values and its conclusion."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from math import sqrt
 
-from quizgen.authoring import Draft, Expression, Option, Quantity, less
+from quizgen.authoring import Draft, Expression, Mistake, Option, Quantity
 from quizgen.authoring.questions import ChoiceQuestion
 from quizgen.problem.numbers import Number, exact
+from quizgen.topic import mistakes
 from quizgen.topic.distributions import f_quantile, f_tail
+from quizgen.topic.fits import CONCLUSION
 from quizgen.topic.statistics import Model
+from quizgen.topic.stories import Story
 
-ASSUMPTIONS = "Assume that the errors are independent and normal, with constant variance."
+ASSUMPTIONS = "For a test, assume that the errors are independent and normal, with constant variance."
 DENOMINATOR = "A partial $F$ statistic has the residual mean square of the larger model as its denominator."
 EVIDENT_RELATIONS = "There is no exact linear relation among the predictors, unless their descriptions show one."
-REJECT = "Reject the null hypothesis"
 # For F and t. By default a value below 1 is asked for to more places, which would give the decision away.
 PLACES = 2
+
+SMALLER_DENOMINATOR = Mistake(
+    "smaller-model-denominator",
+    "The denominator here comes from the smaller model. It should come from the larger one.",
+)
+DROP_UNDIVIDED = Mistake("drop-undivided", "The gain in fit has to be divided by its degrees of freedom, $q$.")
+JOINT_AS_EACH = Mistake("joint-as-each", "A joint test does not say which coefficients differ from zero, or how many.")
 
 
 def f_critical(q: int, df: int) -> Number:
@@ -26,15 +37,11 @@ def t_critical(df: int) -> Number:
     return exact(f"{sqrt(f_quantile(1, df)):.3f}")
 
 
-def p_value_text(f: Quantity, q: Quantity, df: Quantity) -> str:
-    tail = f_tail(float(f.number), int(q.number), int(df.number))
-    return "below 0.001" if tail < 0.001 else f"about {tail:.3f}"
+def significant_f(p: Draft, critical: Number) -> Number:
+    return critical * p.integer(115, 260) / 100
 
 
-def draw_f(p: Draft, critical: Number, *, significant: bool, lowest: Number | float) -> Number:
-    """A value of F well clear of the critical value; if it is not significant, at least `lowest`."""
-    if significant:
-        return critical * p.integer(115, 260) / 100
+def insignificant_f(p: Draft, critical: Number, lowest: float = 1.3) -> Number:
     return Number(p.integer(int(100 * lowest), int(88 * critical)), 100)
 
 
@@ -62,29 +69,58 @@ def partial_f(
     p: Draft, drop: Expression, left: Expression, q: Quantity, df: Quantity, mse: Quantity | None = None
 ) -> Quantity:
     """`drop` is what the addition explains and `left` what the larger model leaves, as sums or as shares of SST."""
-    denominator = left / df if mse is None else mse
-    f = p.step("F", (drop / q) / denominator).also((drop / left) * (df / q))
-    f.mistake(
-        "smaller-model-denominator",
-        (drop / q) / ((left + drop) / (df + q)),
-        "The denominator here comes from the smaller model. It should come from the larger one.",
-    )
-    f.mistake("drop-undivided", drop / denominator, "The gain in fit has to be divided by $q$, the rank added.")
-    f.mistake("f-inverted", denominator / (drop / q), "The ratio is upside down: the gain in fit goes on top.")
-    return f.mistake(
-        "ratio-of-sums", drop / left, "Divide the top and the bottom by their degrees of freedom before comparing them."
+    denominator, gain = left / df if mse is None else mse, drop / q
+    f = p.step("F", gain / denominator).also((drop / left) * (df / q))
+    f.mistake(SMALLER_DENOMINATOR, gain / ((left + drop) / (df + q))).mistake(DROP_UNDIVIDED, drop / denominator)
+    return f.mistake(mistakes.F_INVERTED, denominator / gain).mistake(mistakes.RATIO_OF_SUMS, drop / left)
+
+
+def against_critical(statistic: Quantity, critical: Quantity, f: Quantity, q: int, df: int) -> str:
+    """The decision, for the solution. `statistic` is `f`, or the size of t."""
+    tail = f_tail(float(f.number), q, df)
+    side, verdict = ("above", "rejects") if statistic.number > critical.number else ("below", "does not reject")
+    return (
+        f"Here {statistic.stated}, which is {side} the critical value of {critical}, so the test {verdict} the null "
+        f"hypothesis. The p-value is {'below 0.001' if tail < 0.001 else f'about {tail:.3f}'}."
     )
 
 
-def ask_for_decision(
-    p: Draft, statistic: Expression, critical: Quantity, wrongly_rejecting: dict[str, str]
+@dataclass(frozen=True)
+class Enquiry:
+    """What a story's owner wants to know, and the answers to it, each as a clause."""
+
+    whether: str
+    yes: str
+    no: str  # the null hypothesis
+    each: str = ""  # more than a joint test can show
+
+    @classmethod
+    def about(cls, story: Story, added: str, smaller: str, *, several: bool) -> "Enquiry":
+        related = f"related to {story.response}, once the predictors of {smaller} are allowed for"
+        if several:
+            answers = [f"{which} of them is related" for which in ("at least one", "none", "each")]
+            return cls(f"{added} are {related}", *answers)
+        return cls(f"{added} is {related}", "they are related", "they are unrelated")
+
+
+def ask_for_conclusion(
+    p: Draft, story: Story, enquiry: Enquiry, rejected: Expression, lure: Mistake | None, others: Sequence[Option] = ()
 ) -> ChoiceQuestion:
-    """`wrongly_rejecting` holds the mistakes that would make a result look significant when it is not."""
+    """`rejected` is 1 or 0. `lure` is the mistake that would make the result look significant when it is not."""
+    enough = "There is enough evidence to conclude that"
+    chance = f"There is, by this test, a probability of {p.pick(['under 5%', 'over 95%'])} that {enquiry.no}."
+    overclaims = [Option(chance, mistake=mistakes.P_VALUE_AS_PROBABILITY)]
+    if enquiry.each:
+        overclaims.append(Option(f"{enough} {enquiry.each}.", mistake=JOINT_AS_EACH))
     return p.choose(
-        "What is the decision at the 5% level?",
+        f"{story.owner.capitalize()} wants to know whether {enquiry.whether}. What is the answer, at the 5% level?",
         [
-            Option("Do not reject the null hypothesis"),
-            Option(REJECT, mistakes=wrongly_rejecting),
+            Option(f"There is too little evidence to conclude that {enquiry.yes}."),
+            Option(f"{enough} {enquiry.yes}.", mistake=lure),
+            Option(f"{enough} {enquiry.no}.", mistake=mistakes.NO_EFFECT_PROVED),
+            p.pick(overclaims),
+            *others,
         ],
-        by=less(critical, statistic),
+        by=rejected,
+        points=CONCLUSION,
     )

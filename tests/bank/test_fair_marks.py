@@ -120,25 +120,27 @@ def lost(problem, key, **changed):
 def test_a_mistyped_t_and_sound_reasoning_cost_one_part():
     for problem, sheet, key in sheets("not-a-test", "t-significant"):
         t = re.sub(r"\d", "1", key["a"], count=1)
-        decision, conclusion = option(sheet, "d", "Do not"), option(sheet, "e", "There is too little")
-        assert lost(problem, key, a=t, b=f"{float(t) ** 2:.2f}", d=decision, e=conclusion) == "a"
+        conclusion = option(sheet, "e", "There is too little")
+        assert lost(problem, key, a=t, b=f"{float(t) ** 2:.2f}", e=conclusion) == "a"
 
 
-def test_a_conclusion_is_carried_from_a_wrong_decision():
+def test_a_conclusion_is_carried_from_a_wrong_threshold():
     for problem, sheet, key in sheets("not-a-test", "significant"):
-        assert lost(problem, key, d=option(sheet, "d", "Do not"), e=option(sheet, "e", "There is too little")) == "d"
+        too_low = min(int(row["RSS"]) for row in sheet.tables[0]) - 7
+        assert lost(problem, key, c=str(too_low), e=option(sheet, "e", "There is too little")) == "c"
 
 
 def test_the_decision_follows_a_mistyped_f():
     for problem, sheet, key in sheets("partial-f", "no-reject"):
-        assert lost(problem, key, d="9" + key["d"][1:], e=option(sheet, "e", "Reject")) == "d"
+        rejecting = option(sheet, "f", "There is enough evidence to conclude that at least one")
+        assert lost(problem, key, d="9" + key["d"][1:], f=rejecting) == "d"
 
 
 def test_the_better_predictor_follows_a_mistyped_test_error():
-    for problem, _, key in sheets("test-error"):
-        winner, loser = ("b", "b") if key["d"] == "a" else ("c", "a")
-        typed = f"{float(key[winner]) * 100:.2f}"
-        assert lost(problem, key, **{winner: typed}, d=loser) == winner
+    for problem, sheet, key in sheets("test-error", "larger-confirmed", "smaller-confirmed"):
+        winner, loser = ("c", 2) if float(key["c"]) < float(key["d"]) else ("d", 1)
+        choice = option(sheet, "f", f"They favour Model {loser}, which has the lower")
+        assert lost(problem, key, **{winner: f"{float(key[winner]) * 100:.2f}"}, f=choice) == winner
 
 
 def test_a_student_who_picks_their_own_smaller_aic_is_not_told_otherwise():
@@ -212,8 +214,7 @@ def test_a_miscount_of_cases_in_output_is_carried_into_whether_the_fits_compare(
 
 
 def test_a_press_that_skips_a_case_is_carried_into_the_choice():
-    for problem, _, key in sheets("press", "leverage-one"):
-        letter, model = ("c", "a") if key["c"] == "undefined" else ("d", "b")
-        part = problem.parts["abcd".index(letter)]
+    for problem, sheet, key in sheets("press", "leverage-one"):
+        part, model = problem.parts[2], option(sheet, "e", sheet.find(r"leverages of (Model \d)") + " predicts")
         skipped = next(float(Fraction(band.high)) - 0.5 for band in part.table if "case-skipped" in band.notes)
-        assert judged(problem, **key | {letter: f"{skipped:.0f}", "f": model})["f"].verdict == "carried"
+        assert judged(problem, **key | {"c": f"{skipped:.0f}", "e": model})["e"].verdict == "carried"
