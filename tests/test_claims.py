@@ -185,12 +185,9 @@ def test_a_replayed_exchange_is_keyed_higher_where_the_figures_settle_it(rng):
 def test_an_undefined_press_would_win_or_lose_by_its_missing_term():
     for problem in problems("press", "leverage-one"):
         sheet = Printed.of(problem)
-        sums = {}
-        for model in ("Model 1", "Model 2"):
-            pairs = [(row[f"{model}: $e"].replace("−", "-"), row[f"{model}: $h"]) for row in sheet.tables[1]]
-            terms = [(float(e) / (1 - float(h))) ** 2 for e, h in pairs if h != "?"]
-            sums[len(terms)] = sum(terms)
-        assert sums[5] < sums[6]
+        (known,) = (float(row["PRESS"]) for row in sheet.tables[0] if row["PRESS"] != "?")
+        pairs = [(row["Residual, $e"].replace("−", "-"), row["Leverage, $h"]) for row in sheet.tables[1]]
+        assert sum((float(e) / (1 - float(h))) ** 2 for e, h in pairs if h != "?") < known
 
 
 @pytest.mark.parametrize("case", ["r-uncentred", "statsmodels-uncentred"])

@@ -1,35 +1,49 @@
 from types import SimpleNamespace
 
 import numpy as np
-from printed import Printed, adjusted, assert_keys, higher, named_mistakes
+from printed import Printed, adjusted, assert_keys, named_mistakes
 from support import drawn, judged
 
 from quizgen.topic.prediction import leverages
 
-TRUE = ("PRESS is never", "Adding a predictor can raise", "A case can have", "The leverages depend", "A deleted resid")
+
+def number(cell):
+    return float(cell.replace("−", "-").replace("?", "nan"))
 
 
 def read(sheet):
-    ranks = [int(row["Rank"]) for row in sheet.tables[0]]
-    cells = [[row[f"Model {label}: ${c}"] for row in sheet.tables[1]] for c in "eh" for label in "12"]
-    e, h = np.array([[float(v.replace("−", "-").replace("?", "nan")) for v in row] for row in cells]).reshape(2, 2, -1)
-    ((model, row),) = np.argwhere(np.isnan(h))
-    h[model, row] = round(ranks[model] - np.nansum(h[model]), 9)
+    own, other = sorted(sheet.tables[0], key=lambda row: row["PRESS"] != "?")
+    e, h = (np.array([number(row[name]) for row in sheet.tables[1]]) for name in ("Residual, $e", "Leverage, $h"))
+    row, rank = np.isnan(h).argmax(), int(own["Coefficients"])
+    h[row] = round(rank - np.nansum(h), 9)
     deleted = e / np.where(h == 1, np.nan, 1 - h)
-    press, sst = (deleted**2).sum(axis=1), sheet.number(r"SST} = #")
-    return SimpleNamespace(ranks=ranks, e=e, h=h, model=model, row=row, deleted=deleted, press=press, sst=sst)
+    s = SimpleNamespace(e=e, h=h, row=row, rank=rank, deleted=deleted, press=deleted @ deleted)
+    s.sst, s.known = sheet.number(r"SST} = #"), number(other["PRESS"])
+    s.adj = [number(model["Adjusted $R^2"]) for model in (own, other)]
+    s.winner = (own if s.press < s.known else other)["Model"]
+    return s
 
 
 def solve(sheet):
     s = read(sheet)
-    numbers = [s.h[s.model, s.row], s.deleted[s.model, s.row], *s.press, 1 - s.press[s.model] / s.sst]
-    winner = "PRESS cannot" if np.isnan(s.press).any() else higher(*-s.press)
-    return [*[None if np.isnan(value) else value for value in numbers], winner, TRUE]
+    numbers = [None if np.isnan(value) else value for value in (s.h[s.row], s.deleted[s.row], s.press)]
+    return [*numbers, 1 - s.known / s.sst, "PRESS gives no" if np.isnan(s.press) else f"Model {s.winner} predicts"]
 
 
-def test_keys_follow_from_the_sheet():
-    for problem in drawn("press", 200):
+def test_each_case_has_its_outcome_and_its_keys_follow_from_the_sheet():
+    assert len({problem.case for problem in drawn("press", 100)}) == 5
+    for problem in drawn("press", 100):
         assert_keys(problem, solve)
+        s = read(Printed.of(problem))
+        assert abs(s.adj[0] - adjusted(s.e @ s.e, s.sst, 6, s.rank)) < 0.00051
+        assert abs(s.e.sum()) < 0.31 and s.h.min() >= 0.17
+        assert {
+            "agrees": (s.adj[0] > s.adj[1]) == (s.press < s.known),
+            "disagrees": (s.adj[0] > s.adj[1]) != (s.press < s.known),
+            "dominant": s.deleted[s.h.argmax()] ** 2 > s.press / 2,
+            "negative": s.known > s.sst,
+            "leverage-one": s.h[s.row] == 1 and s.e[s.row] == 0,
+        }[problem.case]
 
 
 def test_leverages_give_the_errors_of_leaving_each_case_out():
@@ -42,48 +56,22 @@ def test_leverages_give_the_errors_of_leaving_each_case_out():
         assert np.allclose(residuals / (1 - np.array(diagonal, dtype=float)), refitted)
 
 
-def test_each_case_has_its_outcome_and_could_come_from_data():
-    for problem in drawn("press", 200):
-        sheet = Printed.of(problem)
-        s = read(sheet)
-        small, large = np.argsort(s.ranks)
-        adj = [float(row["Adjusted $R^2"].replace("−", "-")) for row in sheet.tables[0]]
-        assert np.allclose(adj, [adjusted(s.e[i] @ s.e[i], s.sst, 6, s.ranks[i]) for i in (0, 1)], atol=0.00051)
-        assert np.allclose(s.e.sum(axis=1), 0, atol=0.31) and np.allclose(s.h.sum(axis=1), s.ranks, atol=0.031)
-        assert (s.h[small] >= 0.17).all() and (s.h[large] >= s.h[small]).all()
-        assert {
-            "agrees": np.argmax(adj) == np.argmin(s.press),
-            "disagrees": np.argmax(adj) != np.argmin(s.press),
-            "dominant": s.deleted[s.model, s.h[s.model].argmax()] ** 2 > s.press[s.model] / 2,
-            "negative": s.press[s.model] > s.sst,
-            "leverage-one": s.h[s.model, s.row] == 1 and s.e[s.model, s.row] == 0,
-        }[problem.case]
-    assert len({problem.case for problem in drawn("press", 200)}) == 5
-
-
-def test_the_wrong_methods_are_named():
+def test_wrong_methods_are_named():
     def wrong(sheet):
         s = read(sheet)
-        e, h = s.e[0], s.h[0]
-        if h.max() == 1:
-            return {"case-skipped": ("c", np.nansum(s.deleted[0] ** 2))}
+        if s.h.max() == 1:
+            return {"case-skipped": ("c", np.nansum(s.deleted**2))}
         return {
-            "mean-leverage": ("a", s.ranks[s.model] / 6),
-            "divisor-unsquared": ("c", sum(e**2 / (1 - h))),
-            "all-multiplied": ("c", sum((e * (1 - h)) ** 2)),
-            "all-mean-leverage": ("c", e @ e / (1 - h.mean().round(9)) ** 2 if s.model == 0 else s.press[0]),
-            "rss-for-press": ("c", e @ e),
+            "mean-leverage": ("a", s.rank / 6),
+            "divisor-unsquared": ("c", sum(s.e**2 / (1 - s.h))),
+            "rss-for-press": ("c", s.e @ s.e),
         }
 
-    assert len(named_mistakes(drawn("press", 200), wrong)) == 6
+    assert len(named_mistakes(drawn("press", 100), wrong)) == 4
 
 
 def test_rounded_deleted_residuals_are_correct():
-    for problem in drawn("press", 200):
-        s = read(Printed.of(problem))
-        if problem.case != "leverage-one":
-            for places in (2, 3):
-                press = (np.round(s.deleted * (1 + 1e-12), places) ** 2).sum(axis=1)
-                typed = {"c": f"{press[0]:.0f}", "d": f"{press[1]:.0f}"}
-                marks = judged(problem, **typed, e=f"{1 - round(press[s.model]) / s.sst:.3f}")
-                assert [marks[letter].verdict for letter in "cde"] == ["correct"] * 3
+    for problem in (problem for problem in drawn("press", 100) if problem.case != "leverage-one"):
+        deleted = read(Printed.of(problem)).deleted * (1 + 1e-12)  # so that exact halves go up
+        for places in (2, 3):
+            assert judged(problem, c=f"{(np.round(deleted, places) ** 2).sum():.0f}")["c"].verdict == "correct"
