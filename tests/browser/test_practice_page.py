@@ -228,7 +228,7 @@ def test_every_template_can_be_worked_through_at_phone_width(tab, address):
 def test_a_long_equation_can_be_scrolled_by_keyboard(tab, address, assert_accessible):
     tab.set_viewport_size({"width": 320, "height": 640})
     tab.goto(f"{address}#from-raw-data")
-    tab.add_style_tag(content=".equation math { font-size: 2em; }")  # too wide, whatever the draw
+    tab.add_style_tag(content=".equation math { font-size: 6em; }")  # too wide, whatever the draw
     mean, sst, *_ = shown_problem(tab, "from-raw-data", 1).parts
     for part in (mean, sst):
         answer(tab, part, part.answer)
