@@ -21,7 +21,6 @@ UNCENTRED = Mistake("uncentred", r"This is $\sum y^2$. Subtract the mean from ea
 VARIANCE = Mistake("variance-for-sst", "This is the sample variance. SST is the sum, before any division.")
 REVERSED = Mistake("residual-reversed", "This is fitted minus observed. A residual is observed minus fitted.")
 UNSQUARED = Mistake("absolute-residuals", "This adds the sizes of the residuals. Square each one first.")
-EXPLAINED = Mistake("explained-for-residual", "This is the part of SST that the model explains. RSS is what it leaves.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -231,7 +230,7 @@ def ask_for_rss(p: Draft, data: dict[str, list[int]], own: Fit, slopes: dict[str
     rss = p.step("RSS_1", total(*[e**2 for e in (residual, *others)]), show=False)
     show_squares(p, rss, list(own.residuals))
     rss.ask("Find RSS for Model 1.").mistake(UNSQUARED, sum(map(abs, own.residuals), Number(0)))
-    return rss.mistake(EXPLAINED, own.sst - own.rss)
+    return rss.mistake(mistakes.EXPLAINED_FOR_RSS, own.sst - own.rss)
 
 
 def ask_for_rank(p: Draft, own: Fit, sample: Sample) -> Quantity:

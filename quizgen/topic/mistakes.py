@@ -31,6 +31,9 @@ OTHER_DF = Mistake("other-df", "This uses the other model's degrees of freedom. 
 
 # R² and adjusted R²
 
+EXPLAINED_FOR_RSS = Mistake(
+    "explained-for-residual", "This is the part of SST that the model explains. RSS is what it leaves."
+)
 UNEXPLAINED_SHARE = Mistake(
     "unexplained-share", "This is RSS/SST, the share left unexplained. $R^2$ is one minus that."
 )
@@ -79,9 +82,14 @@ MEAN_AS_CURE = Mistake(
     "mse-as-cure", "An average allows for how many cases there are, but not for which cases they are."
 )
 OTHER_SST = Mistake("other-sst", "This uses the other fit's SST. Each fit is measured against its own.")
+ALL_ROWS = Mistake("all-rows", "This counts every row. A fit cannot use a case that lacks one of its variables.")
+UNUSED_COLUMN = Mistake("unused-column", "This drops cases for gaps in a column that is not needed.")
+ONE_TABLE = Mistake("same-table-as-same-cases", "The fits start from one table, but they keep different rows of it.")
+ANY_GAP = Mistake("any-gap-is-unfair", "Gaps do not spoil a comparison when every fit loses the same rows.")
 
 # Tests
 
+DROP_UNDIVIDED = Mistake("drop-undivided", "The gain in fit has to be divided by $q$, the rank added.")
 F_INVERTED = Mistake("f-inverted", "The ratio is upside down: the gain in fit goes on top.")
 RATIO_OF_SUMS = Mistake(
     "ratio-of-sums", "Divide the top and the bottom by their degrees of freedom before comparing them."

@@ -176,25 +176,19 @@ def _ask_about_cases(p: Draft, rows: Sequence[int], own_rows: list[list[int]], c
         if lost:
             p.explain(f"A value that is needed is missing in {'cases' if len(lost) > 1 else 'case'} {listed(lost)}.")
         n = p.step(f"n_{label}", size - p.count(f"lost_{label}", len(rows) - len(used))).ask(prompt)
-        n.mistake("all-rows", size, "This counts every row. A fit cannot use a case that lacks one of its variables.")
+        n.mistake(mistakes.ALL_ROWS, size)
         return n.possible(above=_FEWEST_DF, below=size + 1)
 
     counts = [ask(str(i), used, f"How many cases does Model {i} use?") for i, used in enumerate(own_rows, 1)]
     for count in counts:
-        count.mistake(
-            "unused-column", len(common), "This drops cases for gaps in a column that this model does not use."
-        )
+        count.mistake(mistakes.UNUSED_COLUMN, len(common))
     shared = ask("c", common, "How many cases can every model use?")
     p.explain("The comparison is fair only if no model uses a case beyond those common ones.")
-    unfair = {"same-table-as-same-cases": "The fits start from one table, but they do not keep the same rows of it."}
     p.choose(
         "If each model is fitted to all the cases it can use, is it fair to compare their adjusted $R^2$ values?",
         [
-            Option("Yes: the fits use exactly the same cases.", mistakes=unfair),
-            Option(
-                "No: the fits do not use the same cases.",
-                mistakes={"any-gap-is-unfair": "Every fit loses the same rows."},
-            ),
+            Option("Yes: the fits use exactly the same cases.", mistake=mistakes.ONE_TABLE),
+            Option("No: the fits do not use the same cases.", mistake=mistakes.ANY_GAP),
         ],
         by=smallest(1, total(*[less(shared, count) for count in counts])),
     )
