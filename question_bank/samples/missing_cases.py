@@ -2,40 +2,49 @@
 
 from dataclasses import dataclass
 
-from quizgen.authoring import Draft, Option, Quantity, figure, greatest, less, smallest, template
+from quizgen.authoring import Case, Draft, Mistake, Option, Quantity, figure, less, smallest, template
 from quizgen.authoring.questions import ChoiceQuestion
-from quizgen.problem.numbers import Number, decimal_text, rounded
-from quizgen.topic.data import data_table, normal_score
-from quizgen.topic.least_squares import INTERCEPT, Fit, common_cases, fit
-from quizgen.topic.plots import cases, fitted_line
-from quizgen.topic.prediction import model_options
-from quizgen.topic.statistics import (
-    ADJUSTED_R2_IDEA,
-    DEFINITIONS,
-    Model,
-    Sample,
-    adjusted_r_squared,
-    residual_df,
-)
+from quizgen.problem.numbers import decimal_text, rounded
+from quizgen.topic import mistakes, plots
+from quizgen.topic.data import data_table
+from quizgen.topic.fits import ADJUSTED_R2, CONCLUSION, SMALL_STEP
+from quizgen.topic.gappy_data import Candidate, Gaps, Study, adjusted, draw_study
+from quizgen.topic.statistics import COEFFICIENTS, DEFINITIONS, Model, Sample
 from quizgen.topic.stories import STORIES, Story
 from quizgen.words import listed
 
-Data = dict[str, list[int | None]]
-Gaps = dict[str, list[int]]
+GAPS_ADDED = Mistake("gaps-added-up", "This subtracts one case for each gap. A row with two gaps is still one case.")
+UNEQUAL_F = Mistake("f-on-unequal-samples", "An $F$ test needs the same cases in both fits.")
+FIRST_FIT = Mistake("first-fit", "This is the value for the model's first fit, not for the common cases.")
+FIRST_LEAD = Mistake("first-comparison", "This model leads only in the first fits, which use different cases.")
+EVERY_CASE = Mistake("beyond-common-cases", "The comparison covers the common cases alone. The others may differ.")
 
-FAIR = ("outcome-gaps", "shared-gaps")
+
+@dataclass(frozen=True, kw_only=True)
+class Pattern(Case):
+    gaps: Gaps
+    why: str  # the fits do, or do not, share their cases
+    nested: int = 100  # how often one model contains the other, as a percentage
+    reverses: bool = False
+    lure: Mistake = mistakes.ONE_TABLE
 
 
-@dataclass
-class Candidate:
-    label: str
-    predictors: list[str]
-    first: Fit
-    refit: Fit
-
-    @property
-    def name(self) -> str:
-        return f"Model {self.label}"
+ADDED = "The larger model loses the rows that lack its extra predictor, and the smaller one keeps them."
+EQUAL = "The counts are equal, but each fit loses rows that the other keeps."
+CASES = {
+    "outcome-gaps": Pattern(
+        weight=2, gaps=Gaps(response=(1, 3)), nested=70, why="The gaps that matter are all in the response."
+    ),
+    "shared-gaps": Pattern(
+        weight=2, gaps=Gaps(main=(1, 3)), why="The gaps that matter are all in variables that both models use."
+    ),
+    "added-keeps": Pattern(weight=2, gaps=Gaps(extra=(2, 4)), why=ADDED),
+    "added-reverses": Pattern(weight=3, gaps=Gaps(extra=(2, 4)), why=ADDED, reverses=True),
+    "equal-counts-keeps": Pattern(gaps=Gaps(main=(2, 2), extra=(2, 2)), nested=0, why=EQUAL, lure=mistakes.EQUAL_N),
+    "equal-counts-reverses": Pattern(
+        weight=2, gaps=Gaps(main=(2, 2), extra=(2, 2)), nested=0, why=EQUAL, lure=mistakes.EQUAL_N, reverses=True
+    ),
+}
 
 
 @template(
@@ -44,332 +53,165 @@ class Candidate:
     topic="samples",
     level="intermediate",
     minutes=10,
-    cases={
-        "outcome-gaps": 2,
-        "shared-gaps": 2,
-        "added-keeps": 2,
-        "added-reverses": 3,
-        "equal-counts-keeps": 1,
-        "equal-counts-reverses": 2,
-    },
+    cases=CASES,
 )
 def missing_cases(p: Draft) -> None:
-    story = p.pick(STORIES)
-    size = p.integer(11, 14) if p.case in FAIR else p.integer(13, 16)
-    nested = not p.case.startswith("equal-counts") and (p.case != "outcome-gaps" or p.chance(70))
-    main, extra, unused = names = p.shuffled(("x_1", "x_2", "x_3"))
-    formulas = [[main], sorted([main, extra]) if nested else [extra]]
-    gaps = draw_gaps(p, size, main, extra, unused)
-    data, described = draw_data(p, story, size, gaps, names, nested)
+    case, story = CASES[p.case], p.pick(STORIES)
+    is_nested = p.chance(case.nested)
+    study = draw_study(p, story, case.gaps, is_nested=is_nested, reverses=case.reverses)
+    y, pair, names = study.data["y"], study.models, sorted(study.described)
 
-    common = common_cases(data, ["y", main, extra])
-    formulas = p.shuffled(formulas)
-    refits = [plausible_fit(p, data, predictors, common) for predictors in formulas]
-    winner = ahead(p, *refits)
-    if p.case.endswith("reverses"):
-        flatter_the_loser(p, data, formulas, refits, winner)
-    p.require(all(y is None or y in story.possible for y in data["y"]), "a response is out of its range")
-    pair = []
-    for label, predictors, refit in zip("12", formulas, refits, strict=True):
-        own = common_cases(data, ["y", *predictors])
-        pair.append(
-            Candidate(label, predictors, refit if own == common else plausible_fit(p, data, predictors, own), refit)
-        )
-    first_winner = ahead(p, pair[0].first, pair[1].first)
-    p.require((first_winner != winner) == p.case.endswith("reverses"), "the refit has the wrong outcome for the case")
-
-    p.say(f"{story.who} has the data below on {size} {story.cases}. NA marks a missing value.")
-    data_table(p, story, [described[x] for x in sorted(names)], data["y"], [data[x] for x in sorted(names)])
-    p.say(
-        "Two models for $y$ are fitted. Each fit leaves out a case only if it lacks a variable which that model uses. "
-        f"{DEFINITIONS} Both designs have full rank, and the sums are given to two decimal places."
-    )
+    p.convention(DEFINITIONS, COEFFICIENTS)
+    p.say(f"{story.who} has the data below on {len(y)} {story.cases}. NA marks a missing value.")
+    data_table(p, story, [study.described[x] for x in names], y, [study.data[x] for x in names])
+    p.say("Two models for $y$ are fitted. Each fit leaves out just the cases that lack one of its own variables.")
     p.table(
         ["Model", "Predictors", "SST", "RSS"],
-        [(c.label, ", ".join(f"${x}$" for x in c.predictors), cents(c.first.sst), cents(c.first.rss)) for c in pair],
+        [
+            (
+                m.label,
+                ", ".join(f"${x}$" for x in m.predictors),
+                *[decimal_text(s, 2) for s in (m.first.sst, m.first.rss)],
+            )
+            for m in pair
+        ],
         align="llrr",
     )
 
-    rows = p.count("N", size)
-    counts = [ask_count(p, f"How many cases does {c.name} use?", c.label, rows, gaps, c.predictors) for c in pair]
-    shared = ask_count(p, "How many cases are used by both models?", "c", rows, gaps, sorted([main, extra]))
-    ask_about_f_test(p, pair, nested, counts, ask_if_fair(p, counts, shared))
-    adjs = ask_for_refit(p, pair, shared, winner)
-    if p.case not in FAIR:
-        show_lost_cases(p, story, data, described, min(pair, key=lambda c: (c.first.rank, c.label)))
-    interpret(p, story, pair, adjs, first_winner, winner, unused)
+    rows = p.count("N", len(y))
+    counts = [count_cases(p, study, rows, m.label, m.predictors, f"does {m.name} use", SMALL_STEP) for m in pair]
+    shared = count_cases(
+        p, study, rows, "c", sorted({*pair[0].predictors, *pair[1].predictors}), "do both models use", 1
+    )
+    fairness = ask_if_fair(p, case, study, counts, shared)
+    ask_about_f_test(p, study, is_nested, counts, fairness)
+    ask_for_conclusion(p, story, study, ask_for_refits(p, pair, shared))
+    interpret(p, story, study, case, shared)
 
 
-def cents(value: Number) -> str:
-    return decimal_text(value, 2)
-
-
-def draw_gaps(p: Draft, size: int, main: str, extra: str, unused: str) -> Gaps:
-    """The rows in which each variable is missing."""
-    free = p.shuffled(range(size))
-
-    def take(low: int, high: int) -> list[int]:
-        return [free.pop() for _ in range(p.integer(low, high))]
-
-    gaps: Gaps = {"y": take(1, 3 if p.case == "outcome-gaps" else 1), main: [], extra: []}
-    # A row with two gaps is what makes adding up the gaps go wrong.
-    double = gaps["y"][: p.chance(70)]
-    if p.case == "shared-gaps":
-        gaps[main] = take(1, 3) + double
-    elif p.case.startswith("added"):
-        gaps[extra] = take(2, 4) + double
-    elif p.case.startswith("equal-counts"):
-        gaps[main], gaps[extra] = take(2, 2), take(2, 2) + double
-    gaps[unused] = take(1, 2) + gaps["y"][: p.chance(30)]
-    return gaps
-
-
-def draw_data(
-    p: Draft, story: Story, size: int, gaps: Gaps, names: list[str], nested: bool
-) -> tuple[Data, dict[str, str]]:
-    main, extra, _ = names
-    predictors = dict(zip(names, p.sample(story.predictors, 3), strict=True))
-    extra_wins = p.chance(50)
-    if nested:
-        strengths = {main: 0.75, extra: 0.33 if extra_wins else 0.0}
-    else:
-        strengths = {main: 0.55 if extra_wins else 0.65, extra: 0.65 if extra_wins else 0.55}
-    columns = {x: p.picks(predictor.values, size) for x, predictor in predictors.items()}
-    scores = [0.45 * normal_score(p) for _ in range(size)]
-    for x, strength in strengths.items():
-        predictor = predictors[x]
-        slope = strength * predictor.direction / predictor.spread
-        for row, value in enumerate(columns[x]):
-            scores[row] += 0 if row in gaps[x] else slope * (value - predictor.middle)
-    columns["y"] = [round(story.mean + story.spread * score) for score in scores]
-    data: Data = {x: [None if row in gaps[x] else v for row, v in enumerate(values)] for x, values in columns.items()}
-    return data, {x: predictor.described for x, predictor in predictors.items()}
-
-
-def plausible_fit(p: Draft, data: Data, predictors: list[str], rows: tuple[int, ...]) -> Fit:
-    result = fit(data, "y", predictors, cases=rows)
-    p.require(not result.dependencies, "a design is short of full rank")
-    p.require(result.sst < 25 * result.rss < 22 * result.sst, "a fit is too weak or too close")
-    return result
-
-
-def flatter_the_loser(p: Draft, data: Data, formulas: list[list[str]], refits: list[Fit], winner: int) -> None:
-    """Make the cases that only the fair loser uses easy for it to fit, and those of the winner hard."""
-    p.require(abs(adjusted(refits[0]) - adjusted(refits[1])) < 0.3, "the lead is too great to reverse")
-    for position, (predictors, refit) in enumerate(zip(formulas, refits, strict=True)):
-        spread = float(refit.rss / refit.df_resid) ** 0.5
-        for row in sorted(set(common_cases(data, ["y", *predictors])) - set(refit.cases)):
-            (x,) = predictors  # a model with cases of its own has one predictor
-            if position != winner:
-                seen = sorted(value for value in data[x] if value is not None)
-                data[x][row] = p.pick(seen[:2] + seen[-2:])
-            miss = p.integer(13, 22) / 10 if position == winner else p.integer(0, 5) / 10
-            expected = refit.coefficients[INTERCEPT] + refit.coefficients[x] * (data[x][row] or 0)
-            data["y"][row] = round(float(expected) + p.pick((-1, 1)) * miss * spread)
-
-
-def adjusted(model: Fit) -> Number:
-    assert isinstance(model.adj_r2, Number)
-    return model.adj_r2
-
-
-def ahead(p: Draft, first: Fit, second: Fit) -> int:
-    gap = adjusted(second) - adjusted(first)
-    p.require(abs(gap) > 0.01, "the two values are nearly equal")
-    return int(gap > 0)
-
-
-def ask_count(p: Draft, prompt: str, label: str, rows: Quantity, gaps: Gaps, predictors: list[str]) -> Quantity:
+def count_cases(
+    p: Draft, study: Study, rows: Quantity, label: str, predictors: list[str], use: str, points: float
+) -> Quantity:
     variables = ["y", *predictors]
-    lost = sorted({row + 1 for variable in variables for row in gaps[variable]})
-    who = "To be in both fits, a case needs" if label == "c" else f"Model {label} needs"
+    gaps = [row + 1 for variable in variables for row in study.gaps[variable]]
+    lost = sorted(set(gaps))
     p.explain(
-        f"{who} {listed([f'${v}$' for v in variables])}. Of the {rows.stated} rows, that rules out "
-        f"{'case' + 's' * (len(lost) > 1)} {listed(lost)}."
+        f"A case needs {listed([f'${v}$' for v in variables])}. Of the {rows.stated} rows, that rules out "
+        f"{'cases' if len(lost) > 1 else 'case'} {listed(lost)}."
     )
     n = p.step(f"n_{label}", rows - p.count(f"lost_{label}", len(lost))).possible(above=3, below=rows + 1)
-    n.ask(prompt, points=1 if label == "c" else 0.5)
-    n.mistake("all-rows", rows, "This counts every row. A fit cannot use a case that lacks one of its variables.")
-    n.mistake(
-        "unused-column",
-        rows - len(set().union(*gaps.values())),
-        "This drops cases for gaps in a column that is not needed. Such gaps cost nothing.",
+    n.ask(f"How many cases {use}?", points=points).mistake(mistakes.ALL_ROWS, rows).mistake(
+        GAPS_ADDED, rows - len(gaps)
     )
-    return n.mistake(
-        "gaps-added-up",
-        rows - sum(len(gaps[variable]) for variable in variables),
-        "This subtracts one case for each gap. A row with two gaps is still only one case.",
-    )
+    return n.mistake(mistakes.UNUSED_COLUMN, rows - len(set().union(*study.gaps.values())))
 
 
-def ask_if_fair(p: Draft, counts: list[Quantity], shared: Quantity) -> ChoiceQuestion:
-    if p.case in FAIR:
-        where = "the response" if p.case == "outcome-gaps" else "the response or a predictor that both models use"
-        p.explain(f"Every gap that matters is in {where}, so both fits lose the same rows and keep the same {shared}.")
-    elif p.case.startswith("added"):
-        p.explain(
-            f"The smaller model uses {max(n.number for n in counts)} cases, but the larger can use only {shared} of "
-            "them. The two RSS values are sums over different cases, and the two SSTs differ for the same reason."
-        )
-    else:
-        p.explain(f"Each fit uses {counts[0]} cases, but only {shared} are in both. Equal counts are not equal cases.")
-    assumed = (
-        {
-            "equal-n-as-same-cases": "Equal sample sizes do not make two samples the same. "
-            "The cases themselves must match."
-        }
-        if p.case.startswith("equal-counts")
-        else {"same-table-as-same-cases": "Both fits start from one table, but they do not keep the same rows of it."}
-    )
-    wary = {"any-gap-is-unfair": "Gaps do no harm when both fits lose the same rows."} if p.case in FAIR else {}
+def ask_if_fair(p: Draft, case: Pattern, study: Study, counts: list[Quantity], shared: Quantity) -> ChoiceQuestion:
+    p.explain(f"{case.why} So the fits use {'the same' if study.is_fair else 'different'} cases.")
+    wary = mistakes.ANY_GAP if study.is_fair else None
     fewest = smallest(shared, *counts)  # after a miscount, the common cases may seem to outnumber one model's
     return p.choose(
-        "Is it fair to compare the two fits above by their adjusted $R^2$?",
+        "Is it fair to compare these two fits by adjusted $R^2$?",
         [
-            Option("Yes: the two fits use exactly the same cases.", mistakes=assumed),
-            Option("No: one fit uses all of the other's cases, and more besides.", mistakes=wary),
-            Option("No: each fit uses some cases that the other does not.", mistakes=wary),
+            Option("Yes: the two fits keep the same rows of the table.", mistake=case.lure),
+            Option("No: one fit uses the other's cases, and more besides.", mistake=wary),
+            Option("No: each fit uses some cases that the other lacks.", mistake=wary),
         ],
         by=less(fewest, counts[0]) + less(fewest, counts[1]),
-        points=2,
     )
 
 
-def ask_about_f_test(
-    p: Draft, pair: list[Candidate], nested: bool, counts: list[Quantity], fairness: ChoiceQuestion
-) -> None:
-    small, large = sorted(pair, key=lambda c: c.first.rank)
-    if not nested:
-        p.explain(
-            "The test asks what is gained by adding predictors to a model, and neither of these contains the other."
-            + " Their cases differ too." * (p.case not in FAIR)
-        )
-    elif p.case in FAIR:
-        p.explain(
-            f"{large.name} is {small.name} with one more predictor, on the same cases. So the test applies, "
-            "with $q = 1$ degree of freedom in its numerator."
-        )
+def ask_about_f_test(p: Draft, study: Study, is_nested: bool, counts: list[Quantity], fair: ChoiceQuestion) -> None:
+    small, large = sorted(study.models, key=lambda model: len(model.predictors))
+    if not is_nested:
+        p.explain("The test asks what is gained by adding predictors, and neither model contains the other.")
+    elif study.is_fair:
+        p.explain(f"{large.name} is {small.name} with one more predictor, on the same cases, so the test applies.")
     else:
-        before, after = small.first.df_resid, large.first.df_resid
         p.explain(
-            f"The residual degrees of freedom are {before} and {after}, "
-            f"which would give the test $q = {before - after}$ in its numerator, yet only "
-            f"one predictor is added. The other {before - after - 1} come from lost cases, "
-            "and so does part of the drop in RSS."
+            f"One predictor is added, yet the residual degrees of freedom fall from {small.first.df_resid} to "
+            f"{large.first.df_resid}. Lost cases cause the rest of that fall, and their residuals drop out of RSS too."
         )
-    differ = p.after(fairness, "differ", lambda option: int(option.text.startswith("No")))
-    unequal = {
-        "f-on-unequal-samples": "An $F$ test needs the same cases in both fits. "
-        "Lost cases swell both $q$ and the drop in RSS."
-    }
     testable = p.choose(
-        "Can a partial $F$ test, which asks whether added predictors lower RSS significantly, "
-        "compare the two fits above?",
+        "A partial $F$ test asks whether added predictors lower RSS significantly. Does it apply to these two fits?",
         [
-            Option("Yes: the models are nested and use the same cases.", mistakes=unequal if nested else {}),
+            Option("Yes: the models are nested, and their cases match.", mistake=UNEQUAL_F if is_nested else None),
             Option("No: the models are nested, but their cases differ."),
-            Option("No: neither model's predictors include the other's.", right=not nested),
+            Option("No: neither model's predictors include the other's.", right=not is_nested),
         ],
-        by=less(counts[0], counts[1]) + less(counts[1], counts[0]) if nested else None,
+        by=less(counts[0], counts[1]) + less(counts[1], counts[0]) if is_nested else None,
     )
-    if nested:
-        testable.also(differ)
+    if is_nested:
+        testable.also(p.after(fair, "differ", lambda option: int(option.text.startswith("No"))))
 
 
-def ask_for_refit(p: Draft, pair: list[Candidate], shared: Quantity, winner: int) -> list[Quantity]:
-    sample = Sample(shared, p.given("SST", cents(pair[0].refit.sst)))
-    models = [Model.given(p, c.label, sample, len(c.predictors), c.refit.rank, cents(c.refit.rss)) for c in pair]
+def ask_for_refits(p: Draft, pair: list[Candidate], shared: Quantity) -> list[Quantity]:
+    sample = Sample(shared, p.given("SST", rounded(pair[0].refit.sst, 2)))
+    models = [Model.given(p, m.label, sample, len(m.predictors), m.refit.rank, rounded(m.refit.rss, 2)) for m in pair]
     p.say(
-        "Each model is now fitted to the *common cases*: those that both can use. For these fits, SST is "
-        f"{cents(pair[0].refit.sst)}, and RSS is {cents(pair[0].refit.rss)} for Model 1 and {cents(pair[1].refit.rss)} "
-        "for Model 2."
+        f"Each model is then fitted to the *common cases*, which are those that both can use. SST is {sample.sst:.2f}, "
+        f"and RSS is {models[0].rss:.2f} for Model 1 and {models[1].rss:.2f} for Model 2."
     )
-    p.explain(
-        f"{ADJUSTED_R2_IDEA} With the intercept, the ranks are {models[0].rank.stated} and {models[1].rank.stated}."
-    )
-    adjs = []
+    p.explain(ADJUSTED_R2.idea)
+    values = []
     for model, candidate in zip(models, pair, strict=True):
-        adj = adjusted_r_squared(p, model, residual_df(p, model))
-        adj.ask(f"Find adjusted $R^2$ for {model.name} on the common cases.")
-        adj.mistake(
-            "first-fit",
-            adj if candidate.first is candidate.refit else adjusted(candidate.first),
-            "This is the value for the model's first fit, not for the common cases.",
-        )
+        adj = ADJUSTED_R2(p, model).ask(f"Find adjusted $R^2$ for {model.name} on the common cases.")
         # A student who fits the data in software has the unrounded sums, and must be right too.
-        p.require(
-            rounded(adj.number, 3) == rounded(adjusted(candidate.refit), 3),
-            "rounding the sums changes the key",
-        )
-        adjs.append(adj)
+        p.require(rounded(adj.number, 3) == rounded(adjusted(candidate.refit), 3), "rounding the sums changes the key")
+        values.append(adj if candidate.first is candidate.refit else adj.mistake(FIRST_FIT, adjusted(candidate.first)))
+    return values
 
-    p.explain(f"On the same {shared} cases, {adjs[0].stated} and {adjs[1].stated}, so {pair[winner].name} is ahead.")
-    lure = pair[1 - winner].label if p.case.endswith("reverses") else ""
+
+def ask_for_conclusion(p: Draft, story: Story, study: Study, adj: list[Quantity]) -> None:
+    p.explain(
+        f"On the common cases, {adj[0].stated} and {adj[1].stated}. The refits say nothing of the {story.cases} "
+        "that they leave out."
+    )
+    lures = {study.first_winner.label: FIRST_LEAD}
     p.choose(
-        "Which model has the higher adjusted $R^2$ on the common cases?",
-        model_options(lure, "first-comparison", "This model leads only in the first fits, which use different cases."),
-        by=greatest(*adjs),
-        shuffle=False,
-    )
-    return adjs
-
-
-def show_lost_cases(p: Draft, story: Story, data: Data, described: dict[str, str], model: Candidate) -> None:
-    (x,) = model.predictors
-    lost = sorted(set(model.first.cases) - set(model.refit.cases))
-    p.meaning(f"The ringed cases are in {model.name}'s first fit, but the other model cannot use them.")
-    p.meaning(
-        figure(
-            f"The {model.first.n} cases of {model.name}'s first fit, "
-            f"with cases {listed([row + 1 for row in lost])} ringed. "
-            "One line is fitted to all of them, and a second to those that are not ringed.",
-            described[x],
-            story.described,
-            cases(f"Cases of {model.name}", data[x], data["y"], model.first.cases),
-            cases("Lost in the refit", data[x], data["y"], lost, "rings"),
-            fitted_line("First fit", model.first, x, data[x]),
-            fitted_line("Refit on the common cases", model.refit, x, data[x], "dashed"),
-        )
+        f"{story.owner.capitalize()} wants to know which model accounts better for {story.response}, allowing for its "
+        "size. What do the two values of adjusted $R^2$ on the common cases show?",
+        [
+            *[Option(f"{m.name} is better for the common cases.", mistake=lures.get(m.label)) for m in study.models],
+            *[
+                Option(
+                    f"{m.name} is better for the {len(study.data['y'])} {story.cases} as a whole.", mistake=EVERY_CASE
+                )
+                for m in study.models
+            ],
+        ],
+        by=less(*adj),
+        points=CONCLUSION,
     )
 
 
-def interpret(
-    p: Draft,
-    story: Story,
-    pair: list[Candidate],
-    adjs: list[Quantity],
-    first_winner: int,
-    winner: int,
-    unused: str,
-) -> None:
-    shared = p.quantities["n_c"]
-    if p.case in FAIR:
+def interpret(p: Draft, story: Story, study: Study, case: Pattern, shared: Quantity) -> None:
+    if study.is_fair:
         p.meaning("The refit changes nothing, because the two fits already shared their cases.")
         p.trap(
-            f"Dropping every row that has an NA also drops cases for gaps in ${unused}$, which neither model uses. "
-            f"That gives {shared.teach('unused-column')} cases instead of {shared}. Counting all "
-            f"{shared.teach('all-rows')} rows errs the other way."
+            f"Dropping every row that has an NA leaves {shared.teach(mistakes.UNUSED_COLUMN)} cases instead of "
+            f"{shared}. That wastes the rows whose gaps are in a column that neither model uses."
         )
-    else:
-        values = listed([f"about {decimal_text(adjusted(c.first), 3)} for {c.name}" for c in pair])
-        if first_winner == winner:
-            p.meaning("The refit keeps the order of the first fits here. With other data, it can reverse the order.")
-            outcome = (
-                "That is the right model, but for a poor reason: "
-                "the gap mixes the models' difference with the samples'."
-            )
-        else:
-            p.meaning(
-                f"The refit reverses the order. {pair[first_winner].name}'s lead came from the cases it was fitted to."
-            )
-            outcome = "The common cases favour the other model."
-        p.trap(
-            f"Taking the first fits at face value gives adjusted $R^2$ values of {values}, and so picks "
-            f"{pair[first_winner].name}. {outcome}"
-        )
+        return
+    model = min(study.models, key=lambda m: len(m.predictors))
+    (name,), y = model.predictors, study.data["y"]
+    x, lost = study.data[name], sorted(set(model.first.cases) - set(model.refit.cases))
+    outcome = "reverses the order of the first fits" if case.reverses else "happens to keep the order of the first fits"
+    p.meaning(f"The refit {outcome}. The ringed cases are those that {model.name} gives up.")
     p.meaning(
-        f"{pair[winner].name} is the better fit to the {shared} {story.cases} that both models can use, "
-        "allowing for the number of coefficients. "
-        "That is not a significance test, and it need not hold for the cases that were left out, which may differ "
-        "from the rest."
+        figure(
+            f"The cases of {model.name}, with cases {listed([row + 1 for row in lost])} ringed, and its line fitted "
+            "with and without them.",
+            study.described[name],
+            story.described,
+            plots.cases(f"Cases of {model.name}", x, y, model.first.cases),
+            plots.cases("Lost in the refit", x, y, lost, "rings"),
+            plots.fitted_line("First fit", model.first, name, x),
+            plots.fitted_line("Refit", model.refit, name, x, "dashed"),
+        )
+    )
+    first, second = (decimal_text(adjusted(m.first), 3).replace("-", "−") for m in study.models)
+    p.trap(
+        f"The first fits have adjusted $R^2$ values of {first} and {second}, which favour {study.first_winner.name}. "
+        "But that gap mixes the difference between the models with the difference between their cases."
     )

@@ -4,6 +4,8 @@ import pytest
 from printed import Printed, assert_keys, float_fit, higher
 from support import drawn, judged
 
+PROBLEMS = drawn("missing-cases", 200)
+
 
 def fits(sheet):
     columns = sheet.columns()
@@ -25,17 +27,18 @@ def solve(sheet):
         "Yes" if same else "No: one fit" if inside else "No: each fit",
         "No: neither" if not nested else "Yes" if same else "No: the models are nested",
         *[refit.adj for refit in refits],
-        higher(refits[0].adj, refits[1].adj),
+        f"{higher(refits[0].adj, refits[1].adj)} is better for the common",
     ]
 
 
 def test_keys_follow_from_the_sheet():
-    for problem in drawn("missing-cases", 500):
+    assert len({problem.case for problem in PROBLEMS}) == 6
+    for problem in PROBLEMS:
         assert_keys(problem, solve)
 
 
 def test_each_case_has_its_outcome():
-    for problem in drawn("missing-cases", 500):
+    for problem in PROBLEMS:
         _, (one, two), refits = fits(Printed.of(problem))
         assert (one.rows == two.rows) == problem.case.endswith("gaps")
         assert (one.n == two.n) != problem.case.startswith("added")
@@ -43,7 +46,7 @@ def test_each_case_has_its_outcome():
 
 
 def test_a_miscount_is_followed_into_the_f_test():
-    problems = [problem for problem in drawn("missing-cases", 500) if problem.case.startswith("added")][:30]
+    problems = [problem for problem in PROBLEMS if problem.case.startswith("added")][:30]
     assert problems
     for problem in problems:
         sheet = Printed.of(problem)
