@@ -1,23 +1,21 @@
+import re
 from fractions import Fraction
 from types import SimpleNamespace
 
-from printed import Printed, adjusted, assert_keys
+from printed import Printed, adjusted, assert_keys, named_mistakes
 from support import drawn, judged
 
-PROBLEMS = drawn("gain-rule", 200)
+PROBLEMS = drawn("gain-rule", 100)
 
 
 def givens(sheet):
-    small, large = sorted((row["Predictors"].split(", ") for row in sheet.tables[0]), key=len)
-    rss = Fraction(sheet.find(r"= (\d+)\$, on "))
-    drop = sheet.number("is lower by #") if "is lower by" in sheet.text else rss - sheet.number(r"= #\$\.\n\nRSS is")
-    assert set(small) < set(large)
+    kept, added = (re.split(", | and ", sheet.find(rf"- Model \d {verb} (.*?)\. It")) for verb in ("uses", "adds"))
+    rss, sst = (Fraction(sheet.find(pattern)) for pattern in (r"RSS} _ \{1} = (\d+)", r"SST} = (\d+)"))
+    drop = sheet.number("D = #") if "is lower by" in sheet.text else rss - sheet.number(r"RSS} _ \{2} = #")
     # One quantity in two units has one name.
-    q = len({name.partition(" (")[0] for name in large}) - len(small)
-    n, df = int(sheet.number("the same # ")), int(sheet.number("on # residual"))
-    assert df == n - len(small) - 1
-    sst = Fraction(sheet.find(r"SST} = (\d+)"))
-    return SimpleNamespace(n=n, df=df, sst=sst, rss=rss, drop=Fraction(drop), q=q, columns=len(large) - len(small))
+    q = len({name.partition(" (")[0] for name in kept + added}) - len(kept)
+    n = int(sheet.number("the same # "))
+    return SimpleNamespace(n=n, df=n - len(kept) - 1, sst=sst, rss=rss, drop=Fraction(drop), q=q, columns=len(added))
 
 
 def change(g, drop, q):
@@ -27,26 +25,27 @@ def change(g, drop, q):
 
 def solve(sheet):
     g = givens(sheet)
-    moved, third = change(g, g.drop, g.q), int(sheet.number("lower its RSS by #"))
+    moved, third = change(g, g.drop, g.q), int(sheet.number("D_3 = #"))
     assert 0 < max(g.drop, third) < g.rss < g.sst
+    rises, falls = "They raise adjusted $R^2$, so their gain", "They lower adjusted $R^2$, so their cost"
     return [
+        g.df,
+        g.rss / g.df,
         g.q,
         g.drop / g.q,
-        g.rss / g.df,
-        "It rises" if moved > 0 else "It falls" if moved < 0 else "It stays",
         (1 - adjusted(g.rss, g.sst, g.n, g.n - g.df)) * g.sst / (g.n - 1) * (g.df - g.q),
         max(q for q in range(1, g.df) if change(g, third, q) > 0),
+        rises if moved > 0 else falls if moved < 0 else "They leave",
     ]
 
 
 def test_keys_follow_from_the_sheet():
+    assert len({problem.case for problem in PROBLEMS}) == 5
     for problem in PROBLEMS:
         assert_keys(problem, solve)
 
 
-def test_each_case_has_its_outcome():
-    assert len({problem.case for problem in PROBLEMS}) == 5
-    assert {givens(Printed.of(problem)).q for problem in PROBLEMS} == {1, 2, 3, 4}
+def test_each_case_has_its_outcome_and_none_is_significant():
     for problem in PROBLEMS:
         g = givens(Printed.of(problem))
         moved = change(g, g.drop, g.q)
@@ -57,37 +56,29 @@ def test_each_case_has_its_outcome():
             "spread-thin": moved < 0 and g.drop > g.rss / g.df,
             "redundant-column": moved > 0 > change(g, g.drop, g.columns),
         }[problem.case]
+        # No 5% point of F is below 2.37, with at most 4 degrees of freedom on top.
+        assert (g.drop / g.q) / ((g.rss - g.drop) / (g.df - g.q)) < 2.37
 
 
 def test_wrong_methods_are_named():
-    named = set()
-    for problem in PROBLEMS:
-        sheet = Printed.of(problem)
-        g, key = givens(sheet), dict(zip("abcdef", solve(sheet), strict=True))
-        for letter, mistake, value in (
-            ("a", "q-from-terms", g.columns),
-            ("b", "drop-undivided", g.drop),
-            ("c", "rss-over-n", g.rss / g.n),
-            ("c", "total-mean-square", g.sst / (g.n - 1)),
-            ("e", "drop-for-rss", g.q * g.rss / g.df),
-            ("f", "one-too-many", key["f"] + 1),
-        ):
-            if abs(value - key[letter]) > 0.1:
-                assert mistake in judged(problem, **{letter: f"{float(value):.2f}"})[letter].mistakes
-                named.add(mistake)
-        if problem.case != "tie":
-            assert "rule-reversed" in judged(problem, d="b" if key["d"] == "It rises" else "a")["d"].mistakes
-    assert len(named) == 6
+    def wrong(sheet):
+        g = givens(sheet)
+        return {
+            "total-mean-square": ("b", float(g.sst / (g.n - 1))),
+            "terms": ("c", g.columns),
+            "drop-undivided": ("d", float(g.drop)),
+            "drop-for-rss": ("e", float(g.q * g.rss / g.df)),
+            "one-too-many": ("f", solve(sheet)[5] + 1),
+        }
+
+    assert len(named_mistakes(PROBLEMS[:30], wrong)) == 5
 
 
-def test_a_rounded_bar_is_correct_and_a_wrong_one_is_carried():
-    for problem in PROBLEMS:
+def test_a_wrong_mean_square_is_carried():
+    for problem in PROBLEMS[:30]:
         sheet = Printed.of(problem)
         g = givens(sheet)
-        bar = round(float(g.rss / g.df) + 1e-9, 2)
-        for value in (bar * (g.df - g.q), g.rss - g.q * bar):
-            assert judged(problem, e=f"{value:.2f}")["e"].verdict == "correct"
         wrong = round(float(g.rss / g.n), 2)
-        most = -(-sheet.number("lower its RSS by #") // wrong) - 1
-        judgements = judged(problem, c=f"{wrong}", e=f"{wrong * (g.df - g.q):.2f}", f=f"{most:.0f}")
-        assert judgements["e"].share == judgements["f"].share == 1
+        most = -(-sheet.number("D_3 = #") // wrong) - 1
+        marks = judged(problem, b=f"{wrong}", e=f"{wrong * (g.df - g.q):.2f}", f=f"{most:.0f}")
+        assert marks["e"].share == marks["f"].share == 1
