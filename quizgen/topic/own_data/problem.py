@@ -1,4 +1,7 @@
-"""A problem on each student's own sample of the instructor's data."""
+"""A problem on each student's own sample of the instructor's data.
+
+`regrade` holds back a new key from a problem whose prompts or options were reworded, so leave those as they are.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,20 +17,13 @@ from quizgen.pages.markup import literal_markdown
 from quizgen.problem.model import NumberPart, Problem, Software, Table, Text
 from quizgen.problem.numbers import Number
 from quizgen.topic import mistakes
+from quizgen.topic.fits import ADJUSTED_R2, DF, R2
 from quizgen.topic.own_data.design import Design, Fitted
 from quizgen.topic.own_data.explanation import relation
 from quizgen.topic.own_data.software import differences
 from quizgen.topic.own_data.solution_code import solution_code
 from quizgen.topic.own_data.source import MOST_ROWS_ISSUED, Source
-from quizgen.topic.statistics import (
-    ADJUSTED_R2_IDEA,
-    DEFINITIONS,
-    Model,
-    Sample,
-    adjusted_r_squared,
-    r_squared,
-    residual_df,
-)
+from quizgen.topic.statistics import DEFINITIONS, RANK, Model, Sample
 from quizgen.words import counted, listed
 
 TEMPLATE_ID = "own-data"
@@ -123,27 +119,25 @@ def _write(p: Draft, plan: _Plan) -> None:
         p.reject(doubt)
 
     if plan.issued:
+        p.convention(*plan.issued.conventions)
         p.sheet += plan.issued.statement
     else:
         _state(p, plan, rows, fits)
     n = _ask_about_cases(p, rows, own_rows, common) if p.case == "missing-cases" else p.count("n", len(common))
     p.explain(solution_code(source, plan.software, count_cases=p.case == "missing-cases"))
     models = _ask_for_sums(p, fits, n)
-    p.explain("Each model uses one degree of freedom for each unit of its rank.")
-    dfs = [residual_df(p, m).ask(f"Find the residual degrees of freedom of {m.name}.") for m in models]
-    r2s: list[Quantity | None] = [None] * len(models)
-    if p.case == "same-sample":
-        r2s = [r_squared(p, m).ask(f"Find $R^2$ for {m.name}.") for m in models]
-    p.explain(ADJUSTED_R2_IDEA)
-    adjs = [
-        adjusted_r_squared(p, m, df, r2=r2).ask(f"Find adjusted $R^2$ for {m.name}.")
-        for m, df, r2 in zip(models, dfs, r2s, strict=True)
-    ]
-    for proportion in [*adjs, *[r2 for r2 in r2s if r2 is not None]]:
+    p.explain(DF.idea)
+    for model, fitted in zip(models, fits, strict=True):
+        if fitted.fit.dependencies and p.case != "rank-deficient":
+            p.explain(_why_rank(fitted))
+        DF(p, model).ask(f"Find the residual degrees of freedom of {model.name}.")
+    r2s = R2.ask(p, *models) if p.case == "same-sample" else []
+    adjs = ADJUSTED_R2.ask(p, *models)
+    for proportion in [*adjs, *r2s]:
         proportion.from_software = True
     _set_places(p, adjs, plan.issued)
     _ask_for_ranking(p, models, adjs)
-    _interpret(p, models, dfs, adjs, len(rows))
+    _interpret(p, models, len(rows))
 
 
 def _state(p: Draft, plan: _Plan, rows: Sequence[int], fits: Sequence[Fitted]) -> None:
@@ -155,15 +149,14 @@ def _state(p: Draft, plan: _Plan, rows: Sequence[int], fits: Sequence[Fitted]) -
     p.say("Fit these models with the software of your choice.")
     formulas = [design.formula.for_r(source.names) for design in source.designs]
     p.say("\n".join(f"- Model {number}: `{formula}`" for number, formula in enumerate(formulas, 1)))
-    notes = [DEFINITIONS, "A column of text is a factor."]
+    p.convention(DEFINITIONS, RANK, "In a model formula, a column of text is a factor.")
     if "log" in source.functions:
-        notes.append("Logarithms are natural unless a base is given.")
+        p.convention("Logarithms are natural unless a base is given.")
     if any(fitted.fit.sst >= 10**SOFTWARE_FIGURES for fitted in fits):
-        notes.append(
+        p.say(
             f"For a large sum of squares, {SOFTWARE_FIGURES} significant figures are enough, "
             "and you may type it as your software prints it, such as 2.2611e+12."
         )
-    p.say(" ".join(notes))
     if p.case == "missing-cases":
         p.say("A fit leaves out a case only if it lacks a variable which that model uses. NA marks a missing value.")
 
@@ -176,8 +169,7 @@ def _ask_about_cases(p: Draft, rows: Sequence[int], own_rows: list[list[int]], c
         if lost:
             p.explain(f"A value that is needed is missing in {'cases' if len(lost) > 1 else 'case'} {listed(lost)}.")
         n = p.step(f"n_{label}", size - p.count(f"lost_{label}", len(rows) - len(used))).ask(prompt)
-        n.mistake(mistakes.ALL_ROWS, size)
-        return n.possible(above=_FEWEST_DF, below=size + 1)
+        return n.mistake(mistakes.ALL_ROWS, size).possible(above=_FEWEST_DF, below=size + 1)
 
     counts = [ask(str(i), used, f"How many cases does Model {i} use?") for i, used in enumerate(own_rows, 1)]
     for count in counts:
@@ -204,44 +196,32 @@ def _ask_for_sums(p: Draft, fits: list[Fitted], n: Quantity) -> list[Model]:
             quantity.places = max(0, min(quantity.places, SOFTWARE_FIGURES - len(str(int(value)))))
         return quantity
 
-    def ask(quantity: Quantity, prompt: str) -> Quantity:
-        p.explain(f"The fit gives {quantity.stated}.")
-        return quantity.ask(prompt)
-
     models: list[Model] = []
     for i, fitted in enumerate(fits, 1):
         if p.case == "transformed-response":
-            sample = Sample(
-                n, ask(given(f"SST_{i}", fitted.fit.sst, fitted), f"Find SST for the response of Model {i}.")
-            )
+            sst = given(f"SST_{i}", fitted.fit.sst, fitted).ask(f"Find SST for the response of Model {i}.")
         else:
-            sample = models[0].sample if models else Sample(n, ask(given("SST", fitted.fit.sst, fitted), "Find SST."))
+            sst = models[0].sample.sst if models else given("SST", fitted.fit.sst, fitted).ask("Find SST.")
         rank = p.count(f"r_{i}", fitted.fit.rank)
-        redundant = [
-            literal_markdown(f"{c} {relation(d, fitted.approximate)}") for c, d in fitted.fit.dependencies.items()
-        ]
-        p.explain(
-            f"With the intercept, the design of Model {i} has {counted(fitted.columns + 1, 'column')}. "
-            + (
-                f"In every row, {listed(redundant)}, so {rank.stated}."
-                if redundant
-                else f"None is redundant, so {rank.stated}."
-            )
-        )
         if p.case == "rank-deficient":
+            p.explain(_why_rank(fitted))
             rank.ask(f"Find the rank of the design matrix of Model {i}, intercept column included.")
             rank.mistake(mistakes.TERMS, fitted.columns + 1, minor=True).possible(above=0, below=n)
             rank.mistake(mistakes.INTERCEPT_LEFT_OUT, rank - 1)
         # Two ways of writing one model must tie, though only one of them may be exact.
         alike = next(other for other in fits if _gap(other.fit.rss, fitted.fit.rss) <= _SAME)
-        rss = ask(given(f"RSS_{i}", alike.fit.rss, alike), f"Find the RSS of Model {i}.").possible(
-            above=0, below=sample.sst
-        )
-        rss.mistake(
-            "explained-sum", sample.sst - rss, "This is the sum of squares that the model explains, SST minus RSS."
-        )
-        models.append(Model(str(i), sample, fitted.columns, rank, rss))
+        rss = given(f"RSS_{i}", alike.fit.rss, alike).ask(f"Find the RSS of Model {i}.").possible(above=0, below=sst)
+        rss.mistake(mistakes.EXPLAINED_FOR_RSS, sst - rss)
+        models.append(Model(str(i), Sample(n, sst), fitted.columns, rank, rss))
     return models
+
+
+def _why_rank(fitted: Fitted) -> str:
+    columns = f"With the intercept, the design matrix has {counted(fitted.columns + 1, 'column')}"
+    relations = [f"{column} {relation(d, fitted.approximate)}" for column, d in fitted.fit.dependencies.items()]
+    if not relations:
+        return f"{columns}, and none is redundant."
+    return f"{columns}. In every row {literal_markdown(listed(relations))}, which lowers the rank by {len(relations)}."
 
 
 def _set_places(p: Draft, adjs: list[Quantity], issued: Problem | None) -> None:
@@ -262,9 +242,8 @@ def _ask_for_ranking(p: Draft, models: list[Model], adjs: list[Quantity]) -> Non
     names = [model.name for model in models]
     if p.case == "transformed-response":
         p.explain("Each value is a share of its own response's variation, and the responses are not all the same.")
-        across = {"across-responses": "Adjusted $R^2$ cannot rank fits to different responses, or to different scales."}
         options = [
-            *[Option(name, mistakes=across) for name in names],
+            *[Option(name, mistake=mistakes.R2_ACROSS_RESPONSES) for name in names],
             Option("These values cannot rank them", right=True),
         ]
         p.choose("Which model do these values show to be the best fit?", options, shuffle=False, concept=True)
@@ -277,28 +256,27 @@ def _ask_for_ranking(p: Draft, models: list[Model], adjs: list[Quantity]) -> Non
     choose("Which model has the highest adjusted $R^2$?", by=greatest(*adjs))
 
 
-def _interpret(p: Draft, models: list[Model], dfs: list[Quantity], adjs: list[Quantity], rows: int) -> None:
+def _interpret(p: Draft, models: list[Model], rows: int) -> None:
+    n, overcounted = models[0].sample.n, [model for model in models if model.rank.number <= model.columns]
     p.meaning(
-        f"These values describe the fit to your {models[0].sample.n} cases. They are not a significance test, and a "
-        "classmate's sample of the same data may put the models in another order."
+        f"These values describe the fit to your {n} cases. They are not a significance test, and a classmate's "
+        "sample of the same data may put the models in another order."
     )
-    largest = max(range(len(models)), key=lambda i: (models[i].columns + 1 - models[i].rank.number, models[i].columns))
-    model, df, adj = models[largest], dfs[largest], adjs[largest]
     if p.case == "transformed-response":
-        best = max(adjs, key=lambda one: one.number)
         p.trap(
-            f"The highest value, {best.stated}, is no verdict. To compare the models, "
-            "put their predictions on one scale."
+            "It is tempting to take the highest adjusted $R^2$, since it has no units. But a fair comparison needs "
+            "every model's predictions on one scale."
         )
-    elif p.case == "missing-cases" and model.sample.n.number < rows:
+    elif p.case == "missing-cases" and n.number < rows:
         p.trap(
-            f"Counting all {rows} rows leaves {model.name} with {df.under('all-rows')} degrees of freedom instead "
-            f"of {df}."
+            f"Software drops incomplete rows without stopping. Only {n} of your {rows} rows suit every model, so "
+            "check which cases each fit used before you compare them."
         )
-    elif model.rank.number <= model.columns:
-        p.trap(f"Counting columns leaves {model.name} with {df.under('terms')} degrees of freedom instead of {df}.")
+    elif overcounted:
+        model = overcounted[0]
+        p.trap(
+            f"Counting columns leaves {model.name} with {DF(p, model).under(mistakes.TERMS)} degrees of freedom "
+            f"instead of {DF(p, model)}. That charges it for freedom that it does not have."
+        )
     else:
-        p.trap(
-            f"The ordinary $R^2$ of {model.name} is {adj.under('plain-r2')}. Unlike the adjusted one, {adj}, "
-            "it never falls when a predictor is added."
-        )
+        p.trap("The ordinary $R^2$ never falls when a predictor is added, so it cannot show that one is worth adding.")
