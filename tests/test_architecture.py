@@ -1,6 +1,7 @@
 """Data flows one way: a stage imports only from the layers below its own."""
 
 import ast
+from graphlib import TopologicalSorter
 
 from support import ROOT
 
@@ -45,3 +46,13 @@ def test_only_the_command_line_uses_the_public_api():
 
 def test_what_works_from_the_record_makes_no_problems():
     assert [i for i in imports() if i[1] in FROM_THE_RECORD and i[2] in MAKES_PROBLEMS] == []
+
+
+def test_no_modules_import_each_other():
+    """Not even for type annotations. A package's __init__ only gathers names."""
+    uses = {}
+    for path in (ROOT / "quizgen").rglob("[a-z]*.py"):
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        module = ".".join(path.relative_to(ROOT).with_suffix("").parts)
+        uses[module] = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+    assert set(TopologicalSorter(uses).static_order()) >= uses.keys()

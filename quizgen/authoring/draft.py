@@ -7,7 +7,7 @@ from functools import lru_cache
 from quizgen.authoring.draws import Draws
 from quizgen.authoring.exactness import check_step
 from quizgen.authoring.expression import Expression, Operand, as_expression, pick
-from quizgen.authoring.quantity import Needs, Quantity
+from quizgen.authoring.quantity import Asked, Needs, Quantity
 from quizgen.authoring.questions import ChoiceQuestion, NumberQuestion, Option, Question, Redraw
 from quizgen.authoring.symbolic import compiled, sympy_form, to_thirty_digits
 from quizgen.authoring.typeset import number_tex
@@ -224,7 +224,7 @@ class Draft(Draws):
         question.needs = list(map(self._position, needs if isinstance(needs, Iterable) else [needs]))
         self.questions.append(question)
 
-    def _position(self, asked: Quantity | Question) -> int:
+    def _position(self, asked: Quantity | Asked) -> int:
         for position, question in enumerate(self.questions):
             if asked is question or asked is question.step:
                 return position

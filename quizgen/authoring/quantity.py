@@ -1,7 +1,7 @@
 """A named step of the working: its formula, its wrong methods, and how it reads in a sentence."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, TypeAlias
+from typing import Any, NamedTuple, Protocol, Self, TypeAlias
 
 from quizgen.authoring.expression import Expression, Operand, as_expression
 from quizgen.authoring.typeset import decimal_piece, symbol_for
@@ -10,13 +10,14 @@ from quizgen.problem.formula import Tree
 from quizgen.problem.model import Step
 from quizgen.problem.numbers import ONE, ZERO, Number, NumberKind, exact, usual_places
 
-if TYPE_CHECKING:
-    from quizgen.authoring.questions import Question
-
-# Earlier parts: each is a quantity that was asked, or what `choose` returned.
-Needs: TypeAlias = "Quantity | Question | Iterable[Quantity | Question]"
-
 _AGREEMENT = Number(1, 10**25)  # two right methods may differ by this much, as logarithms are not exact
+
+
+class Asked:
+    """A part of the problem, such as `choose` returns."""
+
+
+Needs: TypeAlias = "Quantity | Asked | Iterable[Quantity | Asked]"  # earlier parts
 
 
 class Mistake(NamedTuple):
@@ -125,6 +126,8 @@ class Quantity(Expression):
             raise TemplateError(f"No mistake named {mistake!r} has been declared.")
         outcomes = (changed[self.name] for _, changed in self.draft.slips([self.name], mistake))
         wrong = Quantity(self.draft, self.name, next(outcomes, self.value), self.kind, self.symbol)
+        if wrong.value is not None:
+            wrong.tree = as_expression(wrong.value).tree  # its name would stand for the right value
         wrong.places, wrong.irrational, wrong.formulas = self.places, self.irrational, self.formulas
         return wrong
 

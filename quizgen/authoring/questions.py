@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 
 from quizgen.authoring.expression import Expression
-from quizgen.authoring.quantity import Mistake, Quantity
+from quizgen.authoring.quantity import Asked, Mistake, Quantity
 from quizgen.errors import TemplateError
 from quizgen.problem.model import Block
 from quizgen.problem.numbers import Number
@@ -30,7 +30,7 @@ class Option:
 
 
 @dataclass
-class Question:
+class Question(Asked):
     prompt: str
     points: Number
     _: KW_ONLY

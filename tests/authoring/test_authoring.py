@@ -167,3 +167,12 @@ def test_drawing_leaves_no_cycles_to_collect(template_id):
         assert (gc.collect(), rejections > 0) == (0, True)
     finally:
         gc.enable()
+
+
+def test_a_step_made_from_a_mistake_keeps_the_wrong_value():
+    @template("gap")
+    def gap(p):
+        x = p.step("x", p.given("a", 30) / 4).ask("x").mistake("product", 120, "Divide.")
+        p.trap(f"That is {p.step('excess', x.teach('product') - x, show=False)} too much.")
+
+    assert gap.draw(random_stream(0)).trap[0].markdown == "That is 112.5 too much."
