@@ -1,7 +1,7 @@
 import pytest
 from click.testing import CliRunner
 from homework import Homework
-from support import SEED, THREE
+from support import ISSUED, SEED
 
 import quizgen
 from quizgen.cli import main
@@ -30,8 +30,8 @@ def roster(tmp_path):
 
 @pytest.fixture
 def issued(tmp_path, roster):
-    """A set of the three usual problems for three students."""
-    return quizgen.generate(THREE, roster=roster, seed=SEED, out=tmp_path / "hw").directory
+    """A set of 24 points for three students."""
+    return quizgen.generate(ISSUED, roster=roster, seed=SEED, out=tmp_path / "hw").directory
 
 
 @pytest.fixture

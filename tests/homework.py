@@ -1,11 +1,11 @@
-"""A `same-sample` homework for ids 001 to 004, and the files that an instructor meets while grading it."""
+"""A `two-models` homework for ids 001 to 004, and the files that an instructor meets while grading it."""
 
 import json
 import re
 import zipfile
 
 from bs4 import BeautifulSoup
-from support import SEED, key_of, read_csv, totals, write_csv
+from support import OWN_BANK, SEED, key_of, read_csv, totals, write_csv
 
 import quizgen
 from quizgen.record.record import Record
@@ -22,7 +22,7 @@ class Homework:
             folder / "roster.csv",
             [["Student ID", "Name", "Username"], *[[id, name, LOGINS[id]] for id, name in CLASS.items()]],
         )
-        self.spec = quizgen.SetSpec((quizgen.ProblemSpec("same-sample", points=points),), **options)
+        self.spec = quizgen.SetSpec((quizgen.ProblemSpec("two-models", points=points),), bank=OWN_BANK, **options)
         quizgen.generate(self.spec, roster=self.roster, seed=seed, out=self.out, formats=["html"])
         self.key, self.labels = key_of(self.out), Record(self.out).labels
         self.wrong = {"1a": "901", "1b": "902"}

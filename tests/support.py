@@ -13,18 +13,23 @@ from quizgen.authoring.draws import random_stream
 from quizgen.marking.judge import judge_problem
 from quizgen.pages.sheets import Sheet
 from quizgen.problem.model import NumberPart
+from quizgen.record.spec import ProblemSpec, SetSpec
 from quizgen.topic.statistics import residual_df
 
 ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT.parent / "shared" / "reference"
 needs_reference = pytest.mark.skipif(not REFERENCE.exists(), reason="the reference data are not part of the project")
 THREE = ["same-sample", "rank-deficient", "missing-cases"]
+OWN_BANK = str(ROOT / "tests/templates")
 SEED = "a-seed-that-is-long-enough"
+ISSUED = SetSpec(
+    (ProblemSpec("two-models"), ProblemSpec("one-model"), ProblemSpec("missing-cases", points=8)), bank=OWN_BANK
+)
 
 
 @cache
 def drawn(template_id, count):
-    template = Bank().find(template_id)
+    template = Bank.of(OWN_BANK).find(template_id)
     return [template.draw(random_stream("tests", template_id, i)) for i in range(count)]
 
 

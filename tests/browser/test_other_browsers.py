@@ -1,11 +1,11 @@
-"""Each page, worked through in Firefox and WebKit. In same-sample, 1a to 1h are numbers, and 1i to 1k are choices."""
+"""Each page, worked through in Firefox and WebKit. In two-models, 1a to 1h are numbers, and 1i to 1k are choices."""
 
 import shutil
 
 import pytest
 from layouts import FIND_CUT_OFF, assert_nothing_hidden, every_case, page_file, page_stating
 from serving import FUTURE, links_of, running
-from support import SEED, key_of, totals
+from support import OWN_BANK, SEED, key_of, totals
 
 import quizgen
 from quizgen.practice.drills import find_drills
@@ -28,7 +28,7 @@ def student(request, tmp_path_factory, require):
 
 
 def issue(folder, **server):
-    spec = quizgen.SetSpec((quizgen.ProblemSpec("same-sample"),), server=quizgen.ServerOptions(**server))
+    spec = quizgen.SetSpec((quizgen.ProblemSpec("two-models"),), bank=OWN_BANK, server=quizgen.ServerOptions(**server))
     return quizgen.generate(spec, students=2, seed=f"{SEED} {folder}", out=folder / "set").directory
 
 

@@ -1,4 +1,4 @@
-"""The server's pages in a browser, at phone width. In same-sample, 1a to 1h are numbers, and 1i to 1k are choices."""
+"""The server's pages in a browser, at phone width. In two-models, 1a to 1h are numbers, and 1i to 1k are choices."""
 
 import sqlite3
 from contextlib import closing
@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from serving import FUTURE, PAST, instructor_link, links_of, running
-from support import key_of, read_csv, write_csv
+from support import OWN_BANK, key_of, read_csv, write_csv
 
 import quizgen
 from quizgen.record.server_store import Store
@@ -26,7 +26,7 @@ class Course:
 
     def issue(self, **server):
         options = quizgen.ServerOptions(**{"closes": FUTURE} | server)
-        spec = quizgen.SetSpec((quizgen.ProblemSpec("same-sample"),), server=options)
+        spec = quizgen.SetSpec((quizgen.ProblemSpec("two-models"),), bank=OWN_BANK, server=options)
         quizgen.generate(spec, roster=self.roster, seed="1", out=self.out, formats=["md"])
 
     def open(self, page, **server):

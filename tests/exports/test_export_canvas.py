@@ -23,7 +23,7 @@ from packages import (
     words,
     words_of_html,
 )
-from support import bands_of, drawn, write_csv
+from support import OWN_BANK, bands_of, write_csv
 
 import quizgen
 from quizgen import ProblemSpec, QuizgenError
@@ -252,13 +252,11 @@ def test_a_stem_that_canvas_would_drop_is_refused(tmp_path):
 
 
 def test_it_says_when_weights_and_part_credit_change(tmp_path):
-    plain = ProblemSpec("anova-table")
-    parts = len(drawn("same-sample", 1)[0].parts)
-    weighted = ProblemSpec("same-sample", points=(2,) + (1,) * (parts - 1))
-    assert not re.search(
-        "weights|all that apply", " ".join(quizgen.export(generated(tmp_path / "a", plain), "canvas").notes)
-    )
-    notes = " ".join(quizgen.export(generated(tmp_path / "b", plain, weighted), "canvas").notes)
+    plain = ProblemSpec("one-model", points=(1,) * 5)
+    weighted = ProblemSpec("two-models", points=(2,) + (1,) * 10)
+    notes = " ".join(quizgen.export(generated(tmp_path / "a", plain, bank=OWN_BANK), "canvas").notes)
+    assert not re.search("weights|all that apply", notes)
+    notes = " ".join(quizgen.export(generated(tmp_path / "b", plain, weighted, bank=OWN_BANK), "canvas").notes)
     assert "weights in problem 2." in notes
     assert "all that apply" in notes
 

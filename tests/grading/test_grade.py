@@ -1,5 +1,5 @@
 import pytest
-from support import ROOT, SEED, THREE, key_of, read_csv, snapshot, write_csv
+from support import OWN_BANK, ROOT, SEED, THREE, key_of, read_csv, snapshot, write_csv
 
 import quizgen
 from quizgen.record.record import Record
@@ -161,7 +161,9 @@ def test_feedback_shows_the_answer_its_reading_the_mistake_and_what_was_carried(
 
 
 def test_marking_options(tmp_path):
-    spec = quizgen.SetSpec((quizgen.ProblemSpec("same-sample"),), marking=quizgen.MarkingOptions(",", 0.25))
+    spec = quizgen.SetSpec(
+        (quizgen.ProblemSpec("two-models"),), bank=OWN_BANK, marking=quizgen.MarkingOptions(",", 0.25)
+    )
     out = quizgen.generate(spec, students=1, seed=SEED, out=tmp_path).directory
     problem = Record(out).problems(0)[0]
     df = int(problem.parts[0].answer) - 1

@@ -23,7 +23,7 @@ from quizgen.problem.numbers import Number
 from quizgen.record.record import Record
 from quizgen.record.review import ReviewItem
 
-SHEETS = [(problem,) for problem in drawn("same-sample", 120)]
+SHEETS = [(problem,) for problem in drawn("two-models", 120)]
 
 
 def marked(number, changes=None, sheets=SHEETS):
@@ -98,8 +98,8 @@ def test_difficulty_discrimination_and_cases_agree_with_numpy():
 
 
 def test_a_harder_case_stands_out():
-    summaries = class_with({i: {"1a": "", "1b": ""} for i, (problem,) in enumerate(SHEETS) if problem.case == "tie"})
-    assert [case.name for case in problem_scores(summaries)[0].cases if case.stands_out == "lower"] == ["tie"]
+    summaries = class_with({i: {"1a": "", "1b": ""} for i, (problem,) in enumerate(SHEETS) if problem.case == "close"})
+    assert [case.name for case in problem_scores(summaries)[0].cases if case.stands_out == "lower"] == ["close"]
 
 
 def test_a_score_on_an_edge_is_in_the_bin_above_and_full_marks_are_in_the_last():
@@ -156,7 +156,7 @@ def test_two_wrong_ticks_are_two_certain_mistakes():
         ("1c", lambda key: "0.05", "Wrote 0.05"),
         ("1c", lambda key: key["1d"], "The key to 1d on the same sheet"),
         ("1c", lambda key: "undefined", "Wrote “undefined”"),
-        ("1i", lambda key: "c", "Chose “Neither: they tie”"),
+        ("1i", lambda key: "c", "Chose “They tie”"),
     ],
 )
 def test_a_shared_wrong_method_is_found_although_the_numbers_differ(label, answer, description):

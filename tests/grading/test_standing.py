@@ -54,7 +54,7 @@ def test_points_stored_as_fractions_add_up_to_the_exact_total_rounded():
     rng = random.Random(1)
     problems = tuple(
         replace(problem, parts=tuple(replace(part, points=points) for part in problem.parts))
-        for problem, points in zip(drawn("same-sample", 3), ["10/11", "1", "7/11"], strict=True)
+        for problem, points in zip(drawn("two-models", 3), ["10/11", "1", "7/11"], strict=True)
     )
     parts = {f"{n}{part.letter}": part for n, problem in enumerate(problems, 1) for part in problem.parts}
     for _ in range(100):

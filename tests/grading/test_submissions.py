@@ -1,5 +1,7 @@
 """A grade follows from what was handed in and when, whatever is done with the files."""
 
+from statistics import mode
+
 import pytest
 from homework import Homework
 from serving import Site
@@ -115,10 +117,11 @@ def test_a_classmate_with_the_same_answers_takes_nothing_away(hw):
 
 
 def test_a_file_reused_for_one_short_fix_after_another_takes_no_fix_back(hw):
-    for student in ("003", "004"):
-        assert hw.key[student]["1j"] == "a"
-        hw.grade(hw.table("fix.csv", (student, {"1j": "a"})))
-    assert hw.grade() == {"003": 1, "004": 1}
+    answer = mode(key["1j"] for key in hw.key.values())
+    first, second, *_ = (student for student, key in hw.key.items() if key["1j"] == answer)
+    for student in (first, second):
+        hw.grade(hw.table("fix.csv", (student, {"1j": answer})))
+    assert hw.grade() == {first: 1, second: 1}
 
 
 @pytest.mark.parametrize(("id", "answer"), [("002", "0.901"), ("0O3", "9")])

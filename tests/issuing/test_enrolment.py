@@ -4,7 +4,7 @@ import shutil
 from fractions import Fraction
 
 import pytest
-from support import SEED, THREE, key_of, read_csv, snapshot, totals, write_csv
+from support import ISSUED, OWN_BANK, SEED, key_of, read_csv, snapshot, totals, write_csv
 
 import quizgen
 from quizgen import QuizgenError
@@ -15,7 +15,7 @@ from quizgen.record.record import Record
 
 @pytest.fixture
 def generate(tmp_path):
-    def with_roster(text, problems=THREE, **options):
+    def with_roster(text, problems=ISSUED, **options):
         (tmp_path / "later.csv").write_text(text, encoding="utf-8")
         return quizgen.generate(problems, roster=tmp_path / "later.csv", out=tmp_path / "hw", **options)
 
@@ -42,11 +42,12 @@ def test_a_corrected_name_and_address_take_effect(issued, generate):
     assert (column(issued, "name")[0], column(issued, "email")[0]) == ("Ana Example", "ana.e@example.edu")
     after = snapshot(issued)
     set_id, page = Record(issued).header.set_id, after["class.html"].decode()
-    new_key = f'"{lookup_key(set_id, "ana.e@example.edu")}", '.encode()
+    new_key = f'"{lookup_key(set_id, "ana.e@example.edu")}"'.encode()
     assert new_key in after["students/007.html"]
     for name, data in before.items():
         if name.startswith(("students/", "instructor/solutions/")) or name.endswith(("key.csv", "answers.csv")):
-            assert after[name].replace(new_key, b"") == data.replace(b"Ana Ejemplo", b"Ana Example"), name
+            without_key = after[name].replace(new_key + b", ", b"").replace(b", " + new_key, b"")
+            assert without_key == data.replace(b"Ana Ejemplo", b"Ana Example"), name
     assert [lookup_key(set_id, f"{login}@example.edu") in page for login in ("ana", "ana.e")] == [False, True]
     assert generate("id,name,email\n007,Ana Example,ana.e@example.edu\n").notes == ()
 
@@ -111,7 +112,9 @@ def test_only_students_with_a_total_have_feedback_in_the_mail_merge(issued, gene
 
 
 def shared_points(tmp_path, total):
-    (tmp_path / "set.toml").write_text(f'[[problems]]\ntemplate = "same-sample"\npoints = {total}\n')
+    (tmp_path / "set.toml").write_text(
+        f"bank = '{OWN_BANK}'\n[[problems]]\ntemplate = 'two-models'\npoints = {total}\n"
+    )
     return tmp_path / "set.toml"
 
 

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from support import SEED, THREE, key_of, read_csv, sheets_of, snapshot, write_csv
+from support import ISSUED, OWN_BANK, SEED, THREE, key_of, read_csv, sheets_of, snapshot, write_csv
 
 import quizgen
 from quizgen import QuizgenError
@@ -17,12 +17,7 @@ def test_the_files_of_a_set(issued):
     assert {name for name in snapshot(issued) if not name.endswith(".svg")} == {
         "class.html",
         *[f"students/{page}" for page in pages],
-        *[
-            f"{folder}/00{i}.problem{n}.csv"
-            for folder in ("students", "instructor/solutions")
-            for i in (7, 8, 9)
-            for n in (2, 3)
-        ],
+        *[f"{folder}/00{i}.problem3.csv" for folder in ("students", "instructor/solutions") for i in (7, 8, 9)],
         *[f"instructor/solutions/{page}" for page in pages],
         *[f"instructor/{name}" for name in ("set.jsonl", "key.csv", "answers.csv", "mailmerge.csv")],
     }
@@ -59,7 +54,7 @@ def test_other_problems_and_their_order_change_nothing(tmp_path):
 def test_running_again_adds_only_the_new_students(issued, tmp_path):
     before = snapshot(issued)
     by_email = write_csv(tmp_path / "later.csv", [["Username", "Email"], ["new", ""], ["zoe1", "ZOE@example.edu"]])
-    result = quizgen.generate(THREE, roster=by_email, out=issued)
+    result = quizgen.generate(ISSUED, roster=by_email, out=issued)
     after = snapshot(issued)
     assert ([student.id for student in result.students], result.added) == (["007", "008", "009", "new"], 1)
     assert all(after[name] == data for name, data in before.items() if "/" in name and name.endswith((".html", ".md")))
@@ -72,7 +67,7 @@ def test_running_again_restores_lost_pages_and_keeps_typed_answers(issued, roste
     (issued / "instructor/answers.csv").write_text("student,1a\n007,8\n")
     before = snapshot(issued)
     (issued / "students/008.html").unlink()
-    quizgen.generate(THREE, roster=roster, out=issued)
+    quizgen.generate(ISSUED, roster=roster, out=issued)
     assert snapshot(issued) == before
 
 
@@ -87,7 +82,7 @@ def test_running_again_restores_lost_pages_and_keeps_typed_answers(issued, roste
 def test_another_set_in_the_same_folder_is_refused(issued, roster, change, message):
     before = snapshot(issued)
     with pytest.raises(QuizgenError, match=message):
-        quizgen.generate(**{"problems": THREE, "roster": roster, "out": issued, **change})
+        quizgen.generate(**{"problems": ISSUED, "roster": roster, "out": issued, **change})
     assert snapshot(issued) == before
 
 
@@ -123,7 +118,7 @@ def test_an_interrupted_run_leaves_no_set_and_harms_none(tmp_path):
 
 def test_a_second_writer_is_turned_away(issued, roster):
     with SetFolder(issued).locked(), pytest.raises(QuizgenError, match="another quizgen command"):
-        quizgen.generate(THREE, roster=roster, out=issued)
+        quizgen.generate(ISSUED, roster=roster, out=issued)
 
 
 def test_names_and_ids_stay_text_and_stay_in_the_folder(tmp_path):
@@ -143,12 +138,12 @@ def test_names_and_ids_stay_text_and_stay_in_the_folder(tmp_path):
 def test_a_set_file(tmp_path):
     (tmp_path / "quiz.toml").write_text(
         'title = "Quiz <1>"\ninstructions = "Work alone."\n'
-        '[[problems]]\ntemplate = "same-sample"\ncases = ["tie"]\npoints = 22\n'
-        '[[problems]]\ntemplate = "different-samples"\npoints = [0.1, 0.2, 3, 0, 0, 0]\n',
+        '[[problems]]\ntemplate = "two-models"\ncases = ["close"]\npoints = 22\n'
+        '[[problems]]\ntemplate = "one-model"\npoints = [0.1, 0.2, 3, 0, 0]\n',
         encoding="utf-8-sig",
     )
-    out = quizgen.generate(tmp_path / "quiz.toml", students=3, out=tmp_path / "quiz").directory
-    assert {problems[0].case for _, problems in sheets_of(Record(out))} == {"tie"}
+    out = quizgen.generate(tmp_path / "quiz.toml", bank=OWN_BANK, students=3, out=tmp_path / "quiz").directory
+    assert {problems[0].case for _, problems in sheets_of(Record(out))} == {"close"}
     assert [row["points"] for row in read_csv(out / "instructor/key.csv")][10:15] == ["2", "0.1", "0.2", "3", "0"]
     sheet = (out / "students/s001.html").read_text(encoding="utf-8")
     assert all(text in sheet for text in ("Quiz &lt;1&gt;", "Work alone.", "25.3 points"))

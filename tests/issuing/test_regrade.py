@@ -1,5 +1,5 @@
 import pytest
-from support import SEED, key_of, read_csv, snapshot, totals, write_csv, wrong_df
+from support import OWN_BANK, SEED, key_of, read_csv, snapshot, totals, write_csv, wrong_df
 
 import quizgen
 from quizgen.topic.fits import DF
@@ -16,7 +16,7 @@ def miskeyed(tmp_path, monkeypatch):
     """A set issued while the template took one too many from Model 2's degrees of freedom."""
     with monkeypatch.context() as patch:
         patch.setitem(vars(DF), "work", wrong_df)
-        out = quizgen.generate(["same-sample:reversal"], students=3, seed=SEED, out=tmp_path / "set").directory
+        out = quizgen.generate(["two-models"], bank=OWN_BANK, students=3, seed=SEED, out=tmp_path / "set").directory
     wrong = {student: int(key["1b"]) for student, key in key_of(out).items()}
     quizgen.grade(out, hand_in(tmp_path / "a.csv", {"s001": {"1b": wrong["s001"] + 1}, "s002": {"1b": wrong["s002"]}}))
     return out, wrong
@@ -46,7 +46,7 @@ def test_a_student_enrolled_after_a_new_key_is_graded_by_it(miskeyed, tmp_path):
     out, _ = miskeyed
     quizgen.grade(out, hand_in(tmp_path / "early.csv", {"s003": {"1b": 999}, "s004": {"1b": 999}}))
     quizgen.regrade(out)
-    quizgen.generate(["same-sample:reversal"], students=4, out=out)
+    quizgen.generate(["two-models"], bank=OWN_BANK, students=4, out=out)
     assert totals(quizgen.regrade(out)) == {"s001": 1, "s002": 1, "s003": 0, "s004": 0}
 
 
@@ -85,7 +85,7 @@ def test_with_nothing_to_change_nothing_changes(graded):
     [
         ('[[accept]]\nstudent = 7\npart = "1C"', ["2", "0", ""], "24"),
         ('[[accept]]\npart = "1c"\nanswer = "1/1000"', ["1", "1", ""], "24"),
-        ('[[accept]]\npart = "1i"\nanswer = "Neither: they tie"', ["2", "0", ""], "24"),
+        ('[[accept]]\npart = "1i"\nanswer = "They tie"', ["2", "0", ""], "24"),
         ('[[mark]]\nstudent = "sam@example.edu"\npart = "2a"\npoints = 0.5', ["1", "0", "0.5"], "24"),
         ('[[points]]\npart = "1a"\npoints = 3', ["3", "0", ""], "26"),
         ('[[drop]]\npart = "1a"', ["0", "0", ""], "23"),

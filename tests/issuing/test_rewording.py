@@ -1,7 +1,7 @@
 """`regrade` after a template's words have changed."""
 
 import pytest
-from support import key_of, snapshot
+from support import SEED, THREE, key_of, snapshot
 
 import quizgen
 from quizgen.authoring import template
@@ -121,12 +121,13 @@ def test_only_a_problem_of_the_set_can_be_accepted(edited):
         quizgen.regrade(edited(), accept_wording=[2])
 
 
-def test_rewritten_built_in_templates_take_one_line(issued, monkeypatch):
+def test_rewritten_built_in_templates_take_one_line(tmp_path, monkeypatch):
     def rewritten(bank, id):
         other = template(id, cases=find(bank, id).cases)(lambda p: p.step("a", p.count("n", 5) + 1).ask("Add 1."))
         vars(other)["source"] = "built-in:other.py@0"
         return other
 
+    issued = quizgen.generate(THREE, students=3, seed=SEED, out=tmp_path).directory
     find, before = Bank.find, (issued / "instructor/set.jsonl").read_bytes()
     monkeypatch.setattr(Bank, "find", rewritten)
     result = quizgen.regrade(issued)

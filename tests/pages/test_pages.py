@@ -36,8 +36,9 @@ def test_the_class_page_names_nobody(tmp_path):
     assert "s001" not in html + sheets
 
 
-def test_the_csv_offered_is_the_table_shown(issued):
-    html, markdown = ((issued / f"students/007.{end}").read_text(encoding="utf-8") for end in ("html", "md"))
+def test_the_csv_offered_is_the_table_shown(tmp_path):
+    issued = quizgen.generate(["missing-cases"] * 2, students=1, seed="csv", out=tmp_path).directory
+    html, markdown = ((issued / f"students/s001.{end}").read_text(encoding="utf-8") for end in ("html", "md"))
     files = [(issued / "students" / name).read_text() for name in re.findall(r"\(CSV\)\]\((.*)\)", markdown)]
     assert [unquote(link) for link in re.findall(r'href="data:text/csv,([^"]*)"', html)] == files
     assert len(files) == 2

@@ -1,4 +1,4 @@
-"""An exam: `feedback = "after-closing"`. In same-sample, 1a and 1b are whole numbers, and 1i is a choice."""
+"""An exam: `feedback = "after-closing"`. In two-models, 1a and 1b are whole numbers, and 1i is a choice."""
 
 import time
 from itertools import permutations

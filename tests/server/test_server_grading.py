@@ -41,7 +41,7 @@ def test_a_trial_of_the_key_leaves_the_servers_grades_alone(tmp_path):
 def test_a_changed_key_reaches_the_server_and_lowers_no_total(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setitem(vars(DF), "work", wrong_df)
-        site = Site(issue(tmp_path, templates=["same-sample:reversal"]))
+        site = Site(issue(tmp_path, templates=["two-models"]))
     wrong = {student: int(key["1b"]) for student, key in site.key.items()}
     assert site.send("1b", wrong["s001"])[1].startswith("Correct")
     assert site.send("1b", wrong["s002"] + 1, student="s002")[1].startswith("Incorrect")

@@ -66,7 +66,7 @@ def proxy(nginx, folder, upstream):
 
 
 def test_the_documented_proxy_serves_a_class_and_logs_no_link(nginx, tmp_path):
-    out, url = issue(tmp_path / "set", templates=["rank-deficient"]), f"https://{PUBLIC}/homework"
+    out, url = issue(tmp_path / "set", templates=["one-model"]), f"https://{PUBLIC}/homework"
     assert f"--url {url}" in (ROOT / "docs/server.md").read_text("utf-8")
     with running(out, "--url", url) as (server, upstream), proxy(nginx, tmp_path, upstream) as ask:
         link = links_of(out)["s001"]

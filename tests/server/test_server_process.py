@@ -31,7 +31,7 @@ def stored(out):
 
 
 def test_sigkill_under_load_loses_no_acknowledged_answer(tmp_path):
-    out = issue(tmp_path, students=8, templates=["rank-deficient"], attempts=100)
+    out = issue(tmp_path, students=8, templates=["one-model"], attempts=100)
     acknowledged = set()
 
     def keep_answering(student, link):
@@ -57,7 +57,7 @@ def test_sigkill_under_load_loses_no_acknowledged_answer(tmp_path):
 
 
 def test_simultaneous_requests_to_two_servers_keep_to_the_limit(tmp_path):
-    out = issue(tmp_path, templates=["rank-deficient"])
+    out = issue(tmp_path, templates=["one-model"])
     with running(out) as (_, first), running(out) as (_, second), ThreadPoolExecutor(16) as pool:
         paths = {student: urlsplit(link).path for student, link in links_of(out).items()}
         links, replies = [server + paths["s001"] for server in (first, second) * 8], []
@@ -71,7 +71,7 @@ def test_simultaneous_requests_to_two_servers_keep_to_the_limit(tmp_path):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no ulimit")
 def test_300_links_open_at_once_with_256_open_files(tmp_path):
-    out = issue(tmp_path, students=10, templates=["rank-deficient"])
+    out = issue(tmp_path, students=10, templates=["one-model"])
     connected = Barrier(300, timeout=60)
 
     def open_link(link):
@@ -90,7 +90,7 @@ def test_300_links_open_at_once_with_256_open_files(tmp_path):
 
 
 def test_behind_a_proxy_it_follows_the_set_and_logs_no_link(tmp_path):
-    out, public = issue(tmp_path, templates=["rank-deficient"]), "https://quiz.example.edu/hw1"
+    out, public = issue(tmp_path, templates=["one-model"]), "https://quiz.example.edu/hw1"
     with running(out, "--url", f"{public}/") as (process, address):
         before = links_of(out)
         assert all(link.startswith(f"{public}/s/") for link in before.values())
@@ -109,7 +109,7 @@ def test_behind_a_proxy_it_follows_the_set_and_logs_no_link(tmp_path):
                 connection.sendall(request.encode())
                 assert re.match(rb"HTTP/1.. 4\d\d", connection.recv(100)), request[:80]
 
-        issue(out, students=4, templates=["rank-deficient"], closes=PAST)
+        issue(out, students=4, templates=["one-model"], closes=PAST)
         for _ in range(600):
             if "s004" in (after := links_of(out)):
                 break

@@ -1,4 +1,4 @@
-"""What students may do and see. In same-sample, 1a and 1b are degrees of freedom, 1e is RSS over 1a, 1c is R²,
+"""What students may do and see. In two-models, 1a and 1b are degrees of freedom, 1e is RSS over 1a, 1c is R²,
 1i and 1j are choices, and 1k has several."""
 
 import re
@@ -199,7 +199,7 @@ def test_a_deleted_link_is_replaced_and_says_so(site):
 
 def test_a_replaced_set_takes_its_links_and_answers_with_it(site):
     site.send("1a", site.key["s001"]["1a"])
-    issue(site.out, templates=["missing-cases"], replace=True)
+    issue(site.out, templates=["one-model"], replace=True)
     assert site.post("1a", 1).status_code == 410
     assert "This sheet has been replaced" in site.page()
     assert Site(site.out).status("1a") == "3 tries"
