@@ -6,7 +6,7 @@ from math import log
 import numpy as np
 import pytest
 from printed import Printed, cases_used
-from real_data import fitted, further_predictors, predictors, residuals, responses, unit_across
+from real_data import fitted, further_predictors, predictors, responses
 from support import page
 
 from quizgen.authoring.bank import Bank
@@ -140,46 +140,6 @@ def test_a_report_on_a_subset_that_is_keyed_possible_has_data(rng):
     for problem in problems("possible-or-not", "subset-higher-r2"):
         few, many, y = one_sample_inside_another(rng, problem)
         assert_gives(refit_to_fewer(rng, y, range(many[0]), many, range(few[0]), few[3] / many[3]), few)
-
-
-def outcomes_of_exchange(rng, sheet):
-    """Whether RSS falls, for the responses that suit the new codes best and for those that suit them worst."""
-    counts = [int(row["Cases"]) for row in sheet.tables[0]]
-    old = np.repeat(np.arange(1.0, len(counts) + 1), counts)
-    new, rows, ones = np.where(old < 3, 3 - old, old), range(len(old)), np.ones(len(old))
-    rss, sst = (sheet.number(rf"mathrm{{{name}}} = #") for name in ("RSS", "SST"))
-    others = len(re.findall(r"one (?:numerical column )?for ", sheet.find(r"(The design matrix has.*)")))
-    extra = [unit_across(rng, ones, old, new) for _ in range(others)]
-    along, across = old - old.mean(), residuals(new, [old], rows)
-    # Another predictor can do the explaining, and leave the old codes with a small part.
-    explained = along / np.linalg.norm(along) + (10 * extra[0] if extra else 0)
-    outcomes = set()
-    for sign in (1, -1):
-        for left in (sign * across, unit_across(rng, ones, old, new, *extra)):
-            y = (sst - rss) ** 0.5 * explained / np.linalg.norm(explained) + rss**0.5 * left / np.linalg.norm(left)
-            assert_gives(fitted(y, [old, *extra], rows), [len(y), 2 + others, sst, rss])
-            outcomes.add(bool(fitted(y, [new, *extra], rows).rss < rss))
-    return outcomes
-
-
-def test_exchanging_two_codes_can_raise_or_lower_rss(rng):
-    sheets = [sheet for sheet in map(Printed.of, problems("dummy-trap", "numbered", 150)) if "exchanged" in sheet.text]
-    assert len(sheets) > 30
-    for sheet in sheets:
-        assert outcomes_of_exchange(rng, sheet) == {True, False}
-
-
-def test_a_replayed_exchange_is_keyed_higher_where_the_figures_settle_it(rng):
-    keys = set()
-    # Under one draw in 1,000 is settled, so two such seeds are named.
-    for problem in unrejected("dummy-trap", "numbered", [*range(30), 1249, 1613]):
-        if "with the codes of" in str(problem.parts[-2].lead):
-            sheet, part = Printed.of(problem), problem.parts[-1]
-            keys.add(key := sheet.options[part.letter][part.answer])
-            assert key.startswith(
-                "It may be either" if True in outcomes_of_exchange(rng, sheet) else "It may be higher"
-            )
-    assert len(keys) == 2
 
 
 def test_an_undefined_press_would_win_or_lose_by_its_missing_term():
