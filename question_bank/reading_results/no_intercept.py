@@ -1,76 +1,117 @@
 """A fit with no intercept: the centred and uncentred R², and why only one compares with the usual fit."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from quizgen.authoring import Draft, Option, Quantity, figure, greatest, least, template
+from quizgen.authoring import Case, Draft, Mistake, Option, Quantity, figure, less, template
 from quizgen.problem.numbers import rounded
-from quizgen.topic.least_squares import fit
+from quizgen.topic import mistakes
+from quizgen.topic.fits import CONCLUSION, SMALL_STEP
+from quizgen.topic.least_squares import Fit, fit
 from quizgen.topic.plots import cases, fitted_line
-from quizgen.topic.prediction import (
-    ask_which_are_true,
-    fact,
-    fallacy,
-    may_be_negative,
-    model_options,
-    simulated_response,
-)
+from quizgen.topic.prediction import simulated_response
+from quizgen.topic.statistics import DEFINITIONS
 from quizgen.topic.stories import STORIES, Predictor, Story
 
-TRUE = (
-    fact(
-        "Dropping the intercept, with no other change, never lowers RSS.",
-        "The model with an intercept could always have set it to zero.",
-    ),
-    fact("Without an intercept, the residuals need not add up to zero.", "It is the intercept that forces them to."),
-    fact(
-        "For one fit, the uncentred $R^2$ is never below the centred $R^2$.",
-        r"The same RSS is divided by $\sum y^2$, which is at least SST.",
-    ),
-    fact(
-        "Adding a constant to every response can change the RSS of a line through the origin.",
-        "There is no intercept to absorb the constant.",
-    ),
-    fact(
-        "The uncentred $R^2$ measures a fit against predicting zero for every case.",
-        r"Predicting zero leaves a squared error of $\sum y^2$.",
-    ),
-)
-FALSE = (
-    Option(
-        "Dropping the intercept, with no other change, can lower RSS.",
-        "The model with an intercept could always have set it to zero, so its RSS is never the greater.",
-    ),
-    Option(
-        "A least-squares line through the origin also passes through the point of means.",
-        "Only an intercept guarantees that.",
-    ),
-    Option(
-        "The uncentred $R^2$ is negative for a very poor least-squares fit.",
-        r"Coefficients of zero give an RSS of $\sum y^2$, and least squares cannot do worse than that.",
-    ),
-    fallacy(
-        "uncentred-against-centred",
-        "If the printed $R^2$ rises when the intercept is dropped, the fit has improved.",
-        "The printed values measure RSS against different totals, so they cannot be compared.",
-    ),
-    Option(
-        "An uncentred $R^2$ near 1 shows that the model beats the mean.",
-        "When the responses are far from zero, the mean alone has an uncentred $R^2$ near 1.",
-    ),
-    fallacy(
-        "r2-never-negative",
-        "The centred $R^2$ of a least-squares fit lies between 0 and 1, with or without an intercept.",
-        "Without an intercept, RSS can exceed SST, and the centred $R^2$ is then negative.",
-    ),
-)
+MEAN_ONCE = Mistake("mean-once", "This adds the squared mean just once. Each case contributes it.")
+MEAN_UNSQUARED = Mistake("mean-unsquared", "The mean must be squared before it is multiplied by $n$.")
+SST_LEFT_OUT = Mistake("sst-left-out", "This leaves out the variation about the mean.")
+AS_CENTRED = Mistake("centred-for-uncentred", "This divides by SST, so it is the centred $R^2$.")
+AS_UNCENTRED = Mistake("uncentred-for-centred", r"This divides by $\sum y^2$, so it is the uncentred $R^2$.")
+COLUMN_MISSED = Mistake("coefficient-missed", "Each independent column costs a degree of freedom.")
+LAST_PLACE = 0.001  # Model 1's R² is printed rounded, so a smaller gap reads as a tie
 
 
-@dataclass
+@dataclass(frozen=True)
 class Data:
     story: Story
+    response: str
     y: list[int]
     x: list[int]
-    predictor: Predictor | None  # None when x is an indicator
+    predictor: Predictor | None  # None when x marks the second of two groups
+
+
+def along_a_line(p: Draft, choices: list[tuple[Story, Predictor]]) -> Data:
+    story, predictor = p.pick(choices)
+    x = p.picks(predictor.values, p.integer(12, 26))
+    p.require(len(set(x)) > 2, "the predictor hardly varies")
+    slope, middle = 0.75 * predictor.direction / predictor.spread, predictor.middle
+    return Data(
+        story, story.described, simulated_response(p, story, [slope * (v - middle) for v in x], 0.6), x, predictor
+    )
+
+
+def rising(low: float, high: float) -> Callable[[Draft], Data]:
+    """A line through the origin does well when x and y vary by about the same share of their means."""
+    choices = [
+        (story, x)
+        for story in STORIES
+        for x in story.predictors
+        if x.direction > 0 and low < (x.spread / x.middle) / (story.spread / story.mean) < high
+    ]
+    return lambda p: along_a_line(p, choices)
+
+
+WIDE = [(story, x) for story in STORIES for x in story.predictors if x.spread > 0.55 * x.middle]
+
+
+def about_zero(p: Draft) -> Data:
+    """The mean is small. If it were exactly zero, there would be nothing to work out."""
+    data = along_a_line(p, WIDE)
+    story = data.story
+    level = sum(data.y) // len(data.y) + p.pick((-1, 1)) * p.integer(story.spread // 6, story.spread // 4)
+    return Data(story, f"{story.described} minus {level}", [y - level for y in data.y], data.x, data.predictor)
+
+
+def two_groups(p: Draft) -> Data:
+    story, gap = p.pick(STORIES), p.pick((-0.7, 0.7))
+    x = [0] * p.integer(6, 13) + [1] * p.integer(6, 13)
+    return Data(story, story.described, simulated_response(p, story, [gap * (2 * v - 1) for v in x], 0.7), x, None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome(Case):
+    draw: Callable[[Draft], Data]
+    unexplained: tuple[float, float] = (0.2, 0.97)  # Model 2's RSS, as a share of SST
+    meaning: str
+    trap: str  # may name Model 1's {usual} R², and Model 2's {uncentred} and {centred}
+
+
+FORCED = "Model 2 is Model 1 with its intercept forced to zero, so it cannot fit more closely."
+LOOKS_BETTER = (
+    "The printed $R^2$ goes from {usual} to {uncentred}, which looks like a great improvement. But the yardstick has "
+    "changed from predicting the mean to predicting zero, which is far easier to beat."
+)
+CASES = {
+    "printed-rises": Outcome(
+        weight=3,
+        draw=rising(0.95, 1.45),
+        meaning=f"{FORCED} Keep the intercept, unless there is good reason to think that the line meets the origin.",
+        trap=LOOKS_BETTER,
+    ),
+    "negative": Outcome(
+        weight=3,
+        draw=rising(1.5, 2.6),
+        unexplained=(1.05, 4),
+        meaning=f"{FORCED} A negative centred $R^2$ is no slip: without an intercept, a model cannot fall back on a "
+        "flat line at the mean, and can do worse than one.",
+        trap=LOOKS_BETTER,
+    ),
+    "mean-zero": Outcome(
+        weight=2,
+        draw=about_zero,
+        meaning=rf"{FORCED} With a mean near zero, $\sum y^2$ is close to SST, so the two kinds of $R^2$ nearly agree.",
+        trap="A mean near zero does not make the intercept needless. The best line passes through the point of means, "
+        "and the mean of $x$ is far from zero. Here the centred $R^2$ falls from {usual} to {centred}.",
+    ),
+    "indicators": Outcome(
+        weight=2,
+        draw=two_groups,
+        meaning="The two indicators add up to a column of ones, so Model 2 has an intercept in all but name. "
+        "Both models predict each case by the mean of its group.",
+        trap=LOOKS_BETTER,
+    ),
+}
 
 
 @template(
@@ -78,180 +119,104 @@ class Data:
     title="With and without an intercept",
     topic="reading results",
     level="intermediate",
-    minutes=9,
-    cases={"printed-rises": 3, "negative": 3, "mean-zero": 2, "indicators": 2},
+    minutes=7,
+    cases=CASES,
 )
 def no_intercept(p: Draft) -> None:
-    data = draw_data(p)
-    story, y = data.story, data.y
-    columns = {"y": y, "x": data.x, "other": [1 - value for value in data.x]}
-    usual = fit(columns, "y", ["x"])
+    case = CASES[p.case]
+    data = case.draw(p)
+    columns = {"y": data.y, "x": data.x, "other": [1 - value for value in data.x]}
     bare = fit(columns, "y", ["x"] if data.predictor else ["x", "other"], intercept=False)
+    usual = fit(columns, "y", ["x"])
     p.require(0.2 < usual.rss / usual.sst < 0.8, "the fit is too weak or too close")
     p.require(bare.rss > 1.04 * usual.rss or not data.predictor, "the intercept hardly matters")
-    share = bare.rss / usual.sst
-    p.require(1.05 < share < 4 if p.case == "negative" else share < 0.97, "centred R² does not suit the case")
+    p.require(case.unexplained[0] < bare.rss / usual.sst < case.unexplained[1], "centred R² does not suit the case")
+    n, mean = p.count("n", bare.n), p.count("mean", sum(data.y) // bare.n, symbol=r"\bar{y}")
+    sst, rss = p.count("SST", int(usual.sst)), p.given("RSS_2", rounded(bare.rss, 0))
+    r2 = p.given("R2_1", 1 - rounded(usual.rss, 0) / usual.sst, kind="proportion", symbol="R^2_1")
 
-    kept, dropped = p.shuffled("12")
-    n, mean = p.count("n", len(y)), p.count("mean", sum(y) // len(y), symbol=r"\bar{y}")
-    sst = p.count("SST", int(usual.sst))
-    rss = {label: p.given(f"RSS_{label}", rounded(one.rss, 0)) for label, one in ((kept, usual), (dropped, bare))}
-    if data.predictor:
-        terms = dict.fromkeys("12", data.predictor.name)
-        grouping = ""
-    else:
-        terms = {kept: "indicator for the second group", dropped: "one indicator for each group"}
-        grouping = f" They form two groups: those {story.groups[0]} and those {story.groups[1]}."
+    p.convention(DEFINITIONS)
+    p.say(f"{data.story.who} records $y$, the {data.response}, for {n} {data.story.cases}.")
+    describe_models(p, data, usual, bare)
     p.say(
-        f"{story.who} fits two models by least squares to the same {n} {story.cases}.{grouping} The response $y$ is "
-        f"{story.described}{', measured from its average for these cases' * (p.case == 'mean-zero')}. "
-        f"Its mean is {mean.stated}, and its total sum of squares about the mean is {sst.stated}."
-    )
-    p.table(
-        ["Model", "Intercept", "Predictors", "Residual sum of squares, RSS"],
-        [(label, "yes" if label == kept else "no", terms[label], rss[label]) for label in "12"],
-        align="lllr",
-    )
-    p.say(
-        r"The centred $R^2$ is $1 - \mathrm{RSS}/\mathrm{SST}$, "
-        r"and the uncentred $R^2$ is $1 - \mathrm{RSS}/\sum y^2$. "
-        "The software prints the centred one for a model with an intercept term, and the uncentred one otherwise."
+        f"The responses have {mean.stated} and {sst.stated}. "
+        f"Model 1 has $R^2 = {r2:.3f}$, and Model 2 has {rss.stated}."
     )
 
-    squares = ask_sum_of_squares(p, n, mean, sst)
-    p.explain(f"Model {kept} has an intercept, so the software prints its centred $R^2$.")
-    printed = p.step(f"R2_{kept}", 1 - rss[kept] / sst, kind="proportion", symbol=f"R^2_{kept}")
-    printed.ask(f"What $R^2$ does the software print for Model {kept}?", points=0.5)
-    p.explain(f"Model {dropped} has no intercept term, so its RSS is measured against the squares about zero.")
-    uncentred = p.step(
-        "uncentred", 1 - rss[dropped] / squares, kind="proportion", symbol=rf"R^2_{{{dropped},\mathrm{{uncentred}}}}"
+    p.explain("Model 2 uses up one degree of freedom for each of its coefficients, and $r$ is their number.")
+    df = p.step("df", n - p.count("r", bare.rank)).ask(
+        "Find the residual degrees of freedom of Model 2.", points=SMALL_STEP
     )
-    uncentred.ask(f"What $R^2$ does the software print for Model {dropped}?")
-    uncentred.mistake(
-        "centred-for-uncentred", 1 - rss[dropped] / sst, "This divides by SST, so it is the centred $R^2$."
-    )
-    p.explain(f"To put Model {dropped} on the same footing as Model {kept}, measure its RSS against SST.")
-    centred = p.step(
-        "centred", 1 - rss[dropped] / sst, kind="proportion", symbol=rf"R^2_{{{dropped},\mathrm{{centred}}}}"
-    )
-    may_be_negative(centred.ask(f"Find the centred $R^2$ of Model {dropped}.", points=0.5))
-    for r2, label in ((printed, kept), (centred, dropped)):
-        r2.mistake(
-            "uncentred-for-centred",
-            1 - rss[label] / squares,
-            r"This divides by $\sum y^2$, so it is the uncentred $R^2$.",
-        )
-    for r2 in (printed, uncentred, centred):
-        r2.mistake("unexplained-share", 1 - r2, "This is the share left unexplained. $R^2$ is one minus that.")
+    df.mistake(mistakes.ABSENT_INTERCEPT, df - 1).mistake(COLUMN_MISSED, df + 1)
 
-    df = ask_df(p, n, dropped, bare.rank)
-    p.explain(
-        f"Both RSS values add up squared errors in the same responses, so they can be compared: Model {kept} has "
-        f"{rss[kept]}, and Model {dropped} has {rss[dropped]}. The centred $R^2$ values lead to the same answer."
-    )
-    p.choose(
-        "Which model fits these cases more closely?",
-        model_options(
-            dropped if uncentred.number > printed.number else "",
-            "printed-r2-decides",
-            "This model has the higher printed $R^2$, but one printed value is centred and the other is not.",
-        ),
-        by=least(rss["1"], rss["2"]),
-        shuffle=False,
-    ).also(greatest(printed, centred) if kept == "1" else greatest(centred, printed))
-    ask_which_are_true(p, "Which of these are true in general?", TRUE, FALSE)
-    interpret(p, f"Model {kept}", f"Model {dropped}", printed, uncentred, centred, df)
-    if data.predictor:
-        reach = [0, *data.x]
-        p.meaning(
-            figure(
-                f"The cases, with Model {kept}'s line and Model {dropped}'s, which is forced through the origin.",
-                data.predictor.described,
-                story.described + ", centred" * (p.case == "mean-zero"),
-                cases("Cases", data.x, y, range(len(y))),
-                fitted_line(f"Model {kept}", usual, "x", reach),
-                fitted_line(f"Model {dropped}", bare, "x", reach, "dashed"),
-            )
-        )
-
-
-def suits(case: str, story: Story, x: Predictor) -> bool:
-    """A line through the origin does well when x and y vary by about the same share of their means."""
-    ratio = (x.spread / x.middle) / (story.spread / story.mean)
-    if case == "mean-zero":
-        return x.spread > 0.55 * x.middle
-    return x.direction > 0 and (0.95 < ratio < 1.45 if case == "printed-rises" else 1.5 < ratio < 2.6)
-
-
-def draw_data(p: Draft) -> Data:
-    n = p.integer(12, 26)
-    if p.case == "indicators":
-        story, size, gap = p.pick(STORIES), p.integer(n // 3, n // 2), p.pick((-0.7, 0.7))
-        x = [0] * size + [1] * (n - size)
-        return Data(story, simulated_response(p, story, [gap * (2 * value - 1) for value in x], 0.7), x, None)
-    story, predictor = p.pick([(s, x) for s in STORIES for x in s.predictors if suits(p.case, s, x)])
-    x = p.picks(predictor.values, n)
-    signal = [0.75 * predictor.direction * (value - predictor.middle) / predictor.spread for value in x]
-    y = simulated_response(p, story, signal, 0.6)
-    p.require(len(set(x)) > 2, "the predictor hardly varies")
-    return Data(story, [value - sum(y) // n for value in y] if p.case == "mean-zero" else y, x, predictor)
-
-
-def ask_sum_of_squares(p: Draft, n: Quantity, mean: Quantity, sst: Quantity) -> Quantity:
-    p.explain("The squares about zero are the squares about the mean, plus the square of the mean once for each case.")
+    p.explain("The squares about zero are the squares about the mean, plus the squared mean once for each case.")
     squares = p.step("squares", sst + n * mean**2, kind="integer", symbol=r"\sum y^2")
-    squares.ask(r"Find $\sum y^2$, the sum of the squared responses.")
-    squares.mistake("mean-once", sst + mean**2, "This adds the squared mean only once. Each case contributes it.")
-    squares.mistake("mean-unsquared", sst + n * mean, "The mean must be squared before it is multiplied by $n$.")
-    squares.mistake("sst-left-out", n * mean**2, "This leaves out the variation about the mean.")
-    return squares.mistake("sst-for-squares", sst, "This is the sum of squares about the mean, not about zero.")
+    squares.ask(r"Find $\sum y^2$, the sum of the squared responses.").mistake(SST_LEFT_OUT, n * mean**2)
+    squares.mistake(MEAN_ONCE, sst + mean**2).mistake(MEAN_UNSQUARED, sst + n * mean)
 
-
-def ask_df(p: Draft, n: Quantity, label: str, rank: int) -> Quantity:
-    p.explain(
-        f"Model {label} estimates {'one slope' if rank == 1 else 'one mean for each group'} and nothing else, "
-        f"so its rank is $r = {rank}$."
+    p.explain("This sets the model against predicting zero for every case.")
+    uncentred = r_squared(p, "uncentred", rss, squares).mistake(AS_CENTRED, 1 - rss / sst)
+    uncentred.ask(
+        r"For a model with no intercept term, software prints the uncentred $R^2$, which is "
+        r"$1 - \mathrm{RSS}/\sum y^2$. Find it for Model 2."
     )
-    df = p.step("df", n - p.count("r", rank)).ask(f"Find the residual degrees of freedom of Model {label}.")
-    df.mistake("absent-intercept", df - 1, "This takes off a degree of freedom for an intercept that is not there.")
-    return df.mistake("coefficient-missed", df + 1, "Every independent column costs a degree of freedom.")
+    p.explain("This sets the model against predicting the mean for every case.")
+    centred = r_squared(p, "centred", rss, sst).mistake(AS_UNCENTRED, 1 - rss / squares)
+    centred.ask(r"Find the centred $R^2$ of Model 2, which is $1 - \mathrm{RSS}/\mathrm{SST}$.")
+    if centred.number < 0:
+        centred.possible()  # with its sign dropped it may pass 1, and is still carried
+        centred.mistake(mistakes.CLIPPED, 0).mistake(mistakes.SIGN_DROPPED, -centred)
+    ask_for_verdict(p, data.story, r2, uncentred, centred)
+
+    p.meaning(case.meaning)
+    p.trap(case.trap.format(usual=f"{r2:.3f}", uncentred=f"{uncentred:.3f}", centred=f"{centred:.3f}"))
 
 
-def interpret(
-    p: Draft, kept: str, dropped: str, printed: Quantity, uncentred: Quantity, centred: Quantity, df: Quantity
-) -> None:
-    if p.case == "mean-zero":
-        p.meaning(
-            r"With a mean of zero, $\sum y^2$ equals SST, "
-            r"so the two kinds of $R^2$ agree and the printed values can be "
-            "compared. That does not make the intercept needless: the predictor's mean is not zero, so the best line "
-            "still misses the origin."
-        )
-        p.trap(
-            f"Counting an intercept out of habit gives {df.teach('absent-intercept')} degrees of freedom "
-            f"instead of {df}. Centring $y$ is no reason to drop the intercept, either: "
-            f"here it takes $R^2$ from {printed} to {centred}."
+def describe_models(p: Draft, data: Data, usual: Fit, bare: Fit) -> None:
+    if not data.predictor:
+        first, second = data.story.groups
+        p.say(
+            f"The indicator $x_1$ is 1 for the {data.x.count(0)} {data.story.cases} {first}, and $x_2$ is 1 for the "
+            f"other {data.x.count(1)}, {second}. Otherwise each is 0. "
+            r"Model 1 is $y = \beta_0 + \beta_2 x_2 + \varepsilon$. "
+            r"Model 2 has no intercept term, and is $y = \alpha_1 x_1 + \alpha_2 x_2 + \varepsilon$."
         )
         return
-    if p.case == "indicators":
-        p.meaning(
-            f"The two indicators add up to a column of ones, so {dropped} has an intercept in all but name. "
-            "Both models predict each case by its group's mean, "
-            "with the same residuals and the same degrees of freedom."
-        )
-    else:
-        p.meaning(
-            f"{dropped} is {kept} with its intercept forced to zero, so it cannot fit more closely. Its printed $R^2$ "
-            "is high because it is measured against predicting zero, which is very easy to beat when every response is "
-            "far from zero."
-        )
-    p.trap(
-        f"The printed $R^2$ goes from {printed} to {uncentred} when the intercept term is dropped, which looks like a "
-        "great improvement. But the yardstick has changed: measured against SST, "
-        f"{dropped} scores {centred}."
+    p.say(
+        rf"The predictor $x$ is the {data.predictor.described}. Model 1 is $y = \beta_0 + \beta_1 x + \varepsilon$. "
+        r"Model 2 has no intercept term, and is $y = \alpha x + \varepsilon$."
     )
-    if p.case == "negative":
-        p.trap(
-            f"That negative value is not a slip, and reporting {centred.teach('clipped')} would hide what it says: "
-            f"{dropped} fits worse than a flat line at the mean."
+    reach = [0, *data.x]
+    p.say(
+        figure(
+            "A scatter plot of y against x, with the line of each model. Model 2's passes through the origin.",
+            data.predictor.described,
+            data.response,
+            cases(data.story.cases.capitalize(), data.x, data.y, range(len(data.y))),
+            fitted_line("Model 1", usual, "x", reach),
+            fitted_line("Model 2", bare, "x", reach, "dashed"),
         )
+    )
+
+
+def r_squared(p: Draft, kind: str, rss: Quantity, total: Quantity) -> Quantity:
+    return p.step(kind, 1 - rss / total, kind="proportion", symbol=rf"R^2_{{\mathrm{{{kind}}}}}")
+
+
+def ask_for_verdict(p: Draft, story: Story, usual: Quantity, uncentred: Quantity, centred: Quantity) -> None:
+    p.explain(
+        "Model 1's $R^2$ is centred, so it is to be compared with the centred $R^2$ of Model 2. "
+        f"They are ${usual:.3f}$ and ${centred:.3f}$, on a scale where predicting the mean scores 0."
+    )
+    lure = mistakes.UNCENTRED_AGAINST_CENTRED if uncentred.number > usual.number else None
+    p.choose(
+        f"{story.owner.capitalize()} is thinking of changing to Model 2. How does it fit these {story.cases}?",
+        [
+            Option("Worse than Model 1, and worse than predicting the mean"),
+            Option("Worse than Model 1, but better than predicting the mean"),
+            Option("Just as well as Model 1, and better than predicting the mean"),
+            Option("Better than Model 1, and better than predicting the mean", mistake=lure),
+        ],
+        by=less(0, centred) + less(-LAST_PLACE, centred - usual) + less(LAST_PLACE, centred - usual),
+        points=CONCLUSION,
+    )

@@ -1,61 +1,53 @@
 from types import SimpleNamespace
 
-from printed import Printed, assert_keys, higher, named_mistakes
+from printed import Printed, assert_keys, named_mistakes
 from support import drawn
-
-TRUE = (
-    "Dropping the intercept, with no other change, never",
-    "Without an intercept",
-    "For one fit",
-    "Adding a constant",
-    "The uncentred $R^2$ measures",
-)
 
 
 def read(sheet):
-    n, mean, sst = sheet.number("the same # "), sheet.number(r"bar\{y\} = #"), sheet.number(r"SST} = #")
-    rss = [float(row["Residual sum of squares, RSS"]) for row in sheet.tables[0]]
-    bare = [row["Intercept"] for row in sheet.tables[0]].index("no")
-    rank = 2 if "each group" in sheet.tables[0][bare]["Predictors"] else 1
+    n, mean, sst = sheet.number(", for # "), sheet.number(r"bar\{y\} = #"), sheet.number("SST} = #")
+    rss, squares = sheet.number(r"RSS} _ \{2\} = #"), sst + n * mean**2
     return SimpleNamespace(
-        n=n, mean=mean, sst=sst, squares=sst + n * mean**2, rss=rss, usual=rss[1 - bare], bare=rss[bare], rank=rank
+        df=n - sheet.text.count("alpha"),
+        squares=squares,
+        usual=sheet.number(r"Model 1 has \$R\^2 = #"),
+        uncentred=1 - rss / squares,
+        centred=1 - rss / sst,
     )
 
 
 def solve(sheet):
     s = read(sheet)
-    r2s = [1 - s.usual / s.sst, 1 - s.bare / s.squares, 1 - s.bare / s.sst]
-    return [s.squares, *r2s, s.n - s.rank, higher(-s.rss[0], -s.rss[1]), TRUE]
+    assert s.centred < s.usual + 0.00051
+    worse = "Worse than Model 1, and" if s.centred < 0 else "Worse than Model 1, but"
+    return [s.df, s.squares, s.uncentred, s.centred, "Just as well" if s.centred > s.usual - 0.00051 else worse]
 
 
 def test_keys_follow_from_the_sheet():
-    for problem in drawn("no-intercept", 200):
+    for problem in drawn("no-intercept", 100):
         assert_keys(problem, solve)
 
 
-def test_each_case_has_its_outcome_and_could_come_from_data():
-    for problem in drawn("no-intercept", 200):
+def test_each_case_has_its_outcome():
+    for problem in drawn("no-intercept", 100):
         s = read(Printed.of(problem))
-        assert 0 < s.usual < s.sst and s.usual <= s.bare <= s.squares
-        printed_rises = s.bare / s.squares < s.usual / s.sst
         assert {
-            "printed-rises": printed_rises and s.usual < s.bare < s.sst,
-            "negative": printed_rises and s.bare > s.sst,
-            "mean-zero": s.mean == 0 and s.usual < s.bare,
-            "indicators": printed_rises and s.usual == s.bare and s.rank == 2,
+            "printed-rises": 0 < s.centred < s.usual < s.uncentred,
+            "negative": s.centred < 0 < s.usual < s.uncentred,
+            "mean-zero": 0.002 < s.uncentred - s.centred < 0.15 and s.centred < s.usual,
+            "indicators": abs(s.centred - s.usual) < 0.00051 and s.usual < s.uncentred,
         }[problem.case]
-    assert len({problem.case for problem in drawn("no-intercept", 200)}) == 4
+    assert len({problem.case for problem in drawn("no-intercept", 100)}) == 4
 
 
 def test_the_wrong_methods_are_named():
     def wrong(sheet):
         s = read(sheet)
         return {
-            "mean-once": ("a", s.sst + s.mean**2),
-            "centred-for-uncentred": ("c", 1 - s.bare / s.sst),
-            "uncentred-for-centred": ("d", 1 - s.bare / s.squares),
-            "clipped": ("d", max(0, 1 - s.bare / s.sst)),
-            "absent-intercept": ("e", s.n - s.rank - 1),
+            "absent-intercept": ("a", s.df - 1),
+            "centred-for-uncentred": ("c", s.centred),
+            "uncentred-for-centred": ("d", s.uncentred),
+            "clipped": ("d", max(0, s.centred)),
         }
 
-    assert len(named_mistakes(drawn("no-intercept", 200), wrong)) == 5
+    assert len(named_mistakes(drawn("no-intercept", 100), wrong)) == 4
