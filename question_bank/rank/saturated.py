@@ -1,316 +1,194 @@
-"""About as many predictors as cases, or more: which summaries still exist, and what they are worth."""
+"""About as many predictors as cases, or more: which summaries still exist, and what a close fit is worth."""
 
-from quizgen.authoring import Draft, Option, Quantity, figure, less, series, template
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from quizgen.authoring import Case, Draft, Mistake, Option, Quantity, greatest, less, pick, template
+from quizgen.topic import mistakes
 from quizgen.topic.data import share_of, total_sum_of_squares
-from quizgen.topic.prediction import ask_which_are_true, fact, fallacy
-from quizgen.topic.statistics import DEFINITIONS, Model, Sample, adjusted_r_squared, r_squared, residual_mean_square
-from quizgen.topic.stories import STORIES
-from quizgen.words import counted
+from quizgen.topic.fits import ADJUSTED_R2, CONCLUSION, DF, R2, SMALL_STEP
+from quizgen.topic.statistics import DEFINITIONS, RANK, Model, Sample
+from quizgen.topic.stories import STORIES, Story
 
-# What there can be many of, by response.
-MEASUREMENTS = {
-    "systolic blood pressure": "blood markers",
-    "grain yield": "measures of leaf colour",
-    "exam mark": "measures of online activity",
-    "resale price": "inspection scores",
-    "sapling height": "soil measurements",
-    "half-marathon time": "fitness measures",
+ABOVE_N = Mistake("rank-above-n", "This counts every column. The rank cannot exceed the number of cases.")
+ASSUMED = Mistake(
+    "assumed-saturated", "Having more predictors than cases does not settle the rank. Count the independent columns."
+)
+SCORES_ONE = Mistake("exact-fit-scores-one", "An exact fit earns no perfect score. Look at what RSS is divided by.")
+HAS_A_VALUE = Mistake("called-undefined", "There are residual degrees of freedom, so nothing is divided by zero.")
+FIT_PREDICTS = Mistake("perfect-fit-predicts", "A close fit follows the noise too, so new cases need not be as close.")
+SEARCH_IGNORED = Mistake("search-ignored", "The noise average holds for predictors that were fixed in advance.")
+
+FULLEST = "The model uses them all. Its design matrix has the greatest rank that is possible for its size."
+
+
+@dataclass(frozen=True)
+class Design:
+    recorded: int  # predictors
+    rank: int
+    fitted: str  # what the sheet says of the model
+    why: str  # it has that rank
+    meaning: str
+    trap: str
+    mse: tuple[int, int] = (0, 0)  # as a percentage of SST/(n - 1)
+    is_searched: bool = False
+
+
+def one_df(p: Draft, n: int) -> Design:
+    return Design(
+        n - 2,
+        n - 1,
+        FULLEST,
+        f"With the intercept there are {n - 1} columns, and {n} rows. The rank is the lesser of the two.",
+        "Adjusted $R^2$ is positive just when $R^2$ beats the noise average. Here it rests on one degree of freedom, "
+        "so another sample could give a very different value. Beating the average is not a significance test.",
+        f"$R^2$ looks nearly perfect, but almost any {n - 2} predictors would come close to it on {n} cases.",
+        p.pick([(15, 65), (135, 220)]),
+    )
+
+
+def exact_fit(n: int, recorded: int, trap: str) -> Design:
+    return Design(
+        recorded,
+        n,
+        FULLEST,
+        f"With the intercept there are {recorded + 1} columns, and {n} rows. The rank can exceed neither.",
+        "Nothing is left over from which to estimate the error variance, so there are no standard errors or tests "
+        "either. To learn anything, it takes more cases or fewer predictors.",
+        trap,
+    )
+
+
+def just_saturated(p: Draft, n: int) -> Design:
+    return exact_fit(n, n - 1, "With an RSS of 0 it is tempting to give adjusted $R^2$ as 1, but 0/0 has no value.")
+
+
+def wide_saturated(p: Draft, n: int) -> Design:
+    recorded = p.integer(n + 3, 3 * n)
+    trap = f"Counting columns gives ${n - recorded - 1}$ degrees of freedom. But the rank stops growing at $n$."
+    return exact_fit(n, recorded, trap)
+
+
+def wide_low_rank(p: Draft, n: int) -> Design:
+    recorded, measured = p.integer(n + 3, 2 * n), p.integer(n // 2, n - 4)
+    return Design(
+        recorded,
+        measured + 1,
+        f"The model uses them all. Just {measured} were measured directly, and the rest are weighted sums of those. "
+        "The measured columns and the intercept are linearly independent.",
+        f"A weighted sum of other columns adds no rank. That leaves {measured} columns and the intercept.",
+        f"The {recorded + 1} coefficients are not unique, but the rank is below $n$, so adjusted $R^2$ exists. "
+        "It is positive just when $R^2$ beats the noise average.",
+        "More predictors than cases need not give an exact fit. That is guaranteed when the rank reaches $n$.",
+        p.pick([(25, 70), (120, 150)]),
+    )
+
+
+def large_pool(p: Draft, n: int) -> Design:
+    recorded, kept = p.integer(n + 3, 2 * n), p.integer(2, 4)
+    return Design(
+        recorded,
+        kept + 1,
+        f"Every set of {kept} of them is tried, and the set with the least RSS becomes the model. "
+        "Those columns and the intercept are linearly independent.",
+        f"The model has just the {kept} chosen predictors and the intercept.",
+        "With so many sets to try, some fit well by luck. "
+        "The model should be judged on cases that played no part in choosing it.",
+        f"Adjusted $R^2$ looks like a safeguard, but it charges for the {kept} predictors that were kept, "
+        f"not for the {recorded} that were tried.",
+        (12, 40),
+        is_searched=True,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome(Case):
+    draw: Callable[[Draft, int], Design]
+
+
+CASES = {
+    "one-df": Outcome(weight=3, draw=one_df),
+    "just-saturated": Outcome(weight=2, draw=just_saturated),
+    "wide-saturated": Outcome(weight=2, draw=wide_saturated),
+    "wide-low-rank": Outcome(weight=3, draw=wide_low_rank),
+    "large-pool": Outcome(weight=3, draw=large_pool),
 }
-HAS_A_VALUE = "There are residual degrees of freedom here, and nothing is divided by zero, so this has a value."
-TRUE = (
-    fact(
-        "Even useless predictors fit every case once the rank reaches $n$.",
-        "Any $n$ independent columns can reproduce any $n$ responses.",
-    ),
-    fact(
-        "The rank never exceeds the number of cases, however many predictors are added.",
-        "The matrix has one row for each case, and its rank cannot exceed its number of rows.",
-    ),
-    fact(
-        "Picking the best few predictors from a large pool inflates adjusted $R^2$.",
-        "The adjustment charges for the predictors kept, not for all those tried.",
-    ),
-    fact(
-        "Held-out cases can test a fitted equation even if it fits its own cases exactly.",
-        "That needs only predictions and new responses, not residual degrees of freedom.",
-    ),
-)
-FALSE = (
-    Option(
-        "An exact fit to every case is strong evidence that each predictor has a real effect.",
-        "Enough predictors fit exactly whether or not any has an effect.",
-    ),
-    fallacy(
-        "negative-df",
-        "With enough predictors, the residual degrees of freedom can be negative.",
-        "They are $n - r$, and the rank $r$ cannot exceed $n$.",
-    ),
-    fallacy(
-        "adj-covers-search",
-        "Adjusted $R^2$ allows for the predictors that were tried and then left out.",
-        "It uses only the rank of the final model, and knows nothing of the search.",
-    ),
-    fallacy(
-        "perfect-fit-predicts",
-        "A model that fits every case exactly predicts new cases well.",
-        "An exact fit reproduces the noise too, and says nothing about new cases.",
-    ),
-    fallacy(
-        "adj-works-when-wide",
-        "Adjusted $R^2$ works for any model with more predictors than cases.",
-        "Once the rank reaches the number of cases, adjusted $R^2$ is undefined.",
-    ),
-    Option(
-        "Least squares has no solution when there are more predictors than cases.",
-        "It has many, and they all give the same fitted values.",
-    ),
-)
 
 
-@template(
-    "saturated",
-    title="Many predictors, few cases",
-    topic="rank",
-    level="advanced",
-    minutes=10,
-    cases={"one-df": 3, "just-saturated": 2, "wide-saturated": 2, "wide-low-rank": 3, "large-pool": 2},
-)
+@template("saturated", title="Many predictors, few cases", topic="rank", level="advanced", minutes=7, cases=CASES)
 def saturated(p: Draft) -> None:
-    story = p.pick([story for story in STORIES if story.response in MEASUREMENTS])
-    n = p.integer(12, 28)
-    sample = Sample.given(p, n, sst := total_sum_of_squares(p, story, n))
-    k = {"one-df": n - 2, "just-saturated": n - 1}.get(p.case) or p.integer(n + 3, 3 * n)
-    full_rank = p.integer(n // 2, n - 3) if p.case == "wide-low-rank" else min(n, k + 1)
-    rank = p.integer(4, 5) if p.case == "large-pool" else full_rank
+    story, n = p.pick(STORIES), p.integer(12, 30)
+    design, sst = CASES[p.case].draw(p, n), total_sum_of_squares(p, story, n)
+    rss = share_of(p, sst * (n - design.rank) // (n - 1), *design.mse)
+    model = Model.given(p, "", Sample.given(p, n, sst), design.rank - 1, design.rank, rss)
+
+    p.convention(DEFINITIONS, RANK)
     p.say(
-        f"{story.who} records {story.described} for {n} {story.cases}, along with {k} "
-        f"{MEASUREMENTS[story.response]} as predictors. For these cases, {sample.sst.stated}. {DEFINITIONS}"
+        f"{story.who} records {story.described} for {n} {story.cases}, with {model.sample.sst.stated}, "
+        f"and has {design.recorded} {story.measurements} as predictors."
     )
-    p.say(
-        f"The full model has all {k} predictors. "
-        + (
-            f"Only {rank - 1} of them were measured directly, and each of the others is a weighted sum of those. "
-            "The columns have no other linear relation, with each other or with the intercept."
-            if p.case == "wide-low-rank"
-            else "Its design matrix, intercept column included, has the greatest rank possible for its size."
-        )
-    )
-    rss = (n - rank) * share_of(p, sst // (n - 1), 15, 45 if p.case == "large-pool" else 75)
-    rss += p.integer(0, n - rank)
-    if p.case == "large-pool":
-        name = "the chosen model"
-        fitted = (
-            f"A search of every subset of {rank - 1} predictors chooses the one with the least RSS. "
-            "That model's columns and the intercept are linearly independent. "
-        )
-    else:
-        name, fitted = "the full model", ""
-    if rank < n:
-        explained = p.given("explained", sst - rss)
-        p.say(f"{fitted}The explained (regression) sum of squares of {name} is {explained}.")
+    p.say(f"{design.fitted} The model has {model.rss.stated}." if rss else f"{design.fitted} Its RSS is not reported.")
 
-    r = ask_rank(p, name, sample.n, k, rank)
-    p.explain("Each unit of rank uses one degree of freedom.")
-    df = p.step("df", sample.n - r).ask(f"Find the residual degrees of freedom of {name}.")
-    df.possible(above=-1, below=n + 1).mistake(
-        "intercept-twice", df - 1, "This subtracts the intercept twice. The rank already counts it."
-    )
-    if rank < n:
-        p.explain("What the model does not explain is left in the residuals.")
-        residual = p.step("RSS", sample.sst - explained, kind="integer")
-        residual.mistake("explained-for-residual", explained, "This is the explained sum of squares.")
-        residual.mistake(
-            "assumed-exact", 0, "An exact fit is guaranteed only when the rank equals the number of cases."
-        )
-    else:
+    p.explain(design.why)
+    rank = model.rank.ask("Find the rank of the model.")
+    rank.mistake(mistakes.INTERCEPT_LEFT_OUT, rank - 1)
+    if design.recorded >= n:
+        rank.mistake(ABOVE_N, design.recorded + 1).mistake(ASSUMED, n)
+    (df,) = DF.ask(p, model)
+    df.possible(above=-1, below=n + 1)
+    if not rss:
+        p.explain(f"With {n} independent columns, the model can reproduce any {n} responses, so RSS is 0.")
+    (r2,) = R2.ask(p, model)
+    p.explain(ADJUSTED_R2.idea)
+    adj = ADJUSTED_R2(p, model).mistake(HAS_A_VALUE, None) if rss else undefined_adjusted_r2(p, model, df)
+    adj.ask(f"Find {ADJUSTED_R2.name}.", or_undefined=True)
+
+    p.explain("Each unit of rank beyond the intercept soaks up an equal share of the noise, on average.")
+    noise = p.step("noise", (rank - 1) / (model.sample.n - 1), kind="proportion", symbol=r"R^2_{\mathrm{noise}}")
+    noise.ask(
+        "If the responses were pure normal noise, a given model of rank $r$ would have an average $R^2$ of "
+        "$(r - 1)/(n - 1)$. Find this noise average for the rank of the model here.",
+        points=SMALL_STEP,
+    ).possible(above=0, below=1)
+    ask_for_verdict(p, story, design, df, r2, noise)
+    p.meaning(design.meaning)
+    p.trap(design.trap)
+
+
+def undefined_adjusted_r2(p: Draft, model: Model, df: Quantity) -> Quantity:
+    ratio = model.rss / df / (model.sample.sst / (model.sample.n - 1))
+    reason = "there are no residual degrees of freedom to divide by"
+    adj = p.step("adj", 1 - ratio, kind="proportion", symbol=r"R^2_{\mathrm{adj}}", undefined=reason)
+    return adj.mistake(SCORES_ONE, 1)
+
+
+def ask_for_verdict(p: Draft, story: Story, design: Design, df: Quantity, r2: Quantity, noise: Quantity) -> None:
+    if design.is_searched:
         p.explain(
-            f"With {n} independent columns, the model can reproduce any {n} responses. Every residual is zero, "
-            r"so $\mathrm{RSS} = 0$."
+            f"The noise average of {noise} is for predictors that were fixed in advance. The best of many sets would "
+            f"score far more on pure noise, so an $R^2$ of {r2} cannot be set against it."
         )
-        residual = p.count("RSS", 0)
-        residual.mistake("nothing-explained", sst, "This is SST. Think how closely a model of this rank can fit.")
-    residual.ask(f"Find the RSS of {name}.").possible(above=0, below=sst)
-    model = Model("", sample, rank - 1, r, residual)
-    r2 = r_squared(p, model).ask(f"Find $R^2$ for {name}.")
-    if rank < n:
-        r2.also(explained / sample.sst)
-    mse, adj = ask_mean_squares(p, name, model, df, r2)
-    ask_about_selection(p, model, df, mse, share_of(p, sst - rss, 35, 85) + rss)
-    ask_which_are_true(p, "Which of these are true in general?", TRUE, FALSE)
-    interpret(p, model, k, df, r2, adj)
-
-
-def ask_rank(p: Draft, name: str, n: Quantity, k: int, value: int) -> Quantity:
-    if p.case == "large-pool":
-        p.explain(f"Only the {value - 1} chosen predictors are in this model. With the intercept, $r = {value}$.")
-    elif p.case == "wide-low-rank":
-        p.explain(
-            f"A weighted sum of other columns adds no rank. That leaves the {value - 1} measured columns and the "
-            f"intercept, so $r = {value}$."
-        )
+    elif not df.number:
+        p.explain("When the rank equals the number of cases, even pure noise is fitted exactly.")
     else:
-        p.explain(
-            f"With the intercept, the design matrix has {k + 1} columns and {n} rows. Its rank is the lesser "
-            f"of the two, as it can exceed neither: $r = {value}$."
-        )
-    rank = p.count("r", value).ask(f"Find the rank of the design matrix of {name}, intercept column included.")
-    rank.possible(above=0, below=n + 1)
-    rank.mistake("intercept-left-out", rank - 1, "This leaves the intercept column out of the rank.")
-    if k >= n.number:
-        rank.mistake(
-            "rank-above-n",
-            k + 1,
-            "This counts every column as independent. The rank cannot exceed the number of cases, and the residual "
-            "degrees of freedom cannot be negative.",
-        )
-        rank.mistake(
-            "assumed-saturated",
-            n,
-            "Having more predictors than cases does not settle the rank. Count this model's independent columns.",
-        )
-    return rank
-
-
-def ask_mean_squares(p: Draft, name: str, model: Model, df: Quantity, r2: Quantity) -> tuple[Quantity, Quantity]:
-    p.explain("The error variance is estimated by RSS per residual degree of freedom.")
-    if df.number:
-        mse = residual_mean_square(p, model, df)
-    else:
-        p.explain("Here that is zero divided by zero, so MSE is undefined.")
-        mse = p.step("MSE", model.rss / df, show=False)
-    mse.possible(above=0).ask(f"Find the residual mean square (MSE) of {name}.", or_undefined=True)
-    p.explain("Adjusted $R^2$ compares MSE with the total mean square, MST, which is SST divided by $n - 1$.")
-    if df.number:
-        adj = adjusted_r_squared(p, model, df, mse=mse, r2=r2)
-        for defined in (mse, adj):
-            defined.mistake("called-undefined", None, HAS_A_VALUE)
-    else:
-        mse.mistake("zero-over-zero", 0, "An RSS of zero does not settle it. Look at what RSS is divided by.")
-        adj = p.step(
-            "adj",
-            1 - mse / (model.sample.sst / (model.sample.n - 1)),
-            kind="proportion",
-            symbol=r"R^2_{\mathrm{adj}}",
-            undefined="it needs a value for MSE",
-        )
-        adj.mistake(
-            "exact-fit-scores-one", 1, "An exact fit does not earn a perfect score. Look at what RSS is divided by."
-        )
-    return mse, adj.ask(f"Find adjusted $R^2$ for {name}.", or_undefined=True)
-
-
-def ask_about_selection(p: Draft, model: Model, df: Quantity, mse: Quantity, candidate_rss: int) -> None:
-    n = model.sample.n
-    if p.case == "large-pool":
-        p.explain(f"$s^2$ comes from the full model, not the chosen one. That has rank {n}, and so fits exactly.")
-        df = p.step("df_full", n - p.count("r_full", int(n.number)))
-        variance = p.step("s2", p.given("RSS_full", 0) / df, symbol="s^2", show=False)
-        p.explain("So $s^2$ would be zero divided by zero, and is undefined.")
-    else:
-        p.explain(f"Here $s^2$ is the MSE found above{', which is undefined' * (mse.value is None)}.")
-        variance = mse
-    rss, rank = p.given("RSS_c", candidate_rss), p.count("r_c", p.integer(2, 3))
-    cp = p.step(
-        "Cp", rss / variance - n + 2 * rank, symbol="C_p", undefined="there is no estimate of the error variance"
-    )
-    cp.ask(
-        f"A candidate model with {counted(int(rank.number) - 1, 'predictor')} from the same set has rank "
-        rf"{rank.stated} and {rss.stated}. Find its Mallows' $C_p = \mathrm{{RSS}}_c/s^2 - n + 2 r_c$, "
-        "where $n$ is the number of cases and $s^2$ is the MSE of the full model.",
-        places=2,
-        or_undefined=True,
-    )
-    cp.mistake("own-mse", rank, "This takes $s^2$ from the candidate itself. It must come from the full model.")
-    if p.case == "large-pool":
-        cp.mistake("chosen-mse", rss / mse - n + 2 * rank, "This takes $s^2$ from the chosen model, not the full one.")
-    elif cp.value is not None:
-        cp.mistake("called-undefined", None, HAS_A_VALUE)
-
-    p.explain(
-        "Forward selection begins with one-predictor models, which have degrees of freedom to spare. The first tests "
-        "of backward elimination divide by the full model's MSE, which "
-        + ("exists here." if df.number else "does not exist here.")
-    )
-    p.choose(
-        "Forward selection starts from the intercept alone. Backward elimination starts from the full model, with any "
-        "redundant columns set aside. If both go by the p-values of $F$ tests, which can take its first step?",
+        p.explain(f"No search went into the model, so it is fair to set its $R^2$ of {r2} against {noise} for noise.")
+    unfair = SEARCH_IGNORED if design.is_searched else None
+    verdict = p.choose(
+        f"What should {story.owner} make of the model's $R^2$?",
         [
+            Option("The noise average is a fair yardstick here, and the model is above it.", mistake=unfair),
+            Option("The noise average is a fair yardstick here, and the model is below it.", mistake=unfair),
+            Option("It says nothing, because any other responses would give the same value."),
             Option(
-                "Only forward selection",
-                mistakes={
-                    "backward-ruled-out": "What matters is whether the full model leaves any degrees of freedom."
-                },
+                "The noise average is too low a yardstick for the way the model was built.", right=design.is_searched
             ),
             Option(
-                "Both of them",
-                mistakes={"backward-without-df": "Testing a term of the full model needs that model's MSE."},
+                f"It is the share of variation that will be predicted in other {story.cases}.", mistake=FIT_PREDICTS
             ),
-            Option("Only backward elimination", "Forward selection starts with small models, which can be tested."),
-            Option("Neither of them", "Forward selection starts with small models, which can be tested."),
         ],
-        by=less(0, df),
+        by=None if design.is_searched else pick(less(0, df), 2, greatest(r2, noise)),
+        points=CONCLUSION,
+        needs=noise,
     )
-
-
-def interpret(p: Draft, model: Model, k: int, df: Quantity, r2: Quantity, adj: Quantity) -> None:
-    n, r = model.sample.n, model.rank
-    chance = p.step("chance", (r - 1) / (n - 1), kind="proportion", show=False)
-    noise = (
-        f"If the response were pure normal noise, {r.number - 1} independent predictors fixed in advance would "
-        f"still give an $R^2$ of {chance} on average, from $(r - 1)/(n - 1)$."
-    )
-    if p.case == "large-pool":
-        p.meaning(
-            f"The chosen model is small, so its adjusted $R^2$ exists. {noise} The adjustment removes that much "
-            f"flattery, but not the extra that comes from picking the best {r.number - 1} out of {k}."
-        )
-        p.trap(
-            f"Reading the adjusted $R^2$ of {adj} as a fair measure of the model ignores the search. With so many "
-            "subsets to try, some fit well by luck. Judge the model on cases that played no part in choosing it."
-        )
-    elif p.case == "wide-low-rank":
-        p.meaning(
-            f"There are more predictors than cases, but only {r.number - 1} of them bring anything new. The rank is "
-            "below $n$, so MSE, adjusted $R^2$ and $C_p$ all exist, "
-            f"although the {k + 1} coefficients are not unique. {noise}"
-        )
-        p.trap(
-            f"Counting columns gives ${n} - {k + 1} = {df.teach('rank-above-n').number}$ degrees of freedom, which is "
-            "impossible. Assuming instead that so many predictors must fit exactly gives "
-            f"{df.teach('assumed-saturated')}. The rank gives {df}."
-        )
-    elif p.case == "one-df":
-        p.meaning(
-            "Every summary exists, but MSE rests on a single degree of freedom. It is a very unreliable estimate, and "
-            f"so are adjusted $R^2$ and $C_p$, which are built on it. {noise}"
-        )
-        p.trap(
-            f"Stopping at the ordinary $R^2$ gives {adj.teach('plain-r2')}, which looks like a nearly perfect model. "
-            f"Almost any {k} predictors would come close to that on {n} cases. The adjusted value is {adj}."
-        )
-    else:
-        p.meaning(
-            f"The fit is exact because the rank equals the number of cases. It would be exact for any {n} responses, "
-            "so it is no evidence that the predictors matter, or that the model will predict well. "
-            "Nothing is left over from which to estimate the error variance."
-        )
-        p.trap(
-            f"With an RSS of 0 it is tempting to report an adjusted $R^2$ of {adj.teach('exact-fit-scores-one')}. "
-            "But MSE is zero divided by zero, which has no value."
-        )
-        if p.case == "wide-saturated":
-            p.trap(
-                f"Counting columns gives ${n} - {k + 1} = {df.teach('rank-above-n').number}$ degrees of freedom, "
-                "which is "
-                "impossible: the rank stops growing when it reaches $n$."
-            )
-    p.meaning(
-        figure(
-            "The average R² for a response of pure noise rises in a straight line, from 0 at rank 1 to 1 when the rank "
-            f"equals the number of cases. This model has rank {r} and an R² of {r2}.",
-            "Rank",
-            "R²",
-            series("Average for noise, no search", "dashed", (1, n.number), (0, 1)),
-            series("This model", "dots", [r.number], [r2.number]),
-        )
-    )
+    if not design.is_searched:
+        verdict.also(greatest(r2, noise))

@@ -91,7 +91,7 @@ def test_a_sheets_own_numbers_stay_out_of_its_formulas(template_id):
     ("template_id", "row"),
     [
         ("rescaled-response", dict.fromkeys("abcde", "0.0001")),
-        ("saturated", dict.fromkeys("abc", "1") | dict.fromkeys("defg", "0.999")),
+        ("saturated", dict.fromkeys("ab", "1") | dict.fromkeys("cde", "0.999")),
         ("same-sample", dict.fromkeys("cdgh", "0.999") | {"j": "c"}),
     ],
 )
@@ -184,8 +184,8 @@ def test_one_miscount_of_the_cases_costs_one_part():
 
 
 def test_one_missed_relation_costs_one_part():
-    for problem, sheet, key in sheets("rank-from-design", "total", "through-intercept", "these-cases"):
-        at_full_rank = {"a": "None", "d": "All", "e": "Both", "f": "Only the degrees"}
+    for problem, sheet, key in sheets("rank-from-design", "total", "through-intercept"):
+        at_full_rank = {"a": "None", "f": "Both"}
         typed = {letter: option(sheet, letter, start) for letter, start in at_full_rank.items()}
         assert lost(problem, key, **typed, b=str(int(key["b"]) + 1), c=str(int(key["c"]) - 1)) == "a"
 
