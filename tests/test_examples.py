@@ -13,6 +13,6 @@ def test_each_ready_set_generates_and_its_key_scores_full_marks(path, tmp_path):
 
 def test_the_lesson_has_the_reference_values(tmp_path):
     quizgen.generate(ROOT / "examples/lesson.toml", students=1, out=tmp_path)
-    keys = [row["exact"] for row in read_csv(tmp_path / "instructor/key.csv")]
+    keys = [row["exact"].strip() for row in read_csv(tmp_path / "instructor/key.csv")]
     assert " ".join(keys) == "7/10 39/50 53/80 251/350 b 1/2 31/60 9/20 161/480 a 2 8 5/8 67/72 1/3 c"
     assert not any(result.faults for result in quizgen.verify(bank=ROOT / "examples/lesson", draws=2))

@@ -11,6 +11,7 @@ from math import floor
 from pathlib import Path
 from typing import Any
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from quizgen.authoring import Template
@@ -21,7 +22,7 @@ from quizgen.files import PathLike
 from quizgen.problem.model import Problem
 from quizgen.problem.numbers import Number, exact
 from quizgen.problem.renaming import Renaming
-from quizgen.record.settings import read_settings
+from quizgen.record.settings import as_settings, read_settings
 from quizgen.record.spec import ProblemSpec, SetSpec, spec_from_words
 
 _TRIES_OF_A_NOTATION = 4  # draws of each case, since not every draw shows every symbol
@@ -132,7 +133,8 @@ def is_set_file(word: PathLike) -> bool:
 def _spec(problems: SetSpec | PathLike | Sequence[str]) -> tuple[SetSpec, Path | None]:
     """The set, and the file that it came from."""
     if isinstance(problems, SetSpec):
-        return problems, None
+        # As the record will give it back: 8 points and 8.0 would otherwise make two set ids.
+        return as_settings(to_builtins(problems), SetSpec, "The SetSpec"), None
     words = [os.fspath(problems)] if isinstance(problems, (str, os.PathLike)) else list(problems)
     if not any(map(is_set_file, words)):
         return spec_from_words(words), None

@@ -24,7 +24,7 @@ _TYPE_WORDS = {
 def read_settings(path: Path, shape: type[T]) -> T:
     text = decode_text(path, path.read_bytes())
     try:
-        return msgspec.convert(tomllib.loads(text), shape)
+        return as_settings(tomllib.loads(text), shape, str(path))
     except tomllib.TOMLDecodeError as error:
         # Quoted, the line shows up what cannot be seen, such as a no-break space.
         line = re.search(r"at line (\d+)", str(error))
@@ -32,8 +32,13 @@ def read_settings(path: Path, shape: type[T]) -> T:
         raise QuizgenError(
             f"{path}: this is not valid TOML: {error}{shown}. Text goes in straight double quotes."
         ) from None
+
+
+def as_settings(values: object, shape: type[T], source: str) -> T:
+    try:
+        return msgspec.convert(values, shape)
     except msgspec.ValidationError as error:
-        raise QuizgenError(f"{path}: {_in_plain_words(str(error), shape)}") from None
+        raise QuizgenError(f"{source}: {_in_plain_words(str(error), shape)}") from None
 
 
 def _in_plain_words(message: str, shape: type[msgspec.Struct]) -> str:

@@ -42,12 +42,11 @@ def test_a_corrected_name_and_address_take_effect(issued, generate):
     assert (column(issued, "name")[0], column(issued, "email")[0]) == ("Ana Example", "ana.e@example.edu")
     after = snapshot(issued)
     set_id, page = Record(issued).header.set_id, after["class.html"].decode()
-    new_key = f'"{lookup_key(set_id, "ana.e@example.edu")}"'.encode()
+    new_key = f'"{lookup_key(set_id, "ana.e@example.edu")}", '.encode()
     assert new_key in after["students/007.html"]
     for name, data in before.items():
         if name.startswith(("students/", "instructor/solutions/")) or name.endswith(("key.csv", "answers.csv")):
-            without_key = after[name].replace(new_key + b", ", b"").replace(b", " + new_key, b"")
-            assert without_key == data.replace(b"Ana Ejemplo", b"Ana Example"), name
+            assert after[name].replace(new_key, b"") == data.replace(b"Ana Ejemplo", b"Ana Example"), name
     assert [lookup_key(set_id, f"{login}@example.edu") in page for login in ("ana", "ana.e")] == [False, True]
     assert generate("id,name,email\n007,Ana Example,ana.e@example.edu\n").notes == ()
 

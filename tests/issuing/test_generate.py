@@ -149,6 +149,21 @@ def test_a_set_file(tmp_path):
     assert all(text in sheet for text in ("Quiz &lt;1&gt;", "Work alone.", "25.3 points"))
 
 
+@pytest.mark.parametrize("points", [8, [1, 1, 1, 1, 4]])
+def test_a_spec_from_python_is_the_set_that_its_record_gives_back(tmp_path, points):
+    spec = quizgen.SetSpec([quizgen.ProblemSpec("one-model", points=points)], bank=OWN_BANK)
+    for students in (1, 2):
+        quizgen.generate(spec, students=students, out=tmp_path)
+    for page in ("class.html", "students/s001.html", "students/s002.html"):
+        assert Record(tmp_path).header.set_id in (tmp_path / page).read_text(encoding="utf-8")
+
+
+def test_a_spec_that_a_record_could_not_hold_is_refused(tmp_path):
+    spec = quizgen.SetSpec((quizgen.ProblemSpec("same-sample", points=-1),))
+    with pytest.raises(QuizgenError, match="problem 1, points: expected a number >= 0"):
+        quizgen.generate(spec, students=1, out=tmp_path)
+
+
 PROBLEM = '[[problems]]\ntemplate = "same-sample"\n'
 
 
