@@ -133,6 +133,10 @@ COMMON_SCALE_MISSED = Mistake(
 
 # Reading results
 
+MODEL_DF_AS_RANK = Mistake(
+    "model-df-as-rank", "This is the regression's degrees of freedom, which leave out the intercept."
+)
+N_FOR_DF = Mistake("n-for-df", "This multiplies the mean square by $n$, not by the residual degrees of freedom.")
 UNCENTRED_AGAINST_CENTRED = Mistake(
     "uncentred-against-centred",
     "Without an intercept, software measures $R^2$ against a different total, so the two values cannot be compared.",
