@@ -1,14 +1,17 @@
 """A fit's summary as R and statsmodels print it. The figures here are for display; keys use the printed digits."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import floor, log, log10, pi
 
 import numpy as np
 
+from quizgen.problem.model import Software
 from quizgen.problem.numbers import Number
 from quizgen.topic.distributions import f_quantile, f_tail
-from quizgen.topic.least_squares import fit
+from quizgen.topic.least_squares import Fit, fit
+from quizgen.words import counted
 
 HIDDEN = "???"
 _EPSILON = 2.0**-52  # R prints no smaller p-value
@@ -26,28 +29,50 @@ class Coefficient:
         return self.estimate / self.error
 
 
+@dataclass
 class Summary:
-    """The fit of one formula. A missing value is None."""
+    """The fit of one formula, worked out when it is first needed. A missing value is None."""
 
-    def __init__(
-        self,
-        data: Mapping[str, Sequence[int | Number | None]],
-        response: str,
-        predictors: Sequence[str],
-        *,
-        intercept: bool = True,
-    ) -> None:
-        self.data, self.response, self.predictors, self.intercept = data, response, predictors, intercept
-        self.fit = model = fit(data, response, predictors, intercept=intercept)
-        self.deleted = len(data[response]) - model.n
-        self.df, self.df_model = model.df_resid, model.rank - intercept
-        self.mse, self.r2 = float(model.rss / self.df), float(1 - model.rss / model.sst)
-        self.adj = 1 - (1 - self.r2) * (model.n - intercept) / self.df
-        self.f = float(model.sst - model.rss) / self.df_model / self.mse
+    data: Mapping[str, Sequence[int | Number | None]]
+    response: str
+    predictors: Sequence[str]
+    intercept: bool = True
+
+    @cached_property
+    def fit(self) -> Fit:
+        return fit(self.data, self.response, self.predictors, intercept=self.intercept)
+
+    @property
+    def deleted(self) -> int:
+        return len(self.data[self.response]) - self.fit.n
+
+    @property
+    def df(self) -> int:
+        return self.fit.df_resid
+
+    @property
+    def df_model(self) -> int:
+        return self.fit.rank - self.intercept
+
+    @cached_property
+    def mse(self) -> float:
+        return float(self.fit.rss / self.df)
+
+    @cached_property
+    def r2(self) -> float:
+        return float(1 - self.fit.rss / self.fit.sst)
+
+    @property
+    def adj(self) -> float:
+        return 1 - (1 - self.r2) * (self.fit.n - self.intercept) / self.df
+
+    @property
+    def f(self) -> float:
+        return float(self.fit.sst - self.fit.rss) / self.df_model / self.mse
 
     @property
     def formula(self) -> str:
-        return f"{self.response} ~ {' + '.join(['0'] * (not self.intercept) + [*self.predictors])}"
+        return f"{self.response} ~ {'' if self.intercept else '0 + '}{' + '.join(self.predictors)}"
 
     @property
     def sigma_text(self) -> str:
@@ -59,10 +84,10 @@ class Summary:
         y, *xs = (
             np.array([self.data[name][row] for row in self.fit.cases], float) for name in (self.response, *predictors)
         )
-        design = np.column_stack([np.ones(len(y))] * self.intercept + xs)
+        design = np.column_stack([np.ones(len(y)), *xs] if self.intercept else xs)
         inverse = np.linalg.pinv(design, 1e-11)
         estimates, errors = inverse @ y, np.sqrt(self.mse * (inverse**2).sum(axis=1))
-        names = [intercept_name] * self.intercept + [*predictors]
+        names = [intercept_name, *predictors] if self.intercept else predictors
         return list(map(Coefficient, names, estimates.tolist(), errors.tolist())), (y - design @ estimates).tolist()
 
 
@@ -80,7 +105,7 @@ def _r_p_values(values: Sequence[float]) -> list[str]:
     texts: dict[float, str] = {}
     for group in ([v for v in values if v >= 1e-4], [v for v in values if _EPSILON <= v < 1e-4]):
         texts.update(zip(group, _r_format(group, 3) if group else (), strict=True))
-    gap = " " * any(len(text) > 6 for text in texts.values())
+    gap = " " if any(len(text) > 6 for text in texts.values()) else ""
     return [texts.get(value, f"<{gap}2e-16") for value in values]
 
 
@@ -97,14 +122,21 @@ def _r_coefficients(summary: Summary, found: list[Coefficient]) -> list[str]:
         _r_p_values(p_values),
     )
     cells = {c.name: row for c, *row in zip(found, *columns, stars, strict=True)}
-    names = ["(Intercept)"] * summary.intercept + [*summary.predictors]
+    names = ["(Intercept)", *summary.predictors] if summary.intercept else summary.predictors
     rows = [["", "Estimate", "Std. Error", "t value", "Pr(>|t|)", ""]]
     rows += [[name, *cells.get(name, ["NA"] * 4 + [""])] for name in names]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [
         " ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:]), mark]) for name, *figures, mark in rows
     ]
-    return lines + ["---", "Signif. codes:  0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1"] * any(stars)
+    if any(stars):
+        lines += ["---", "Signif. codes:  0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1"]
+    return lines
+
+
+def _r_overall_p(summary: Summary) -> str:
+    value = f_tail(summary.f, summary.df_model, summary.df)
+    return "< 2.2e-16" if value < _EPSILON else _r_format([value], 4)[0]
 
 
 def _r_call(summary: Summary) -> list[str]:
@@ -124,12 +156,10 @@ def r_summary(summary: Summary, hide: Container[str] = ()) -> str:
     places = max(0, round(5 - log10(max(map(abs, quartiles)))))
     spread = _r_format([round(value, places) for value in quartiles], 4)
     width = max(6, *map(len, spread))
-    p_value = f_tail(summary.f, summary.df_model, summary.df)
-    p_text = "< 2.2e-16" if p_value < _EPSILON else _r_format([p_value], 4)[0]
     adj = HIDDEN if "adj" in hide else f"{summary.adj:5.4g}"
-    f, p_text = (HIDDEN, HIDDEN) if "F" in hide else (f"{summary.f:5.4g}", p_text)
+    f, p_text = (HIDDEN, HIDDEN) if "F" in hide else (f"{summary.f:5.4g}", _r_overall_p(summary))
     sigma = HIDDEN if "scale" in hide else summary.sigma_text
-    deleted = f"  ({summary.deleted} observation{'s' * (summary.deleted > 1)} deleted due to missingness)"
+    deleted = f"  ({counted(summary.deleted, 'observation')} deleted due to missingness)"
     return _block(
         "Call:",
         *_r_call(summary),
@@ -137,11 +167,11 @@ def r_summary(summary: Summary, hide: Container[str] = ()) -> str:
         "Residuals:",
         *[" ".join(cell.rjust(width) for cell in row) for row in (("Min", "1Q", "Median", "3Q", "Max"), spread)],
         "",
-        "Coefficients:" + f" ({len(aliased)} not defined because of singularities)" * bool(aliased),
+        f"Coefficients: ({len(aliased)} not defined because of singularities)" if aliased else "Coefficients:",
         *_r_coefficients(summary, found),
         "",
         f"Residual standard error: {sigma} on {summary.df} degrees of freedom",
-        *[deleted] * bool(summary.deleted),
+        *([deleted] if summary.deleted else []),
         f"Multiple R-squared:  {summary.r2:5.4g},\tAdjusted R-squared:  {adj}".expandtabs(),
         f"F-statistic: {f} on {summary.df_model} and {summary.df} DF,  p-value: {p_text}",
     )
@@ -152,7 +182,7 @@ def statsmodels_summary(summary: Summary, hide: Container[str] = ()) -> str:
 
     `hide` may hold "n", "adj", "F" and "scale", which covers the three figures made from the likelihood.
     """
-    n, rank, kind = summary.fit.n, summary.fit.rank, " (uncentered)" * (not summary.intercept)
+    n, rank, kind = summary.fit.n, summary.fit.rank, "" if summary.intercept else " (uncentered)"
     likelihood = -n / 2 * (log(2 * pi * float(summary.fit.rss) / n) + 1)
     left = {
         "Dep. Variable": summary.response,
@@ -186,9 +216,9 @@ def statsmodels_summary(summary: Summary, hide: Container[str] = ()) -> str:
         f"{_fixed(c.estimate - reach * c.error):>12}{_fixed(c.estimate + reach * c.error):>12}"
         for c in summary.solve(summary.predictors, "Intercept")[0]
     ]
-    notes = ["[1] R² is computed without centering (uncentered) since the model does not contain a constant."] * bool(
-        kind
-    )
+    notes = []
+    if not summary.intercept:
+        notes.append("[1] R² is computed without centering (uncentered) since the model does not contain a constant.")
     if summary.fit.dependencies:
         # The real eigenvalue is rounding error, which differs from one computer to the next.
         notes += [
@@ -204,8 +234,7 @@ def statsmodels_summary(summary: Summary, hide: Container[str] = ()) -> str:
         "-" * 78,
         *rows,
         "=" * 78,
-        *["", "Notes:"] * bool(notes),
-        *notes,
+        *(["", "Notes:", *notes] if notes else []),
     )
 
 
@@ -215,3 +244,52 @@ def _fixed(value: float, places: int = 3) -> str:
 
 def _block(*lines: str) -> str:
     return "\n".join(["```text", *[line.rstrip() for line in lines], "```"])
+
+
+def _in_r(name: str, summary: Summary, hide: Sequence[str]) -> list[str]:
+    return [f"**{name}**", r_summary(summary, hide)]
+
+
+def _in_statsmodels(name: str, summary: Summary, hide: Sequence[str]) -> list[str]:
+    """Its summary lacks the formula and the residual standard error, which R prints."""
+    scale = "" if "scale" in hide else f" Its residual standard error is {summary.sigma_text}."
+    return [
+        f"**{name}** is `{summary.formula}`, and its summary is abridged.{scale}",
+        statsmodels_summary(summary, ("n", "scale", *hide)),
+    ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Program:
+    software: Software
+    name: str
+    show: Callable[[str, Summary, Sequence[str]], list[str]]  # a named fit's paragraphs, with some entries hidden
+    proportion: Callable[[float], str]  # as it prints R²
+    log: str
+    model_df: str  # where it prints them
+    on_redundancy: str
+    notes_deletions: bool
+
+
+PROGRAMS = {
+    "r": Program(
+        software="r",
+        name="R",
+        show=_in_r,
+        proportion="{:.4g}".format,
+        log="log",
+        model_df="The first DF of the F-statistic",
+        on_redundancy="R marks its coefficient NA.",
+        notes_deletions=True,
+    ),
+    "statsmodels": Program(
+        software="python",
+        name="Python, with statsmodels",
+        show=_in_statsmodels,
+        proportion="{:.3f}".format,
+        log="np.log",
+        model_df="Df Model",
+        on_redundancy="The program still prints a coefficient for each.",
+        notes_deletions=False,
+    ),
+}

@@ -210,7 +210,7 @@ def test_one_wrong_turn_in_a_search_costs_one_part():
 
 def test_a_miscount_of_cases_in_output_is_carried_into_whether_the_fits_compare():
     for problem, sheet, key in sheets("read-output", "r-clean", "statsmodels-clean"):
-        assert lost(problem, key, b=str(int(key["b"]) + 1), f=option(sheet, "f", "No: they were fitted")) == "b"
+        assert lost(problem, key, b=str(int(key["b"]) + 1), f=option(sheet, "f", "Nothing, as the models use")) == "b"
 
 
 def test_a_press_that_skips_a_case_is_carried_into_the_choice():
