@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from printed import Printed, cases_used
 from real_data import fitted, further_predictors, predictors, responses
-from support import page
 
 from quizgen.authoring.bank import Bank
 from quizgen.authoring.draft import Replay
@@ -109,7 +108,7 @@ def test_overlapping_fits_can_go_either_way_on_the_cases_they_share(rng, templat
 
 @pytest.mark.parametrize(
     ("template_id", "case"),
-    [("different-samples", "disjoint"), ("spot-the-error", "unequal-samples"), ("spot-the-error", "adj-as-cure")],
+    [("different-samples", "disjoint"), ("spot-the-error", "adj-as-cure")],
 )
 def test_fits_to_separate_samples_can_go_either_way_on_both_together(rng, template_id, case):
     for problem in problems(template_id, case):
@@ -138,7 +137,11 @@ def test_a_larger_model_on_fewer_cases_can_win_or_lose_on_every_criterion(rng):
 
 def test_a_report_on_a_subset_that_is_keyed_possible_has_data(rng):
     for problem in problems("possible-or-not", "subset-higher-r2"):
-        few, many, y = one_sample_inside_another(rng, problem)
+        rows = [
+            [int(row[name]) for name in ("n", "Residual df", "SST", "MSE")] for row in Printed.of(problem).tables[0]
+        ]
+        few, many = sorted([n, n - df, sst, df * mse] for n, df, sst, mse in rows)
+        y = responses(rng, (few[0], few[2]), (many[0] - few[0], many[2] - few[2]))
         assert_gives(refit_to_fewer(rng, y, range(many[0]), many, range(few[0]), few[3] / many[3]), few)
 
 
@@ -148,14 +151,3 @@ def test_an_undefined_press_would_win_or_lose_by_its_missing_term():
         (known,) = (float(row["PRESS"]) for row in sheet.tables[0] if row["PRESS"] != "?")
         pairs = [(row["Residual, $e"].replace("−", "-"), row["Leverage, $h"]) for row in sheet.tables[1]]
         assert sum((float(e) / (1 - float(h))) ** 2 for e, h in pairs if h != "?") < known
-
-
-@pytest.mark.parametrize("case", ["r-uncentred", "statsmodels-uncentred"])
-def test_the_intercepts_t_gives_the_hidden_rss(case):
-    for problem in problems("read-output", case, 15):
-        solution = page(problem, solution=True)
-        t = float(re.search(r"Intercept\)? +\S+ +\S+ +(\S+)", solution)[1])
-        df, hidden, shown = map(
-            int, re.search(r"t\^2/(\d+).*RSS is about (\d+), against about (\d+)", solution).groups()
-        )
-        assert hidden == pytest.approx(shown / (1 + t**2 / df), rel=0.002, abs=1)

@@ -1,371 +1,358 @@
-"""A short argument about two fits: check its numbers, its conclusion and its reasoning."""
+"""A colleague's argument about two fits: check its figures, find its faulty step, and judge its conclusion."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from quizgen.authoring import Draft, Option, Quantity, less, template
-from quizgen.authoring.expression import as_expression
-from quizgen.problem.numbers import Number
-from quizgen.topic.claims import (
-    ADJ,
-    ALWAYS,
-    FALSE,
-    NEVER,
-    RANK_CONVENTION,
-    SOMETIMES,
-    TRUE,
-    Reported,
-    as_models,
-    in_order,
-    one_of_each_topic,
-    rss_after_adding,
-)
+from quizgen.authoring import Case, Draft, Mistake, Option, Quantity, less, pick, smallest, template
+from quizgen.problem.numbers import Number, exact
+from quizgen.topic import mistakes
 from quizgen.topic.data import share_of, total_sum_of_squares
-from quizgen.topic.statistics import ADJUSTED_R2_IDEA, DEFINITIONS, adjusted_r_squared, residual_df
+from quizgen.topic.fits import ADJUSTED_R2, CONCLUSION, DF, R2, Fits, Plan, Statistic, nested_pair
+from quizgen.topic.statistics import Model
 from quizgen.topic.stories import STORIES, Story
 from quizgen.words import listed
 
+CASES_DRAWN = (12, 24)
+RISES, BARELY_RISES, FALLS = (1.6, 4.5), (1.3, 1.85), (0.2, 0.7)  # the partial F, by what adjusted R² does
+ALL_HOLD, UNSETTLED = 3, 2  # the positions of those options
+
 
 @dataclass(frozen=True)
-class Fault:
-    topic: str
-    text: str
-    principle: str
-
-
-# fmt: off
-FAULTS = {
-    "unequal-samples": Fault("samples", "It ranks the models by RSS values from samples of different sizes.",
-        "RSS is a sum over the cases, so fewer cases tend to give less of it, whatever the model."),
-    "same-name": Fault("samples", "It takes a shared response variable as proof of a shared sample.",
-        "Each model loses the cases that lack one of its own predictors, so the cases used have to be checked."),
-    "adj-as-cure": Fault("samples", f"It relies on {ADJ} to make up for a difference in samples.",
-        "Adjusted $R^2$ allows for rank, but not for one set of cases being easier to fit than another."),
-    "terms": Fault("rank", "It takes degrees of freedom from the number of terms, not the rank.",
-        "A column that repeats another adds no rank, so the degrees of freedom are $n - r$, not $n - k - 1$."),
-    "scale": Fault("scale", "It compares sums of squares that are in different units.",
-        "RSS is in squared units of the response, so two values can be compared only in the same units."),
-    "adj-as-test": Fault("test", f"It treats a rise in {ADJ} as a test of significance.",
-        "Adjusted $R^2$ rises whenever the partial $F$ exceeds 1, as it often does for a useless predictor."),
-    "adj-as-prediction": Fault("prediction", "It takes an in-sample summary as a guarantee about new cases.",
-        "Adjusted $R^2$ is computed from the cases that were fitted, and part of any lead may be chance."),
-    "shared-df": Fault("fixed", "It assumes that one sample gives both models the same degrees of freedom.",
-        "One sample fixes SST and $n - 1$. Each model has its own RSS and its own $n - r$."),
-    "rss-decides": Fault("order", f"It assumes that RSS and {ADJ} must favour the same model.",
-        "Adjusted $R^2$ follows RSS per residual degree of freedom, so it can go against RSS when the ranks differ."),
-}
-# fmt: on
-CAN_BE_LUCKY = ("unequal-samples", "same-name", "terms", "scale", "shared-df", "rss-decides")
-CAN_BE_SOUND = (*CAN_BE_LUCKY, "adj-as-test")
-# A fault on one topic could fairly be described as the other, so the two are never offered together.
-OVERLAPPING = ({"fixed", "order"}, {"samples", "prediction"}, {"test", "prediction"})
-# For a story's unit: another one, and what a response value is multiplied by to be in it.
-OTHER_UNITS = {
-    "cm": ("mm", Number(10)),
-    "hundreds of euros": ("thousands of euros", Number(1, 10)),
-    "out of 100": ("out of 20", Number(1, 5)),
-}
-
-
-@dataclass
 class Argument:
-    fits: tuple[Reported, Reported]  # the conclusion favours the first
-    setting: str
-    reasoning: str
-    conclusion: str
-    trap: str
-    # Where the two adjusted R² values do not decide the conclusion: whether it is certain, and why.
-    ruling: tuple[bool, str] | None = None
+    fits: Fits
+    statistic: Statistic  # the argument says that this is higher for the `favoured` model
+    favoured: Model
+    steps: tuple[str, str, str]
+    weak_step: int  # from 1; the one that fails, unless the argument is sound
+    mistake: Mistake
+    why: str  # what is true at that step
+    setting: str = ""  # by default, the models use the same cases
+    conclusion: str = ""  # one that goes beyond the statistic, whose comparison is then the second step
+    unsettled: str = ""  # why the figures cannot decide it
+    size: str = "Coefficients"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Telling(Case):
+    writers: Sequence[Callable[[Draft, Story, "Telling"], Argument]]
+    is_sound: bool = False
+    is_true: bool = False  # its conclusion
+
+
+def separate_predictors(p: Draft, story: Story) -> tuple[list[str], list[str]]:
+    names, size = p.shuffled([predictor.name for predictor in story.predictors]), p.integer(1, 3)
+    return names[:size], names[-size:]
+
+
+def rival_plans(p: Draft, story: Story, n: int) -> tuple[list[str], list[str], int, int, int]:
+    """The predictors of two models, their SST, and an RSS for each. The first fits more closely."""
+    sst = total_sum_of_squares(p, story, n)
+    rss = share_of(p, sst, 25, 55)
+    return *separate_predictors(p, story), sst, rss, share_of(p, rss, 110, 135)
+
+
+def shared_df(p: Draft, story: Story, case: Telling) -> Argument:
+    larger_wins = p.chance(50) if case.is_sound else case.is_true
+    fits = nested_pair(p, story, n=CASES_DRAWN, f=RISES if larger_wins else FALLS)
+    small, large = fits.drawn
+    favoured = small if case.is_sound and not larger_wins else large
+    own, other = (model.sample.n - model.rank for model in fits.drawn)
+    shared = "the same SST" if case.is_sound else f"{own} residual degrees of freedom"
+    steps = (
+        f"The models use the same {story.cases}, so both have {shared}.",
+        f"When each RSS is divided by its degrees of freedom, {favoured.name} has the smaller residual mean square.",
+        "On the same cases, the smaller residual mean square gives the higher adjusted $R^2$.",
+    )
+    why = (
+        f"The cases fix SST, but each model has its own $n - r$: {own} for {small.name}, and {other} for {large.name}."
+    )
+    return Argument(fits, ADJUSTED_R2, favoured, steps, 1, mistakes.OTHER_DF, why)
+
+
+def terms(p: Draft, story: Story, case: Telling) -> Argument:
+    repeated, n = story.predictors[story.multiple.of], p.integer(*CASES_DRAWN)
+    names = p.sample([predictor.name for predictor in story.predictors if predictor is not repeated], p.integer(1, 2))
+    larger_wins = p.chance(50) if case.is_sound else not case.is_true
+    sst, df = total_sum_of_squares(p, story, n), n - len(names) - 2
+    rss, f = share_of(p, sst, 30, 65), BARELY_RISES if larger_wins else FALLS
+    lower = rss * df * 100 // (df * 100 + p.integer(round(100 * f[0]), round(100 * f[1])))
+    listing = [*names, repeated.described, story.multiple.described]
+    fits = Fits(p, story, Plan(names, n, sst, rss), Plan(listing, n, sst, lower, n - df))
+    small, large = fits.drawn
+    favoured = large if case.is_sound and larger_wins else small
+    size, left = (
+        (f"rank {large.rank}", df) if case.is_sound else (f"{len(listing)} predictors and an intercept", df - 1)
+    )
+    side = "below" if favoured is large else "above"
+    steps = (
+        "The models share SST and $n$, so the one with the smaller residual mean square has the higher adjusted $R^2$.",
+        f"{large.name} has {size}, so it has {left} residual degrees of freedom.",
+        f"On those degrees of freedom, its residual mean square is {side} that of {small.name}.",
+    )
+    why = f"{large.name} lists one quantity in two units, and it is the rank that counts: $n - r = {df}$."
+    return Argument(fits, ADJUSTED_R2, favoured, steps, 2, mistakes.TERMS, why, size="Rank")
+
+
+def rss_decides(p: Draft, story: Story, case: Telling) -> Argument:
+    fits = nested_pair(p, story, n=CASES_DRAWN, f=RISES if case.is_true and not case.is_sound else FALLS)
+    large, statistic = fits.drawn[1], R2 if case.is_sound else ADJUSTED_R2
+    steps = (
+        f"The models use the same {story.cases}, so their RSS values can be compared.",
+        f"{large.name} has the smaller RSS.",
+        f"Whenever two models use the same cases, the one with the smaller RSS has the higher {statistic.name}.",
+    )
+    why = (
+        "On the same cases, $R^2$ follows RSS. Adjusted $R^2$ follows RSS per degree of freedom, and can go against it."
+    )
+    return Argument(fits, statistic, large, steps, 3, mistakes.RSS_DECIDES, why)
+
+
+def adj_as_test(p: Draft, story: Story, case: Telling) -> Argument:
+    fits = nested_pair(p, story, n=CASES_DRAWN, f=BARELY_RISES)
+    small, large = fits.drawn
+    added = listed(large.predictors[small.columns :])
+    steps = (
+        f"{large.name} is {small.name} with {added} added.",
+        f"{large.name} has the higher adjusted $R^2$.",
+        "Adjusted $R^2$ charges for every coefficient, so chance cannot account for the rise.",
+    )
+    return Argument(
+        fits,
+        ADJUSTED_R2,
+        large,
+        steps,
+        3,
+        mistakes.ADJ_AS_TEST,
+        why="Predictors that are pure noise raise adjusted $R^2$ in about a third of samples or more, so a rise is "
+        "no test.",
+        conclusion=f"Adding {added} improves the fit in the whole population of {story.cases}, and not just in this "
+        "sample.",
+        unsettled="A rise this small is common when the added predictors have no effect, and also when they have a "
+        "weak one.",
+    )
+
+
+def adj_as_prediction(p: Draft, story: Story, case: Telling) -> Argument:
+    fits = nested_pair(p, story, n=CASES_DRAWN, f=p.pick((RISES, FALLS)))
+    best = min(fits, key=lambda m: m.rss.number / (m.sample.n - m.rank).number)
+    steps = (
+        f"The models use the same {story.cases}, so their adjusted $R^2$ values can be compared.",
+        f"{best.name} has the higher adjusted $R^2$.",
+        "Adjusted $R^2$ corrects for overfitting, so the higher value means smaller errors on new cases.",
+    )
+    return Argument(
+        fits,
+        ADJUSTED_R2,
+        best,
+        steps,
+        3,
+        mistakes.ADJ_AS_PREDICTION,
+        why="Adjusted $R^2$ comes from the cases that chose the coefficients, and a lead on those may not last.",
+        conclusion=f"{best.name} will predict the next {best.sample.n} {story.cases} more accurately.",
+        unsettled=f"No new {story.cases} have been seen, and either model could do better on them.",
+    )
+
+
+def scale(p: Draft, story: Story, case: Telling) -> Argument:
+    story, change = p.pick([(other, change) for other in STORIES for change in other.conversions if not change.offset])
+    n, square = p.integer(*CASES_DRAWN), exact(change.factor) ** 2
+    first, second, sst, low, high = rival_plans(p, story, n)
+    # The model whose response is in the larger unit has the smaller RSS as printed.
+    seems_closer = p.chance(50) if case.is_sound else case.is_true
+    closer_is_converted = seems_closer == (square < 1)
+    own, kept_rss = (low, high) if closer_is_converted else (high, low)
+    fits = Fits(p, story, Plan(first, n, sst * square, own * square), Plan(second, n, sst, kept_rss), same_cases=False)
+    converted, kept = fits.drawn
+    closer, smaller = converted if closer_is_converted else kept, converted if square < 1 else kept
+    favoured = closer if case.is_sound else smaller
+    where = "in common units" if case.is_sound else "in the table"
+    steps = (
+        f"The models use the same {story.cases}, and one response is a fixed multiple of the other.",
+        f"{favoured.name} has the smaller RSS {where}, so it leaves less of the variation unexplained.",
+        "The model that leaves less of the variation unexplained has the higher $R^2$.",
+    )
+    return Argument(
+        fits,
+        R2,
+        favoured,
+        steps,
+        2,
+        mistakes.RSS_ACROSS_SCALES,
+        why=f"RSS is in squared units of the response. In the units of {kept.name}, the RSS of {converted.name} is "
+        f"{own}, against {kept.rss}.",
+        setting=f"Both use the same {n} {story.cases}. For {converted.name}, the response is first multiplied by "
+        f"{change.factor}, to give {change.described}.",
+    )
+
+
+def same_name(p: Draft, story: Story, case: Telling) -> Argument:
+    n, lost = p.integer(16, 30), p.integer(2, 3)
+    first, second, sst, low, high = rival_plans(p, story, n)
+    rows = p.sample(range(1, n + lost + 1), 2 * lost)
+    gaps = sorted(rows[:lost]), sorted(rows[:lost] if case.is_true else rows[lost:])
+    other_sst = sst if case.is_true else 10 * share_of(p, sst // 10, *p.pick(((88, 96), (102, 106))))
+    fits = Fits(p, story, Plan(first, n, sst, low), Plan(second, n, other_sst, high), same_cases=False)
+    closer = fits.drawn[0]
+    where = [f"{m.predictors[0]} is missing in rows {listed(gaps[fits.drawn.index(m)])}" for m in fits]
+    doubt = f"Each fit uses {lost} rows that the other lacks. Without them, either RSS could fall a long way."
+    reason = "leave out the same rows" if case.is_sound else "have the same response and the same $n$"
+    steps = (
+        f"Any two fits to this file that {reason} use the same cases, so these two do.",
+        f"{closer.name} has the higher $R^2$.",
+        "On the same cases, the model with the higher $R^2$ has the smaller RSS.",
+    )
+    return Argument(
+        fits,
+        R2,
+        closer,
+        steps,
+        1,
+        mistakes.EQUAL_N,
+        why=f"The rows decide, and not their number. These fits have {'all' if case.is_true else n - lost} of their "
+        f"{n} in common.",
+        setting=f"The file has a row for each of {n + lost} {story.cases}, but {where[0]}, and {where[1]}. Each fit "
+        "leaves out just the rows that lack one of its own predictors.",
+        conclusion=f"When both are fitted to the rows that have no missing value, {closer.name} has the smaller RSS.",
+        unsettled="" if case.is_true else doubt,
+    )
+
+
+def two_groups(p: Draft, story: Story, smaller_wins: bool) -> tuple[Fits, str]:
+    """The first fit has fewer cases and the smaller RSS, and may or may not leave the smaller share of its SST."""
+    sizes = p.integer(12, 16), p.integer(28, 36)
+    shares = ((25, 42), (54, 70)) if smaller_wins else ((44, 56), (30, 40))
+    totals = [total_sum_of_squares(p, story, n) for n in sizes]
+    sums = [share_of(p, sst, *share) for sst, share in zip(totals, shares, strict=True)]
+    p.require(sums[0] < sums[1], "the smaller sample has the greater RSS")
+    fits = Fits(p, story, *map(Plan, separate_predictors(p, story), sizes, totals, sums), same_cases=False)
+    one, two = (f"{m.sample.n} {story.cases} {place}" for m, place in zip(fits, story.groups, strict=True))
+    return fits, f"Model 1 is fitted to {one}, and Model 2 to {two}."
+
+
+def unequal_samples(p: Draft, story: Story, case: Telling) -> Argument:
+    smaller_wins = p.chance(50) if case.is_sound else case.is_true
+    fits, setting = two_groups(p, story, smaller_wins)
+    few, many = fits.drawn
+    favoured = many if case.is_sound and not smaller_wins else few
+    measure = "ratio of RSS to SST" if case.is_sound else "RSS"
+    steps = (
+        "The models have the same response, so their RSS values are in the same units.",
+        f"{favoured.name} has the smaller {measure}, so it leaves the smaller share of its variation unexplained.",
+        "The fit that leaves the smaller share unexplained has the higher $R^2$.",
+    )
+    why = f"One RSS is a sum of {few.sample.n} squares and the other of {many.sample.n}. Each needs its own SST."
+    return Argument(fits, R2, favoured, steps, 2, mistakes.ACROSS_SAMPLES, why, setting)
+
+
+def adj_as_cure(p: Draft, story: Story, case: Telling) -> Argument:
+    fits, setting = two_groups(p, story, smaller_wins=True)
+    few, many = fits.drawn
+    steps = (
+        "The samples differ, so the RSS values in the table cannot rank the models.",
+        f"{few.name} has the higher adjusted $R^2$.",
+        "Adjusted $R^2$ allows for $n$, so it ranks the models just as it would if they shared one sample.",
+    )
+    return Argument(
+        fits,
+        ADJUSTED_R2,
+        few,
+        steps,
+        3,
+        mistakes.MEAN_AS_CURE,
+        why="Adjusted $R^2$ allows for how many cases there are, but not for one group being easier to fit than "
+        "another.",
+        setting=setting,
+        conclusion=f"If both were fitted to all {few.sample.n + many.sample.n} {story.cases}, {few.name} would have "
+        "the higher adjusted $R^2$.",
+        unsettled="Neither model has been tried on the other's cases, so either could do better on both groups "
+        "together.",
+    )
+
+
+FAULTS = {
+    "unequal-samples": unequal_samples,
+    "same-name": same_name,
+    "adj-as-cure": adj_as_cure,
+    "terms": terms,
+    "scale": scale,
+    "adj-as-test": adj_as_test,
+    "adj-as-prediction": adj_as_prediction,
+    "shared-df": shared_df,
+    "rss-decides": rss_decides,
+}
+CAN_BE_TRUE = (unequal_samples, same_name, terms, scale, shared_df, rss_decides)
+CASES = {
+    **{name: Telling(weight=2, writers=[writer]) for name, writer in FAULTS.items()},
+    "right-for-wrong-reason": Telling(weight=4, writers=CAN_BE_TRUE, is_true=True),
+    "sound": Telling(weight=7, writers=CAN_BE_TRUE, is_sound=True, is_true=True),
+}
 
 
 @template(
-    "spot-the-error",
-    title="Check the argument",
-    topic="reading results",
-    level="intermediate",
-    minutes=8,
-    cases={**dict.fromkeys(FAULTS, 2), "right-for-wrong-reason": 4, "sound": 7},
+    "spot-the-error", title="Check the argument", topic="reading results", level="intermediate", minutes=7, cases=CASES
 )
 def spot_the_error(p: Draft) -> None:
-    fault = p.case if p.case in FAULTS else p.pick(CAN_BE_SOUND if p.case == "sound" else CAN_BE_LUCKY)
-    story = p.pick([s for s in STORIES if fault != "scale" or s.unit in OTHER_UNITS])
-    write = {"unequal-samples": two_samples, "adj-as-cure": two_samples, "same-name": gaps, "scale": two_units}
-    argument = write.get(fault, one_sample)(p, story, fault)
-    fits = in_order(argument.fits)
-    p.say(f"{story.who} fits two regression models for {story.described}. {argument.setting}")
-    p.table(
-        ["Model", "Predictors", "$n$", "Rank", "SST", "RSS"],
-        [(f.label, ", ".join(f.predictors), f.n, f.rank, f.sst, f.rss) for f in fits],
-        align="llrrrr",
-    )
-    p.say(f"{DEFINITIONS} {RANK_CONVENTION} The table is correct. A colleague reads it and argues as follows.")
-    p.say(f"> {argument.reasoning} **Conclusion:** {argument.conclusion}")
+    case = CASES[p.case]
+    argument = p.pick(case.writers)(p, p.pick(STORIES), case)
+    fits, statistic, favoured = argument.fits, argument.statistic, argument.favoured
+    conclusion = argument.conclusion or f"{favoured.name} has the higher {statistic.name}."
+    setting = argument.setting or f"Both use the same {favoured.sample.n} {fits.story.cases}."
+    p.say(f"{fits.opening}. {setting}")
+    fits.show("Predictors", "$n$", argument.size, "SST", "RSS")
+    p.say("The table is correct. A colleague argues from it as follows.")
+    p.say("\n".join(f"{number}. {step}" for number, step in enumerate(argument.steps, 1)))
+    p.say(f"**Conclusion:** {conclusion}")
 
-    p.explain(ADJUSTED_R2_IDEA)
-    adj: dict[str, Quantity] = {}
-    for model, other in zip(as_models(p, fits), reversed(fits), strict=True):
-        df = residual_df(p, model)
-        if other.n == model.sample.n.number:
-            df.mistake("other-df", other.df, "This uses the other model's degrees of freedom, not its own $n - r$.")
-        adj[model.label] = adjusted_r_squared(p, model, df).ask(f"Find {ADJ} for {model.name}.")
-    ask_about_conclusion(p, argument, *[adj[fit.label] for fit in argument.fits])
-    ask_general_questions(p, ask_about_reasoning(p, fault))
-
-    if p.case == "sound":
-        p.meaning("The argument is sound: each step holds, and the conclusion claims no more than the steps show.")
-    elif p.case == "right-for-wrong-reason":
-        p.meaning(
-            "The conclusion is true, but not for the reason given. With other data, the same reasoning would lead "
-            "to a false one. A true conclusion does not make an argument sound."
+    p.explain(statistic.idea)
+    values = {}
+    for model in fits:
+        if argument.mistake is mistakes.OTHER_DF:
+            DF(p, model).mistake(mistakes.OTHER_DF, model.sample.n - fits.drawn[0].rank)
+        values[model is favoured] = statistic(p, model).ask(
+            f"The argument turns on {statistic.name}. Work it out for {model.name}."
         )
-    elif argument.ruling:
-        p.meaning("The conclusion may be true or false. The fault lies in claiming that this table establishes it.")
-    else:
-        p.meaning("The table is right, but one faulty step is enough to turn the comparison the wrong way round.")
-    p.trap(argument.trap)
+    ask_to_judge(p, case, argument, values[True], values[False])
 
 
-def ask_about_conclusion(p: Draft, argument: Argument, favoured: Quantity, other: Quantity) -> None:
-    if argument.ruling:
-        p.explain(argument.ruling[1])
-    else:
-        same_rank = argument.fits[0].rank == argument.fits[1].rank
-        p.explain(
-            f"The models use the same cases. {argument.fits[0].name} has {favoured.stated}, against {other.stated}. "
-            + "The ranks are equal, so $R^2$ puts the models in the same order, as does RSS in common units. "
-            * same_rank
-            + f"So the conclusion is {'true' if favoured.number > other.number else 'false'}."
-        )
-    certain = argument.ruling is not None and argument.ruling[0]
-    p.choose(
-        "Leave the colleague's reasoning aside. Given the information above, is the conclusion itself true?",
-        [
-            Option("It is certainly true.", right=certain),
-            Option("It is certainly false."),
-            Option("It cannot be decided.", right=argument.ruling is not None and not certain),
-        ],
-        by=None if argument.ruling else less(favoured, other),
+def ask_to_judge(p: Draft, case: Telling, argument: Argument, favoured: Quantity, other: Quantity) -> None:
+    is_behind, name, story = less(favoured, other), argument.statistic.name, argument.fits.story
+    faulty = p.count("faulty", ALL_HOLD if case.is_sound else argument.weak_step - 1)
+    by = pick(is_behind, faulty, smallest(faulty, 1)) if argument.conclusion else faulty
+    outcome = "Every step holds" if case.is_sound else f"Step {argument.weak_step} fails"
+    p.explain(f"{outcome}. {argument.why}")
+    none = Option("None of them", mistake=argument.mistake)
+    step = p.choose(
+        "Which is the first step that says something false, or gives a reason that does not justify it?",
+        [*[Option(f"Step {number}") for number in (1, 2, 3)], none],
+        by=by,
         shuffle=False,
+        points=CONCLUSION,
     )
+    if argument.mistake in (mistakes.TERMS, mistakes.OTHER_DF) and not case.is_sound:
+        # A student who used the colleague's degrees of freedom finds nothing wrong with them.
+        value = argument.statistic(p, argument.fits.drawn[1])
+        copied = p.given("copied", value.teach(argument.mistake).number)
+        step.also(pick(less(Number(1, 1000), abs(value - copied)), ALL_HOLD))
 
-
-def ask_about_reasoning(p: Draft, fault: str) -> set[str]:
-    """Returns the topics of the options."""
-    offered = {FAULTS[fault].topic: fault}
-    for name in p.shuffled(list(FAULTS)):
-        if len(offered) < 4 and {FAULTS[name].topic, FAULTS[fault].topic} not in OVERLAPPING:
-            offered.setdefault(FAULTS[name].topic, name)
-    is_sound, principle = p.case == "sound", FAULTS[fault].principle
-    p.explain(f"{principle} The argument {'respects' if is_sound else 'overlooks'} this.")
+    p.explain(argument.unsettled or f"{argument.favoured.name} has {favoured.stated}, against {other.stated}.")
+    if argument.conclusion and not argument.unsettled:
+        p.explain("Both fits use just the complete rows, so they share SST, and the higher $R^2$ has the smaller RSS.")
+    verdict = is_behind
+    if argument.unsettled:
+        # A student who accepted every step has to accept the conclusion.
+        verdict = pick(p.after(step, "accepted", lambda chosen: int(chosen is none)), UNSETTLED, is_behind)
     p.choose(
-        "Now judge the reasoning. What, if anything, is wrong with it?",
-        [
-            *[Option(FAULTS[name].text, right=name == fault and not is_sound) for name in offered.values()],
-            Option(
-                "Nothing is wrong: every step holds, and the conclusion follows.",
-                right=is_sound,
-                mistakes={f"accepts-{fault}": "One of the steps does not hold. Check each against the table."},
-            ),
-        ],
-    )
-    return set(offered)
-
-
-def ask_general_questions(p: Draft, avoid: set[str]) -> None:
-    pools = {"Always": ALWAYS, "Sometimes": SOMETIMES, "Never": NEVER}
-    answer, true_count = p.pick(list(pools)), p.integer(1, 2)
-    claim, *others = one_of_each_topic(p, [pools[answer], *[TRUE] * true_count, *[FALSE] * (5 - true_count)], avoid)
-    p.say("The last two parts are about least-squares fits with an intercept in general, not about this table.")
-    p.explain(claim.reason)
-    p.choose(
-        f"Is this always, sometimes or never true? “{claim.text}”",
-        [Option(word, right=word == answer) for word in pools],
+        f"Leave the reasoning aside. Going by the figures, what should {story.owner} make of the conclusion itself?",
+        [Option("It is true."), Option("It is false."), Option("It is undecided.")],
+        by=verdict,
         shuffle=False,
+        points=CONCLUSION,
     )
-    p.choose_all("Which of these statements are true?", [other.option(right=other in TRUE) for other in others])
-
-
-def quoted(value: int | Number, divisor: int = 1) -> str:
-    """A figure that the argument or the trap mentions, with "about" if it is rounded."""
-    return f"{as_expression(value) / divisor}"
-
-
-def draw_pair(p: Draft, story: Story, n: int) -> tuple[Reported, Reported]:
-    """Two models of one rank, with no predictor in common; the first has the smaller RSS."""
-    names, size = p.shuffled([x.name for x in story.predictors]), p.integer(1, 3)
-    first, second = p.shuffled("12")
-    sst = total_sum_of_squares(p, story, n)
-    rss = share_of(p, sst, 25, 55)
-    return (
-        Reported(first, names[:size], n, size + 1, sst, rss),
-        Reported(second, names[size : 2 * size], n, size + 1, sst, share_of(p, rss, 110, 135)),
-    )
-
-
-def one_sample(p: Draft, story: Story, fault: str) -> Argument:
-    small, large = draw_pair(p, story, p.integer(12, 24))
-    added = large.predictors[: 1 if fault in ("terms", "adj-as-test") else 2]
-    if fault == "terms":
-        repeated = story.predictors[story.multiple.of]
-        p.require(repeated.name not in small.predictors, "the repeated predictor is in both models")
-        added = [repeated.described, story.multiple.described]
-    large.predictors, large.rank = small.predictors + added, small.rank + len(added) - (fault == "terms")
-    # Counting terms favours the smaller model, and the other faults the larger.
-    large_wins = fault.startswith("adj-as") or (
-        p.chance(50) if p.case == "sound" else (fault == "terms") == (p.case == fault)
-    )
-    f_percent = p.integer(130, 185 if fault in ("terms", "adj-as-test") else 450) if large_wins else p.integer(20, 70)
-    large.rss = rss_after_adding(small, large.rank, f_percent)
-
-    slip = {"terms": large.df - 1, "shared-df": small.df}.get(fault, large.df)
-    df = large.df if p.case == "sound" else slip
-    ahead = large.rss * small.df < small.rss * df or (fault == "rss-decides" and p.case != "sound")
-    fits = (large, small) if ahead else (small, large)
-    small_mse, large_mse = quoted(small.rss, small.df), quoted(large.rss, large.df)
-    shared = f"The same {small.n} {story.cases} give both models the same"
-    if fault == "shared-df" and p.case != "sound":
-        start = f"{shared} SST and the same residual degrees of freedom, {df}."
+    if case.is_sound:
+        p.meaning(f"The argument is sound. It ranks these two fits, and claims nothing about other {story.cases}.")
+    elif case.is_true:
+        p.meaning("The conclusion is true by luck. With other data, the same reasoning would lead to a false one.")
+    elif argument.unsettled:
+        p.meaning(f"The colleague is right about which {name} is higher, but claims more than that shows.")
     else:
-        source = f"{len(large.predictors)} predictors" if df != large.df else f"rank {large.rank}"
-        start = f"{shared} SST. With {source}, {large.name} has {df} residual degrees of freedom."
-    argument = Argument(
-        fits,
-        f"Both are fitted to the same {small.n} {story.cases}.",
-        f"{start} The residual mean square of {large.name} is {quoted(large.rss, df)}, and that of {small.name} "
-        f"is {small_mse}.",
-        f"{fits[0].name} has the higher {ADJ}.",
-        f"{'Counting terms' if fault == 'terms' else 'Using the degrees of freedom of ' + small.name} gives "
-        f"{large.name} a residual mean square of {quoted(large.rss, slip)}. Its own $n - r$ gives {large_mse}.",
-    )
-    if fault == "rss-decides":
-        argument.trap = (
-            f"RSS alone picks {large.name}, by {small.rss - large.rss}, and could never pick the smaller of two "
-            f"nested models. Adjusted $R^2$ goes by the residual mean squares: {large_mse} against {small_mse}."
-        )
-        if p.case != "sound":
-            argument.reasoning = (
-                f"{shared} SST. {large.name} has the lower RSS, {large.rss} against {small.rss}. On one sample, the "
-                f"model with the lower RSS always has the higher {ADJ}."
-            )
-    elif fault == "adj-as-test":
-        f_statistic = quoted(Number(small.rss - large.rss) * large.df / large.rss)
-        argument.trap = (
-            f"It is tempting to call the rise in {ADJ} significant. But the partial $F$ statistic is only "
-            f"{f_statistic}, and a test of one predictor at the 5% level needs more than 3.84 at any sample size."
-        )
-        if p.case != "sound":
-            argument.reasoning += f" So {ADJ} rises, which makes the improvement statistically significant."
-            argument.conclusion = (
-                f"In the population, the coefficient of the predictor that {large.name} adds is not zero."
-            )
-            argument.ruling = (
-                False,
-                "A rise this small is common when the true coefficient is zero, and also when it is not.",
-            )
-    elif fault == "adj-as-prediction":
-        argument.reasoning += (
-            f" So {large.name} has the higher {ADJ}, and a higher value means smaller errors in future."
-        )
-        argument.conclusion = (
-            f"For the next {small.n} {story.cases}, {large.name} will give the more accurate predictions."
-        )
-        argument.ruling = False, f"No new {story.cases} have been seen. Either model could do better on them."
-        argument.trap = (
-            f"The residual mean squares, {large_mse} against {small_mse}, look like errors of prediction. But both "
-            f"come from the {story.cases} that chose the coefficients. "
-            "Only fresh cases can show which model does better."
-        )
-    return argument
-
-
-def two_units(p: Draft, story: Story, fault: str) -> Argument:
-    unit, factor = OTHER_UNITS[story.unit]
-    closer, other = draw_pair(p, story, p.integer(12, 30))
-    # The model that is in the larger unit has the smaller RSS as printed.
-    seems_closer = p.chance(50) if p.case == "sound" else p.case != fault
-    converted, kept = (closer, other) if seems_closer == (factor < 1) else (other, closer)
-    original = converted.rss
-    converted.sst, converted.rss = converted.sst * factor**2, original * factor**2
-    low, high = sorted((closer, other), key=lambda fit: fit.rss)
-    conversion = (
-        f"{'Dividing' if factor > 1 else 'Multiplying'} the RSS of {converted.name} by {max(factor, 1 / factor) ** 2} "
-        f"puts it in the units of {kept.name}, and gives {original} against {kept.rss}."
-    )
-    raw = f"{low.name} has the smaller RSS, {quoted(low.rss)} against {quoted(high.rss)}"
-    fits = (closer, other) if p.case == "sound" else (low, high)
-    return Argument(
-        fits,
-        f"Both are fitted to the same {closer.n} {story.cases}, but the response of {converted.name} is "
-        f"{story.response} ({unit}).",
-        "Both models have the same cases. "
-        + (conversion if p.case == "sound" else f"{raw}, so it leaves less of the variation unexplained."),
-        f"{fits[0].name} has the higher $R^2$.",
-        f"As printed, {raw}, but a gap of that size comes from the units. {conversion}",
-    )
-
-
-def gaps(p: Draft, story: Story, fault: str) -> Argument:
-    closer, other = fits = draw_pair(p, story, p.integer(16, 30))
-    lost, differ = p.integer(2, 3), p.case == fault
-    rows = p.sample(range(1, closer.n + lost + 1), 2 * lost)
-    missing = {closer.label: sorted(rows[:lost]), other.label: sorted(rows[lost:] if differ else rows[:lost])}
-    if differ:
-        other.sst = 10 * share_of(p, int(other.sst) // 10, *p.pick(((88, 96), (105, 114))))
-    where = [f"{f.predictors[0]} is missing in rows {listed(missing[f.label])}" for f in in_order(fits)]
-    why = "lose the same rows" if p.case == "sound" else f"have {story.response} as their response"
-    return Argument(
-        fits,
-        f"The file has a row for each of {closer.n + lost} {story.cases}, but {where[0]}, and {where[1]}. "
-        "Nothing else is missing. Each model leaves out the rows that lack one of its predictors.",
-        f"Both models {why}, so they share one sample, and their RSS values can be compared: "
-        f"{closer.rss} against {other.rss}.",
-        f"When both are fitted to the rows with no missing values, {closer.name} has the smaller RSS.",
-        f"Both fits have $n = {closer.n}$, but equal counts do not prove that the cases are the same. Here they have "
-        f"{f'only {closer.n - lost}' if differ else 'all their'} rows in common, as the lists of missing values show.",
-        (False, f"Each fit includes {lost} rows that the other lacks. Without them, either RSS could fall a long way.")
-        if differ
-        else None,
-    )
-
-
-def two_samples(p: Draft, story: Story, fault: str) -> Argument:
-    few, many = fits = draw_pair(p, story, p.integer(12, 16))
-    if p.case != fault:
-        few.predictors, few.rank = [*many.predictors, few.predictors[0]], many.rank + 1
-    many.n = p.integer(24, 32)
-    many.sst = total_sum_of_squares(p, story, many.n)
-    many.rss = share_of(p, many.sst, 58, 80) if fault == "adj-as-cure" else share_of(p, int(few.rss), 125, 190)
-    p.require(few.rss < many.rss < many.sst, "the smaller sample does not have the smaller RSS")
-    places = dict(zip("12", story.groups, strict=True))
-    setting = ", and ".join(f"{f.name} is fitted to {f.n} {story.cases} {places[f.label]}" for f in in_order(fits))
-    nested = f"{few.name} has every predictor of {many.name}, so on any one sample it can match that model's fit."
-    unknown = "The models have different predictors, and have not been tried on the same cases. Either could do better."
-    argument = Argument(
-        fits,
-        f"{setting}.",
-        f"The samples differ, so the RSS values in the table cannot rank the models. But {nested}"
-        if p.case == "sound"
-        else f"{few.name} has an RSS of {few.rss}, against {many.rss} for {many.name}. "
-        "The model with the smaller RSS is the one that fits more closely.",
-        f"If both were fitted to all {few.n + many.n} {story.cases}, the RSS of {few.name} would be no greater than "
-        f"that of {many.name}.",
-        f"Setting {few.rss} against {many.rss} compares a sum of {few.n} squares with a sum of {many.n}. The residual "
-        f"mean squares are {quoted(few.rss, few.df)} and {quoted(many.rss, many.df)}, and even they describe "
-        "different cases.",
-        (False, unknown) if p.case == fault else (True, f"{nested} The RSS values in the table play no part in this."),
-    )
-    if fault == "adj-as-cure":
-        ratios = [Number(f.rss) * (f.n - 1) / (f.sst * f.df) for f in fits]
-        p.require(ratios[0] + Number(1, 50) < ratios[1], "the smaller sample does not have the higher adjusted R²")
-        argument.reasoning = (
-            f"The samples differ, so the RSS values in the table cannot rank the models. But {ADJ} allows for the "
-            f"number of cases, and it is higher for {few.name}."
-        )
-        argument.conclusion = (
-            f"If both were fitted to all {few.n + many.n} {story.cases}, {few.name} would have the higher {ADJ}."
-        )
-        argument.trap = (
-            f"Each {ADJ} is measured against its own sample's MST: {quoted(few.sst, few.n - 1)} for {few.name} and "
-            f"{quoted(many.sst, many.n - 1)} for {many.name}. So a gap in {ADJ} mixes a difference in models "
-            "with a difference in samples. The remedy is to refit both to the same cases."
-        )
-    return argument
+        p.meaning(f"One faulty step turns the comparison round, and would lead {story.owner} to the wrong model.")
