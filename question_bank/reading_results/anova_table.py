@@ -87,7 +87,8 @@ def from_sums(p: Draft, drawn: Drawn, columns: int) -> Completed:
         df_total = p.step("df_total", df_reg + df)
     n, rank = ask_for_sizes(p, df_reg, df, df_total)
     p.explain("The regression and residual sums add up to the total.")
-    rss = p.step("RSS", sst - ss_reg).ask("Find the residual sum of squares.", places=0)
+    # A tiny RSS would give the same MSE and adjusted R² on every sheet, so nothing is carried from one.
+    rss = p.step("RSS", sst - ss_reg).possible(above=10).ask("Find the residual sum of squares.", places=0)
     model = Model("", Sample(n, sst), columns, rank, rss)
     p.explain(MSE.idea)
     mse = MSE(p, model).also(rss / (n - rank)).ask("Find the residual mean square.", places=2)

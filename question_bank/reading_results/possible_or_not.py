@@ -290,8 +290,8 @@ def ask_for_limit(p: Draft, report: Report, first: Quantity, second: Quantity) -
         points=CALCULATION,
     )
     above, below = less(first, second), less(second, first)
-    beyond = dict(zip([option.text for option in LIMITS], (above, below, above + below, 0), strict=True))
-    return p.after(choice, "beyond", lambda chosen: beyond[chosen.text])
+    beyond = {CEILING.text: above, FLOOR.text: below, FIXED.text: above + below}
+    return p.after(choice, "beyond", lambda chosen: beyond.get(chosen.text, 0))
 
 
 def ask_for_verdict(p: Draft, story: Story, case: Finding, findings: list[tuple[Expression, str]]) -> None:

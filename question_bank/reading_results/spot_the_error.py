@@ -300,7 +300,8 @@ def spot_the_error(p: Draft) -> None:
     p.say(f"{fits.opening}. {setting}")
     fits.show("Predictors", "$n$", argument.size, "SST", "RSS")
     p.say("The table is correct. A colleague argues from it as follows.")
-    p.say("\n".join(f"{number}. {step}" for number, step in enumerate(argument.steps, 1)))
+    for number, step in enumerate(argument.steps, 1):
+        p.say(f"**Step {number}.** {step}")
     p.say(f"**Conclusion:** {conclusion}")
 
     p.explain(statistic.idea)

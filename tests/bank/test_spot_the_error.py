@@ -54,7 +54,7 @@ def verdict(sheet):
 
 
 def first_fault(sheet):
-    steps = re.findall(r"^\d\. (.*)", sheet.text, re.MULTILINE)
+    steps = re.findall(r"^\*\*Step \d\.\*\* (.*)", sheet.text, re.MULTILINE)
     assert len(steps) == 3
     return next((f"Step {number}" for number, step in enumerate(steps, 1) if not holds(step, sheet)), "None")
 
