@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import product
+from math import dist
 from operator import mul
-from statistics import pstdev
 from typing import TypeVar
 
 from quizgen.authoring import Draft
@@ -57,9 +57,9 @@ def orthogonal(p: Draft, predictor: Predictor, *others: list[int]) -> list[int]:
     return uncorrelated_column(p, predictor, weights)
 
 
-def first_found(p: Draft, attempt: Callable[[], T | None]) -> T:
+def first_found(p: Draft, attempt: Callable[[], T | None], tries: int = 40) -> T:
     """Try one step again on its own, which is much cheaper than drawing the whole problem again."""
-    for _ in range(40):
+    for _ in range(tries):
         if (found := attempt()) is not None:
             return found
     raise Redraw("no tidy data were found")
@@ -113,7 +113,7 @@ def on_a_plane(
 def rival_column(p: Draft, story: Story, y: list[int], used: Sequence[Predictor], noise: float) -> dict[str, list[int]]:
     """Another predictor, which follows y along a tidy line. `noise` is a share of its usual spread."""
     rival, mean = p.pick([x for x in story.predictors if x not in used and len(x.values) >= 7]), sum(y) / len(y)
-    scale = 0.8 * rival.direction * rival.spread / max(1, pstdev(y))
+    scale = 0.8 * rival.direction * rival.spread / max(1, dist(y, [mean] * len(y)) / len(y) ** 0.5)
 
     def attempt() -> list[int] | None:
         """At most one entry is changed to make the line tidy."""
@@ -148,15 +148,16 @@ def one_removed(p: Draft, story: Story) -> Study:
     y, columns = on_a_plane(p, story, [predictor], p.integer(5, 7))
     x, name = columns[predictor.described], predictor.described
     line = fit({"x": x, "y": y}, "y", ["x"]).coefficients
-    extra = [
-        (a, b)
-        for a in predictor.values
-        for gap in range(story.spread // 3, story.spread + 8)
-        for b in (int(line[INTERCEPT] + line["x"] * a) + sign * gap for sign in (-1, 1))
-        if 10 * (sum(y) + b) % (len(y) + 1) == 0 and is_tidy([*x, a], [*y, b])
-    ]
-    p.require(extra, "no further case keeps the line tidy")
-    row, (a, b) = p.integer(0, len(y)), p.pick(extra)
+    gaps, whole = range(story.spread // 3, story.spread + 8), sum(y)
+
+    def attempt() -> tuple[int, int] | None:
+        a = p.pick(predictor.values)
+        on_line = int(line[INTERCEPT] + line["x"] * a)
+        off_line = [on_line + sign * gap for gap in gaps for sign in (-1, 1)]
+        tidy = [b for b in off_line if 10 * (whole + b) % (len(y) + 1) == 0 and is_tidy([*x, a], [*y, b])]
+        return (a, p.pick(tidy)) if tidy else None
+
+    row, (a, b) = p.integer(0, len(y)), first_found(p, attempt, tries=len(predictor.values))
     x.insert(row, a)
     y.insert(row, b)
     return Study(y, columns, p.shuffled([Formula([name]), Formula([name], row)]))
