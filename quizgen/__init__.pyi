@@ -1,0 +1,24 @@
+# The public API. Type checkers and __init__.py both read this list.
+from .authoring.bank import list_templates as list_templates
+from .authoring.preview import preview as preview
+from .authoring.starter import new_template as new_template
+from .authoring.verification.verify import verify as verify
+from .errors import QuizgenError as QuizgenError
+from .exports.exporting import export as export
+from .grading.checking import check as check
+from .grading.class_grading import grade as grade
+from .grading.class_grading import regrade as regrade
+from .grading.listing import submissions as submissions
+from .issuing.generation import generate as generate
+from .issuing.preview import preview_set as preview_set
+from .marking.single_answer import check_answer as check_answer
+from .practice.page import practice_page as practice_page
+from .practice.scorm import practice_scorm as practice_scorm
+from .practice.session import practice_session as practice_session
+from .record.spec import MarkingOptions as MarkingOptions
+from .record.spec import ProblemSpec as ProblemSpec
+from .record.spec import ServerOptions as ServerOptions
+from .record.spec import SetSpec as SetSpec
+from .server.running import serve as serve
+from .topic.least_squares import fit as fit
+from .topic.own_data.comparison import compare as compare
