@@ -9,16 +9,12 @@ from typing import Any
 
 import click
 
-from quizgen.cli.author import new, preview
-from quizgen.cli.bank import list_templates, verify
 from quizgen.cli.check import check
 from quizgen.cli.compare import compare
-from quizgen.cli.export import export
-from quizgen.cli.generate import generate
-from quizgen.cli.grade import grade, regrade
+from quizgen.cli.grade import grade, regrade, submissions
 from quizgen.cli.practice import practice
-from quizgen.cli.serve import serve
-from quizgen.cli.submissions import submissions
+from quizgen.cli.sets import export, generate, serve
+from quizgen.cli.templates import list_templates, new, preview, verify
 from quizgen.errors import QuizgenError
 from quizgen.parallel import COLLECTION_THRESHOLD
 
