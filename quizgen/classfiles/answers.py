@@ -1,7 +1,7 @@
 """An answers file as submissions: wide (a column for each part) or long (student, part, answer)."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from operator import itemgetter
@@ -62,10 +62,10 @@ def read_answers(
     if long:
         entries = _long_entries(people, who, rows, times, labels, doubts)
     else:
-        entries = (
+        entries = [
             _Entry(number, [row], time, {label: from_text(row[column]) for label, column in columns.items()})
             for (number, row), time in zip(rows, times, strict=True)
-        )
+        ]
     from_key = set(people.headings) >= _KEY_ONLY
     submissions = (_submission(people, who, entry, doubts.get(entry.row, ""), from_key) for entry in entries)
     return [s for s in submissions if s.identifiers or s.lms_id or any(s.answers.values())]
@@ -145,7 +145,7 @@ def _long_entries(
     times: Sequence[tuple[datetime, ...]],
     labels: Sequence[str],
     doubtful: Collection[int],
-) -> Iterator[_Entry]:
+) -> list[_Entry]:
     grid = people.grid
     part, answer = _long_columns(grid)
     if people.headings.count(people.headings[answer]) > 1:
@@ -184,7 +184,7 @@ def _long_entries(
                 max(pair, key=datetime.timestamp) for pair in zip(time, entry.times or time, strict=True)
             )
         entry.answers[label] = from_text(row[answer])
-    return iter(entries)
+    return entries
 
 
 def _times(

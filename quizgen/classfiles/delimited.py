@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -28,11 +29,9 @@ class DelimitedText:
     def opening(self, delimiter: str, count: int) -> list[Row]:
         """The first rows, as far as they can be read with this delimiter."""
         rows: list[Row] = []
-        try:
+        with suppress(QuizgenError):
             for row in islice(self._rows(self.text[:_OPENING_CHARACTERS], delimiter, strict=False), count):
                 rows.append(row)
-        except QuizgenError:
-            pass
         return rows
 
     def rows(self, delimiter: str) -> Iterator[Row]:
@@ -40,12 +39,10 @@ class DelimitedText:
         return self._rows(self.text, delimiter, strict=True)
 
     def _rows(self, text: str, delimiter: str, strict: bool) -> Iterator[Row]:
-        lines = io.StringIO(text, newline="")
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
         number = 0
         try:
-            for number, row in enumerate(
-                csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict), 1
-            ):
+            for number, row in enumerate(reader, 1):
                 if any(cells := list(map(str.strip, row))):
                     yield number, cells
         except csv.Error as error:

@@ -87,11 +87,8 @@ def fill_gradebook(
             changed.append(row)
 
     name, data = export.file(export.import_table(target.position, changed))
-    heading = grid.header[target.position]
-    if not changed:
-        advice = f"No grade in {path.name} would change, so there is nothing to import."
-        return FilledGradebook(name, b"", heading, tuple(notes), advice)
-    return FilledGradebook(name, data, heading, tuple(notes), export.advice)
+    advice = export.advice if changed else f"No grade in {path.name} would change, so there is nothing to import."
+    return FilledGradebook(name, data if changed else b"", grid.header[target.position], tuple(notes), advice)
 
 
 def _choose_column(

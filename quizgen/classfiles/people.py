@@ -54,18 +54,18 @@ class People:
         """The rows that are about students."""
         if not self.is_canvas:
             return list(dropwhile(self._is_about_columns, self.grid.rows))
+        # Canvas's posting row, which names nobody, is the first under the header.
         rows = [
             (number, row)
-            for number, row in self.grid.rows
+            for position, (number, row) in enumerate(self.grid.rows)
             if row is not self.points_possible
-            and (self.name(row) or self.lms_id(row) or self.cells(row, self.identifying) or self._after_top(number))
+            and (position or self.name(row) or self.lms_id(row) or self.cells(row, self.identifying))
         ]
         # Canvas does not flag its test student, who has no institutional id, a random login and a translated name.
         unofficial = [(number, row) for number, row in rows if not self.cells(row, self.columns["id"])]
         random = [n for n, row in unofficial if any(_GENERATED_LOGIN.fullmatch(row[c]) for c in self.columns["login"])]
-        tests = {n for n, row in unofficial if self.name(row) == "Test Student"} | set(
-            random if len(random) == 1 else ()
-        )
+        named = [n for n, row in unofficial if self.name(row) == "Test Student"]
+        tests = {*named, *random} if len(random) == 1 else set(named)
         return [(number, row) for number, row in rows if number not in tests]
 
     def rows_above_footer(self) -> list[Row]:
@@ -119,10 +119,6 @@ class People:
             return cell.startswith("Total") or not self.cells(last, ids)  # Sum is also a surname
         # Where students are known by name, only its digits give a remark away.
         return not ids and is_remark and any(map(str.isdigit, cell)) and not any(map(str.isdigit, first[column]))
-
-    def _after_top(self, number: int) -> bool:
-        """Canvas's posting row, which names nobody, is the first under the header."""
-        return number > self.grid.rows[0][0]
 
     def _recast(self, column: int, role: Role | None) -> None:
         self.columns["id"].remove(column)

@@ -2,7 +2,7 @@
 
 import gc
 import re
-from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -55,9 +55,9 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def read_grid(path: Path, weigh: HeadingWeight | None = None, rewrite: Rewrite = str) -> Grid:
-    """The one table in a file. Without `weigh`, any headings will do."""
-    return only_grid(read_grids(path, weigh, rewrite=rewrite), lambda grid: grid.header and grid.rows)
+def read_grid(path: Path, rewrite: Rewrite = str) -> Grid:
+    """The one table in a file, whatever its headings."""
+    return only_grid(read_grids(path, rewrite=rewrite), lambda grid: grid.header and grid.rows)
 
 
 def only_grid(grids: Sequence[Grid], is_wanted: Callable[[Grid], object]) -> Grid:
@@ -108,11 +108,10 @@ def _text(path: Path, data: bytes) -> str:
         if data.startswith(signature):
             raise wrong_file(path, kind)
     opening = data[:4096]
-    if 50 * len(_CONTROL.findall(opening)) > len(opening) and not data.startswith(
-        (BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE)
-    ):
+    is_marked = data.startswith((BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE))
+    if 50 * len(_CONTROL.findall(opening)) > len(opening) and not is_marked:
         raise wrong_file(path, "not text, or is UTF-16 without its byte-order mark")
-    return "" if data in (b"", BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE) else decode_text(path, data).replace("\ufeff", "")
+    return decode_text(path, data).replace("\ufeff", "")
 
 
 def _web_grids(path: Path, text: str, weigh: HeadingWeight | None, most_rows: int) -> list[Grid]:
@@ -131,7 +130,7 @@ def _sheet_grids(
     grids = []
     for name, rows in sheets:
         blank = Grid(path, [], [], sheet=name if len(sheets) > 1 else "")
-        grids.append(_padded(_filled(blank, rows, _find_header(rows[:_HEADER_WITHIN], weigh)[1], most_rows)))
+        grids.append(_filled(blank, rows, _find_header(rows[:_HEADER_WITHIN], weigh)[1], most_rows))
     return grids
 
 
@@ -149,7 +148,7 @@ def _text_grid(text: DelimitedText, weigh: HeadingWeight | None, most_rows: int)
     if weigh and rows and sum(bool(weigh(cell)) for cell in rows[0][1]) > 2:
         candidates.append((_find_header(rows, weigh)[0], 0, 0, ":"))
     *_, position, delimiter = max(candidates, key=lambda candidate: candidate[:2])
-    return _padded(_filled(Grid(text.path, [], [], delimiter=delimiter), text.rows(delimiter), position, most_rows))
+    return _filled(Grid(text.path, [], [], delimiter=delimiter), text.rows(delimiter), position, most_rows)
 
 
 def _find_header(rows: Sequence[Row], weigh: HeadingWeight | None) -> tuple[int, int | None]:
@@ -184,13 +183,8 @@ def _filled(grid: Grid, rows: Iterable[Row], position: int | None, most_rows: in
     if len(body) > most_rows:
         raise limits.too_large(grid.path, f"{most_rows:,} rows")
     limits.check_cells(grid.path, len(body) * len(grid.header))
-    return replace(grid, rows=body)
-
-
-def _padded(grid: Grid) -> Grid:
     width = len(grid.header)
-    for number, row in grid.rows if width else ():
-        if len(row) != width:
-            grid.uneven[number] = len(row)
-            row.extend([""] * (width - len(row)))
-    return grid
+    uneven = {number: len(row) for number, row in body if width and len(row) != width}
+    for _, row in body if uneven else ():
+        row.extend([""] * (width - len(row)))
+    return replace(grid, rows=body, uneven=uneven)

@@ -1,7 +1,5 @@
 """How each LMS heads the grade columns of its export, and the least that its import needs back."""
 
-import csv
-import io
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -12,7 +10,7 @@ from typing import TypeAlias
 from quizgen.classfiles.grid import Grid, quoted, words
 from quizgen.classfiles.people import People
 from quizgen.classfiles.worksheet import Worksheet, identifying_columns, iso_time, worksheet_of
-from quizgen.classfiles.writing import as_text, from_text
+from quizgen.classfiles.writing import as_text, csv_text, from_text
 
 Cells: TypeAlias = list[str]
 Table: TypeAlias = list[Cells]
@@ -69,12 +67,11 @@ class Export(ABC):
         return ""
 
     def file(self, table: Table) -> tuple[str, bytes]:
-        return f"gradebook-for-{self.system.lower()}.csv", _delimited(table).encode(self.encoding)
+        return f"gradebook-for-{self.system.lower()}.csv", csv_text(table).encode(self.encoding)
 
     def _only(self, columns: Sequence[int], rows: Table) -> Table:
-        names = {column for role in ("name", "first", "last") for column in self.people.columns[role]}
         # Students choose their own names, so a name must not act as a formula.
-        body = [[as_text(from_text(row[c])) if c in names else row[c] for c in columns] for row in rows]
+        body = [[as_text(from_text(row[c])) if c in self.people.naming else row[c] for c in columns] for row in rows]
         return [[self.grid.header[column] for column in columns], *body]
 
     def _headed(self, *headings: str) -> list[int]:
@@ -131,8 +128,8 @@ class Blackboard(Export):
 
     def file(self, table: Table) -> tuple[str, bytes]:
         if self.grid.delimiter == "\t":
-            return "gradebook-for-blackboard.xls", _delimited(table, "\t", quote_all=True).encode("utf-16")
-        return "gradebook-for-blackboard.csv", _delimited(table, quote_all=True).encode("utf-8-sig")
+            return "gradebook-for-blackboard.xls", csv_text(table, "\t", quote_all=True).encode("utf-16")
+        return "gradebook-for-blackboard.csv", csv_text(table, quote_all=True).encode("utf-8-sig")
 
 
 class Brightspace(Export):
@@ -298,9 +295,3 @@ def _download_stamp(people: People) -> int | None:
 
 def _ungrouped(maximum: str) -> str:
     return maximum.replace(",", "") if _THOUSANDS.fullmatch(maximum) else maximum
-
-
-def _delimited(table: Table, delimiter: str = ",", quote_all: bool = False) -> str:
-    text = io.StringIO()
-    csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL).writerows(table)
-    return text.getvalue()

@@ -3,15 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from quizgen.classfiles.grid import words
+from quizgen.classfiles.headings import squeezed
 from quizgen.classfiles.students import Directory, Student
-from quizgen.classfiles.times import parse_time
-from quizgen.classfiles.worksheet import Participant
-from quizgen.errors import QuizgenError
+from quizgen.classfiles.worksheet import Participant, iso_time
 
 # The first match from the left is the LMS's own: what follows it is the student's file name, and could be anything.
 _NAMINGS = re.compile(
@@ -56,15 +54,10 @@ def uploader_of(file: str) -> Uploader | None:
     if match["Canvas"]:
         return Uploader("Canvas", match["canvas_id"], match["Canvas"], is_late=bool(match["late"]))
     if match["Blackboard"]:
-        return Uploader("Blackboard", match["Blackboard"], time=_time(match["date"], match["clock"].replace("-", ":")))
-    time = _time(match["day"], f"{match['hour']}:{match['minute']}") if match["hour"] else ""
+        time = iso_time(f"{match['date']} {match['clock'].replace('-', ':')}")
+        return Uploader("Blackboard", match["Blackboard"], time=time)
+    time = iso_time(f"{match['day']} {match['hour']}:{match['minute']}") if match["hour"] else ""
     return Uploader("Brightspace", match["user"], match["Brightspace"], time)
-
-
-def _time(day: str, clock: str) -> str:
-    with suppress(QuizgenError):
-        return parse_time(f"{day} {clock}").isoformat()
-    return ""
 
 
 class Uploaders:
@@ -77,7 +70,7 @@ class Uploaders:
     def participant(self, uploader: Uploader) -> Participant | None:
         """Each assignment numbers its participants afresh, so the name must agree as well."""
         found = self._participants.get(uploader.account) if uploader.system == "Moodle" else None
-        return found if found and _squeezed(uploader.name) in _spellings(found.name) else None
+        return found if found and squeezed(uploader.name) in _spellings(found.name) else None
 
     def candidates(self, uploader: Uploader) -> set[int]:
         certain = self.by_id(uploader)
@@ -101,7 +94,7 @@ class Uploaders:
 
     def by_name(self, uploader: Uploader) -> set[int]:
         """Everyone with just that name, apart from those whom Canvas knows by another number."""
-        named = self._by_spelling.get(_squeezed(uploader.name), set())
+        named = self._by_spelling.get(squeezed(uploader.name), set())
         return {p for p in named if not (uploader.system == "Canvas" and self.directory.students[p].lms_id)}
 
     @cached_property
@@ -120,10 +113,6 @@ def could_be_checked(uploader: Uploader, student: Student) -> bool:
     if uploader.name.casefold() in _ANONYMOUS:
         return False
     return bool(student.name or (uploader.system == "Canvas" and student.lms_id))
-
-
-def _squeezed(name: str) -> str:
-    return "".join(words(name))
 
 
 def _spellings(name: str) -> set[str]:

@@ -32,10 +32,15 @@ def from_text(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and cell.startswith(_FORMULA_START, 1) else cell
 
 
-def csv_rows(rows: Iterable[Sequence[str]]) -> bytes:
+def csv_text(rows: Iterable[Iterable[str]], delimiter: str = ",", quote_all: bool = False) -> str:
+    """With the cells just as they are."""
     text = io.StringIO()
-    csv.writer(text).writerows([map(as_text, row) for row in rows])
-    return text.getvalue().encode()
+    csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL).writerows(rows)
+    return text.getvalue()
+
+
+def csv_rows(rows: Iterable[Sequence[str]]) -> bytes:
+    return csv_text([map(as_text, row) for row in rows]).encode()
 
 
 def csv_file(header: Sequence[str], rows: Iterable[Sequence[str]] = ()) -> bytes:

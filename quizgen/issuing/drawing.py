@@ -116,11 +116,11 @@ class Drawer:
         if wanted.template:
             return self.bank.find(wanted.template)
 
-        from quizgen.topic.own_data.dataset import Dataset
+        from quizgen.topic.own_data.data_files import read_data
         from quizgen.topic.own_data.problem import own_data_template
         from quizgen.topic.own_data.source import Source
 
-        data = Dataset.read((self.set_file.parent if self.set_file else Path()) / wanted.data)
+        data = read_data((self.set_file.parent if self.set_file else Path()) / wanted.data)
         source = Source(data, wanted.formulas)
         self.warnings += source.doubts()
         return own_data_template(source, wanted.rows, wanted.about, self.spec.software)

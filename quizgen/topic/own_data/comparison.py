@@ -7,6 +7,7 @@ from pathlib import Path
 from quizgen.errors import QuizgenError
 from quizgen.files import PathLike, file_errors, storable
 from quizgen.problem.numbers import Number
+from quizgen.topic.own_data.data_files import read_data
 from quizgen.topic.own_data.dataset import Dataset
 from quizgen.topic.own_data.design import Design, Fitted
 from quizgen.topic.own_data.formulas import parse_formula
@@ -41,7 +42,7 @@ class Comparison:
 
 @file_errors()
 def compare(data: PathLike, formulas: Sequence[str]) -> Comparison:
-    dataset = Dataset.read(Path(data))
+    dataset = read_data(Path(data))
     designs = designs_for(dataset, [formulas] if isinstance(formulas, str) else formulas)
     models = [design.fitted for design in designs]
     common = common_rows(designs)

@@ -1,7 +1,5 @@
 """What statistics programs and spreadsheets put in a data file, besides headings and cases."""
 
-import csv
-import io
 import re
 from collections import Counter
 from contextlib import suppress
@@ -11,7 +9,9 @@ from pathlib import Path
 
 from quizgen.classfiles.grid import Grid, quoted
 from quizgen.classfiles.reading import read_grid
+from quizgen.classfiles.writing import csv_text
 from quizgen.errors import QuizgenError
+from quizgen.topic.own_data.dataset import Dataset
 from quizgen.words import counted
 
 _OPENING_LINES = 20
@@ -26,11 +26,11 @@ _SUMMARY = re.compile(
 _FEWEST_SUMMED = 4  # 1, 2, 3, 6 is no total
 
 
-def read_data_grid(path: Path) -> Grid:
+def read_data(path: Path) -> Dataset:
     grid = read_grid(path, rewrite=partial(_from_write_table, path))
     _refuse_labelled_summary(grid)
     _refuse_row_of_sums(grid)
-    return grid
+    return Dataset(grid)
 
 
 def _from_write_table(path: Path, text: str) -> str:
@@ -74,9 +74,7 @@ def _from_spaces(path: Path, text: str) -> str:
                 f"{path}, row {number}: it has {counted(len(row), 'cell')} between its spaces, and most rows have "
                 f"{width}. Write NA for a gap, and put quotes round a text that holds a space."
             )
-    tabbed = io.StringIO()
-    csv.writer(tabbed, delimiter="\t").writerows([map(_unquoted, row) for row in rows])
-    return tabbed.getvalue()
+    return csv_text([map(_unquoted, row) for row in rows], "\t")
 
 
 def _unquoted(cell: str) -> str:

@@ -3,8 +3,7 @@
 import re
 import unicodedata
 from contextlib import suppress
-from functools import cached_property
-from pathlib import Path
+from functools import cache, cached_property
 from string import ascii_lowercase
 
 from quizgen.classfiles.grid import Grid, quoted
@@ -14,7 +13,6 @@ from quizgen.problem.numbers import Number, exact_decimal
 from quizgen.reading.numerals import NUMERAL, read_numerals
 from quizgen.reading.pasted import cleaned
 from quizgen.reading.unreadable import Unreadable
-from quizgen.topic.own_data.data_files import read_data_grid
 
 MOST_ROWS = 100_000
 MISSING = ("", "NA")
@@ -43,44 +41,27 @@ class Dataset:
         self.names = [name for name in grid.header if name]
         self.row_numbers = [number for number, _ in grid.rows]
         self.as_issued = as_issued
-        self._text: dict[str, list[str | None]] = {}
-        self._plain: dict[str, list[str | None]] = {}
-        self._gaps: dict[str, set[int]] = {}
-        self._numbers: dict[str, list[Number | None] | None] = {}
+        # Each column is read when it is first wanted, and only once.
+        self.text, self.gaps = cache(self._text), cache(self._gaps)
+        self.numbers, self.plain_cells = cache(self._numbers), cache(self._plain_cells)
 
-    @classmethod
-    def read(cls, path: Path) -> "Dataset":
-        return cls(read_data_grid(path))
-
-    def __len__(self) -> int:
-        return len(self.row_numbers)
-
-    def text(self, name: str) -> list[str | None]:
+    def _text(self, name: str) -> list[str | None]:
         """The cells, with None for a gap. Among words, a mark such as N/A stays: it may be a category."""
-        if name not in self._text:
-            column = self.grid.column(name)
-            cells = [None if row[column] in MISSING else from_text(row[column]) for _, row in self.grid.rows]
-            marks = self._marks_among(cells)
-            if marks and all(_SIGNED.fullmatch(cleaned(cell)) for cell in set(cells) - marks if cell):
-                cells = [None if cell in marks else cell for cell in cells]
-            self._text[name] = cells
-        return self._text[name]
+        column = self.grid.column(name)
+        cells = [None if row[column] in MISSING else from_text(row[column]) for _, row in self.grid.rows]
+        marks = self._marks_among(cells)
+        if marks and all(_SIGNED.fullmatch(cleaned(cell)) for cell in set(cells) - marks if cell):
+            return [None if cell in marks else cell for cell in cells]
+        return cells
 
-    def gaps(self, name: str) -> set[int]:
-        if name not in self._gaps:
-            self._gaps[name] = {row for row, cell in enumerate(self.text(name)) if cell is None}
-        return self._gaps[name]
+    def _gaps(self, name: str) -> set[int]:
+        return {row for row, cell in enumerate(self.text(name)) if cell is None}
 
     def _marks_among(self, cells: list[str | None]) -> set[str]:
         return set() if self.as_issued else {cell for cell in set(cells) if cell and cell.lower() in _GAP_MARKS}
 
-    def plain_cells(self, name: str) -> list[str | None]:
+    def _plain_cells(self, name: str) -> list[str | None]:
         """As students get them. Their software reads 1 and 1.0 as one value, and 0,5 as text."""
-        if name not in self._plain:
-            self._plain[name] = self._made_plain(name)
-        return self._plain[name]
-
-    def _made_plain(self, name: str) -> list[str | None]:
         cells = self.text(name)
         with suppress(QuizgenError):  # a mixture of numbers and words is text
             if (values := self.numbers(name)) is not None:
@@ -111,13 +92,8 @@ class Dataset:
                 )
         return cells
 
-    def numbers(self, name: str) -> list[Number | None] | None:
+    def _numbers(self, name: str) -> list[Number | None] | None:
         """The column's values, or None if it holds categories. A mixture is refused, never guessed at."""
-        if name not in self._numbers:
-            self._numbers[name] = self._read_numbers(name)
-        return self._numbers[name]
-
-    def _read_numbers(self, name: str) -> list[Number | None] | None:
         cells = self.text(name)
         if self._decimal_mark != "," and all(map(_PLAIN.fullmatch, filter(None, cells))):
             return [None if cell is None else Number(cell) for cell in cells]

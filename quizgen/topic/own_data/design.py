@@ -40,7 +40,7 @@ class Design:
 
     def __init__(self, data: Dataset, formula: Formula, rows: Sequence[int] | None = None) -> None:
         self.data, self.formula = data, formula
-        self.rows = range(len(data)) if rows is None else rows
+        self.rows = range(len(data.row_numbers)) if rows is None else rows
         self.approximate = False
         self.categories: dict[Variable, Sequence[str | None]] = {}
         self.numbers: dict[Variable, list[Values]] = {}

@@ -81,7 +81,7 @@ class Source:
 
     def rows_for(self, family: str) -> Sequence[int]:
         """Rows with gaps are issued only where the gaps are the lesson."""
-        return range(len(self.data)) if family == "missing-cases" else self.common
+        return range(len(self.data.row_numbers)) if family == "missing-cases" else self.common
 
     def doubts(self) -> list[str]:
         copies = dict.fromkeys(
