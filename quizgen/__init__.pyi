@@ -10,10 +10,10 @@ from .grading.class_grading import grade as grade
 from .grading.class_grading import regrade as regrade
 from .grading.listing import submissions as submissions
 from .issuing.generation import generate as generate
-from .issuing.preview import preview_set as preview_set
+from .issuing.generation import preview_set as preview_set
 from .marking.single_answer import check_answer as check_answer
 from .practice.page import practice_page as practice_page
-from .practice.scorm import practice_scorm as practice_scorm
+from .practice.page import practice_scorm as practice_scorm
 from .practice.session import practice_session as practice_session
 from .record.spec import MarkingOptions as MarkingOptions
 from .record.spec import ProblemSpec as ProblemSpec

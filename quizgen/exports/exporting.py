@@ -9,7 +9,7 @@ from zlib import crc32
 from quizgen.errors import QuizgenError, suggestion
 from quizgen.exports.formats import FORMATS
 from quizgen.exports.job import Job
-from quizgen.exports.placing import ExportLog, Output, Placement
+from quizgen.exports.placing import ExportLog, Placement
 from quizgen.files import PathLike, file_errors
 from quizgen.parallel import Progress
 from quizgen.record.folder import SetFolder
@@ -68,7 +68,7 @@ def export(
                 chosen = fresh_variants(record, count, area / "set", workers, progress)
             job = Job(chosen, count, area / format.usual_name, paper, per_student, workers, progress)
             notes = import_module(f"quizgen.exports.{FORMATS[to].module}").write(job)
-            placements = [log.plan(Output(job.target, path, "export"))]
+            placements = [log.plan(job.target, path, "export")]
             if is_fresh:
                 placements.append(_quiz_set_placement(log, chosen.folder.root, record.folder.exports, to))
             log.carry_out(placements)
@@ -79,7 +79,7 @@ def export(
 
 def _quiz_set_placement(log: ExportLog, staged: Path, exports: Path, format: str) -> Placement:
     """Quizzes of the same variants share a key. One that differs leaves the other format's key as it is."""
-    shared, apart = (log.plan(Output(staged, exports / name, name)) for name in ("quiz-set", f"quiz-set-{format}"))
+    shared, apart = (log.plan(staged, exports / name, name) for name in ("quiz-set", f"quiz-set-{format}"))
     return apart if shared.in_the_way or apart.target.exists() else shared
 
 

@@ -5,7 +5,6 @@ Where grades would be wrong, it raises QuizgenError instead.
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -39,7 +38,4 @@ class Job:
 
     def each(self, render: Callable[["Job", int], T]) -> Iterator[T]:
         """render(job, position) for every sheet in order, in worker processes. `render` is a module's own function."""
-        with closing(
-            for_each(partial(render, replace(self, progress=None)), self.count, self.workers, self.progress)
-        ) as results:
-            yield from results
+        return for_each(partial(render, replace(self, progress=None)), self.count, self.workers, self.progress)

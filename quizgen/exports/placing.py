@@ -14,14 +14,6 @@ from quizgen.files import write_whole
 _Entry: TypeAlias = tuple[str, str]
 
 
-class Output(NamedTuple):
-    """A finished file or folder, and where it is to go."""
-
-    staged: Path
-    target: Path
-    label: str  # tells an export from the key that comes with it
-
-
 class Placement(NamedTuple):
     target: Path
     entries: set[_Entry]
@@ -44,8 +36,8 @@ class ExportLog:
         others = [entries for name, entries in self._written.items() if name != format]
         self._own = self._written.get(format, set()).difference(*others)
 
-    def plan(self, output: Output) -> Placement:
-        staged, target, label = output
+    def plan(self, staged: Path, target: Path, label: str) -> Placement:
+        """For a finished file or folder. `label` tells an export from the key that comes with it."""
         files = sorted(path for path in [staged, *staged.rglob("*")] if path.is_file())
         names = {Path(label, file.relative_to(staged)).as_posix(): file for file in files}
         entries = {(name, _digest(file)) for name, file in names.items()}
@@ -67,7 +59,11 @@ class ExportLog:
 
     def carry_out(self, placements: list[Placement]) -> None:
         if in_the_way := [path for placement in placements for path in placement.in_the_way]:
-            raise QuizgenError(self._refusal(in_the_way))
+            extent = f" It is one of {len(in_the_way):,} such files." if len(in_the_way) > 1 else ""
+            raise QuizgenError(
+                f"{in_the_way[0]} is in the way: it is not from this set's {self._format} export, or it has been "
+                f"changed since.{extent} Nothing was exported. Use another --out, or move what is there."
+            )
         # The log goes first, so that an interrupted export can be run again.
         self._written.setdefault(self._format, set()).update(*[placement.entries for placement in placements])
         write_whole(self._path, msgspec.json.encode(self._written, order="sorted"))
@@ -77,13 +73,6 @@ class ExportLog:
             for file, destination in placement.moves.items():
                 destination.parent.mkdir(parents=True, exist_ok=True)
                 shutil.move(file, destination)
-
-    def _refusal(self, in_the_way: list[Path]) -> str:
-        extent = f" It is one of {len(in_the_way):,} such files." if len(in_the_way) > 1 else ""
-        return (
-            f"{in_the_way[0]} is in the way: it is not from this set's {self._format} export, or it has been changed "
-            f"since.{extent} Nothing was exported. Use another --out, or move what is there."
-        )
 
 
 def _digest(path: Path) -> str:

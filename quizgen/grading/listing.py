@@ -9,7 +9,6 @@ from quizgen.files import PathLike, file_errors
 from quizgen.grading.checking import find_student
 from quizgen.grading.history import Entry
 from quizgen.grading.ledger import Outcome
-from quizgen.grading.log import Grading
 from quizgen.grading.opening import open_ledger
 from quizgen.grading.remembered import settings_text
 from quizgen.marking.marks import MarkedSheet
@@ -56,14 +55,14 @@ def submissions(directory: PathLike, student: str | None = None) -> Stored:
     for position in positions:
         sources = {} if position is None else outcome.sources(position)
         stored += [_described(entry, sources, outcome) for entry in outcome.by_student.get(position, ())]
-    gradings = [_grading(number, line) for number, line in enumerate(ledger.log, 1) if line.settings is not None]
+    gradings = [
+        StoredGrading(
+            number, "" if line.migrated else _shown(line.time), tuple(f.path for f in line.files), line.undone
+        )
+        for number, line in enumerate(ledger.log, 1)
+        if line.settings is not None
+    ]
     return Stored(gradings, settings_text(outcome.settings), stored, sheet)
-
-
-def _grading(number: int, line: Grading) -> StoredGrading:
-    is_migrated = any(Path(file.path).name == file.path for file in line.files)
-    time = "" if is_migrated else _shown(line.time)
-    return StoredGrading(number, time, tuple(file.path for file in line.files), line.undone)
 
 
 def _described(entry: Entry, sources: dict[str, Entry], outcome: Outcome) -> StoredSubmission:
@@ -75,11 +74,8 @@ def _described(entry: Entry, sources: dict[str, Entry], outcome: Outcome) -> Sto
         status = "It counts."
     else:
         later = listed(list(dict.fromkeys(sources[label].code for label in entry.answers if label not in counting)))
-        status = (
-            f"It counts for {listed(counting)}; the rest is replaced by {later}."
-            if counting
-            else f"Replaced by {later}."
-        )
+        replaced = f"It counts for {listed(counting)}; the rest is replaced" if counting else "Replaced"
+        status = f"{replaced} by {later}."
     if fate.student is None:
         id, name = " ".join(entry.submission.identifiers), entry.submission.name
     else:

@@ -37,9 +37,8 @@ class Given:
         if self.due == FORGET:
             settings = replace(settings, due=None)
         elif self.due is not None:
-            settings = replace(
-                settings, due=(parse_time(self.due) if isinstance(self.due, str) else self.due).isoformat()
-            )
+            due = parse_time(self.due) if isinstance(self.due, str) else self.due
+            settings = replace(settings, due=due.isoformat())
         if self.day_first is not None:
             settings = replace(settings, day_first=self.day_first)
         if export := self.export:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from filecmp import cmp
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,17 +12,20 @@ import msgspec
 
 from quizgen.classfiles.gradebook import FilledGradebook, fill_gradebook
 from quizgen.classfiles.systems import GRADEBOOK_FILES
+from quizgen.classfiles.writing import csv_file
 from quizgen.errors import QuizgenError
 from quizgen.files import write_whole
-from quizgen.grading.cell_formats import review_cell_formats
-from quizgen.grading.class_marking import StudentGrader
+from quizgen.grading.cell_formats import Trace, review_cell_formats, traces
 from quizgen.grading.ledger import Outcome
-from quizgen.grading.report import find_copying, report_html
+from quizgen.grading.report import SheetSummary, find_copying, report_html, summarise
 from quizgen.grading.review import review_marks, review_overrides, review_submissions
 from quizgen.grading.scheme import mark_sheet
-from quizgen.grading.spreadsheets import grades_file, marks_file, review_file
+from quizgen.grading.spreadsheets import grades_file, mark_rows, marks_file
+from quizgen.grading.standing import Counted, Standings
 from quizgen.issuing.mailmerge import mailmerge_file
 from quizgen.marking.marks import MarkedSheet
+from quizgen.pages.feedback import feedback_html
+from quizgen.pages.issued import sheet_of
 from quizgen.parallel import Progress, for_each
 from quizgen.problem.numbers import Number, rounded
 from quizgen.record.record import Record
@@ -86,7 +90,7 @@ def write_results(
     output.folder.mkdir(parents=True, exist_ok=True)
     with staging_area(output.folder) as area:
         (area / "feedback").mkdir()
-        grader = StudentGrader(outcome.standings, counted, area / "feedback")
+        grader = partial(_grade_student, outcome.standings, counted, area / "feedback")
         results = list(for_each(grader, len(students), output.workers, output.progress))
         sheets = {sheet.student.id: sheet for sheet, _, _, _ in results if sheet}
         summaries = [summary for _, summary, _, _ in results]
@@ -102,7 +106,7 @@ def write_results(
                 (area / filled.file_name).write_bytes(filled.data)
         (area / "grades.csv").write_bytes(grades_file(students, sheets, out_of))
         (area / "marks.csv").write_bytes(marks_file(rows for _, _, rows, _ in results))
-        (area / "review.csv").write_bytes(review_file(review))
+        (area / "review.csv").write_bytes(csv_file(ReviewItem._fields, review))
         (area / "report.html").write_bytes(report_html(title, summaries, resemblances, review).encode())
 
         before_publishing()
@@ -115,6 +119,19 @@ def write_results(
     gradebook = output.folder / filled.file_name if filled and filled.data else None
     column, advice = (filled.column, filled.advice) if filled else ("", "")
     return Graded(output.folder, sheets, out_of, review, gradebook, column, advice, notes)
+
+
+def _grade_student(
+    standings: Standings, counted: Sequence[Counted | None], feedback: Path, position: int
+) -> tuple[MarkedSheet | None, SheetSummary, bytes, list[Trace]]:
+    """Their standing, what the report needs of it, their rows of marks.csv, and signs of cell formats."""
+    record = standings.record
+    student, problems = record.students[position], record.problems(position)
+    if sheet := standings.of(position, problems, counted[position]):
+        page = feedback_html(sheet_of(record.header, student, problems), sheet)
+        (feedback / f"{student.file_stem}.html").write_bytes(page)
+        return sheet, summarise(student, problems, sheet), mark_rows(sheet), traces(sheet, problems)
+    return None, summarise(student, problems, None), b"", []
 
 
 def _filled_gradebook(

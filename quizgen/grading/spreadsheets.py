@@ -1,4 +1,4 @@
-"""grades.csv, marks.csv and review.csv."""
+"""grades.csv and marks.csv."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -6,7 +6,6 @@ from quizgen.classfiles.students import Student
 from quizgen.classfiles.writing import csv_file, csv_rows, not_a_date
 from quizgen.marking.marks import MarkedSheet
 from quizgen.problem.numbers import Number, short_decimal
-from quizgen.record.review import ReviewItem
 
 
 def grades_file(students: Sequence[Student], sheets: Mapping[str, MarkedSheet], out_of: Number) -> bytes:
@@ -35,7 +34,3 @@ def mark_rows(sheet: MarkedSheet) -> bytes:
 
 def marks_file(rows: Iterable[bytes]) -> bytes:
     return csv_file(("student", "part", "typed", "verdict", "mistake", "points")) + b"".join(rows)
-
-
-def review_file(review: Iterable[ReviewItem]) -> bytes:
-    return csv_file(ReviewItem._fields, review)

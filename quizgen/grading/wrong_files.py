@@ -69,8 +69,8 @@ def refuse_another_set(version: Version, record: Record) -> None:
             is_telling = part.kind != "integer" and part.answer != others.answer
             if is_telling and (value := _value(typed, record)) is not None and value not in numbers:
                 numbers.add(value)
-                own += _fits(part, value)
-                chance += _fits(others, value)
+                own += find_band(part.table, value) is not None
+                chance += find_band(others.table, value) is not None
     if len(numbers) >= _FEWEST_NUMBERS and own - chance <= _LEAST_FIT * len(numbers):
         raise QuizgenError(
             f"{version.file.path}: these look like answers to another set, or have been sorted apart from their ids. "
@@ -84,7 +84,3 @@ def _value(typed: str, record: Record) -> Number | None:
         return read_number(typed, percent=True, decimal_mark=record.header.spec.marking.decimal_mark)
     except Unreadable:
         return None
-
-
-def _fits(part: NumberPart, value: Number) -> bool:
-    return find_band(part.table, value) is not None

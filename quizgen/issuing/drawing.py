@@ -4,12 +4,11 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from itertools import product
 from math import floor
 from pathlib import Path
-from typing import Any
 
 from msgspec import to_builtins
 from msgspec.structs import replace
@@ -46,8 +45,9 @@ class Drawer:
     set_file: Path | None = None  # data files are found from where it is
     warnings: list[str] = field(default_factory=list)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Drawer, (self.spec, self.bank, self.set_file)  # a worker loads the templates for itself
+    def __getstate__(self) -> dict[str, object]:
+        """Only the fields: a worker loads the templates for itself."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @classmethod
     def of(cls, problems: SetSpec | PathLike | Sequence[str], bank: PathLike | Iterable[PathLike] | None) -> "Drawer":

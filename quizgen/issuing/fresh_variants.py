@@ -51,9 +51,6 @@ class _FreshDrawer(Drawer):
 
     held: frozenset[bytes] = frozenset()
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return partial(_FreshDrawer, held=self.held), super().__reduce__()[1]
-
     def draw(self, seed: str, student: str) -> tuple[Problem, ...]:
         fresh: dict[int, Problem] = {}
         for attempt in [seed, *[f"{seed} {number}" for number in range(_MOST_REDRAWS)]]:

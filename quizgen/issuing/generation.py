@@ -1,7 +1,7 @@
 """Generate a set, or add to one, without ever changing the problems that have been issued."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +14,8 @@ from quizgen.issuing.drawing import Drawer
 from quizgen.issuing.enrolment import corrections, enrol
 from quizgen.issuing.replaying import changed_problems
 from quizgen.issuing.writing import SheetWriter, write_set
-from quizgen.pages.sheets import FORMATS
+from quizgen.pages.issued import sheet_of
+from quizgen.pages.sheets import FORMATS, Sheet
 from quizgen.parallel import Progress
 from quizgen.record.folder import SetFolder
 from quizgen.record.record import Header, Record
@@ -136,3 +137,15 @@ def _issued_set(folder: SetFolder, spec: SetSpec, seed: str | None) -> Record:
     if seed not in (None, record.header.seed):
         raise QuizgenError(f"{folder.root}: a set with another seed is already there. {_START_AFRESH}")
     return record
+
+
+@file_errors()
+def preview_set(
+    path: PathLike, *, bank: PathLike | Iterable[PathLike] | None = None, draws: int = 1, seed: str | int | None = None
+) -> list[Sheet]:
+    """A few sheets of a set file, with nothing written. With a seed, they match `generate --students`."""
+    drawer = Drawer.of(path, bank)
+    drawer.check()
+    seed = secrets.token_hex(16) if seed is None else str(seed)
+    header = Header(seed, drawer.spec, tuple(numbered_students(draws)))
+    return [sheet_of(header, student, drawer.draw(header.seed, student.id)) for student in header.students]

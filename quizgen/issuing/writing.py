@@ -143,11 +143,8 @@ def write_set(writer: SheetWriter, folder: SetFolder, workers: int | None, progr
 
     labels = [label for label, _, _ in first_layout]
     # The instructor may have typed answers into the file that was issued empty.
-    if (
-        issued
-        and folder.answers.exists()
-        and not _blank(issued.students, labels).startswith(folder.answers.read_bytes())
-    ):
+    answers = folder.answers.read_bytes() if issued and folder.answers.exists() else b""
+    if issued and not _blank(issued.students, labels).startswith(answers):
         warning = f"{folder.answers} has been edited, so it is left as it is. Add the new students' rows."
         return [warning] if len(students) > len(issued.students) else []
     staged.answers.write_bytes(_blank(students, labels))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template, select_autoescape
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from quizgen.pages import html, wording
@@ -26,7 +26,7 @@ def layout(name: str) -> Template:
 def _environment() -> Environment:
     environment = Environment(
         loader=_loader(),
-        autoescape=select_autoescape(["html.j2"]),
+        autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -20,7 +20,6 @@ _MARKDOWN = pyromark.Markdown(options=pyromark.Options.ENABLE_MATH)
 _MATHML = LatexToMathML(fancy_error=False)
 _MATH_SPAN = re.compile(r'<span class="math math-(inline|display)">(.*?)</span>', re.DOTALL)
 _TOUCHED_MATHS = re.compile(r"([(\[“‘]*)(<math>.*?</math>)((?:&\w+;|[^\s<&]){0,8})")
-_BOLD_NUMBER = re.compile(r"<mtext>(<b>[\d.,]+</b>)</mtext>")
 _VARIABLE = re.compile(r"<mi>([A-Za-zα-ω])</mi>")
 _ACCENTED = re.compile(r'<mover accent="true"><mi>([A-Za-zα-ω])</mi><mo stretchy="false">([ˆ¯])</mo></mover>')
 _COMBINING = {"ˆ": "\N{COMBINING CIRCUMFLEX ACCENT}", "¯": "\N{COMBINING MACRON}"}
@@ -55,7 +54,6 @@ def page_mathml(tex: str, display: bool = False) -> str:
     # WebKit would set an accent of its own far above its letter.
     html = _ACCENTED.sub(lambda found: _italic(found[1] + _COMBINING[found[2]]), "<wbr>".join(formulas))
     html = _VARIABLE.sub(lambda found: _italic(found[1]), html)
-    html = _BOLD_NUMBER.sub(r"<mn>\1</mn>", html)  # a browser leaves no space between = and text
     if display:
         return f'<span class="equation"><span>{html}</span></span>'
     return f"<span>{html}</span>" if style and len(formulas) > 1 else html

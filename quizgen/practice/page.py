@@ -1,10 +1,12 @@
-"""The practice page: one file that holds many variants of each template, and their keys."""
+"""The practice page, alone or in a SCORM 1.2 package: one file with many variants of each template, and their keys."""
 
 import gzip
 from base64 import b64encode
 from collections.abc import Sequence
+from io import BytesIO
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 from zlib import crc32
 
 from msgspec.json import encode
@@ -15,10 +17,12 @@ from quizgen.pages.blocks import blocks_html
 from quizgen.pages.environment import layout
 from quizgen.pages.html import answer_html, fields_html, note_html, reasons_html
 from quizgen.pages.view import Lead, Note, Solved, section
+from quizgen.pages.xml_files import xml_bytes
 from quizgen.practice.drills import Drill, Folders, find_drills
 from quizgen.practice.lookup import lookup_tables
 from quizgen.problem.model import Block, Problem, total_points
 from quizgen.problem.numbers import Number
+from quizgen.zips import add_file
 
 MOST_VARIANTS = 200
 SIGNATURE = "Made by quizgen practice"
@@ -34,11 +38,31 @@ def practice_page(
     variants: int = 20,
 ) -> Path:
     """Write the page for TEMPLATE[:CASE] words, or for the whole bank."""
-    target = checked_target(path, ".html", ".htm")
-    return save(target, page_html(find_drills(templates, bank, seed), variants, scorm=False).encode())
+    target = _checked_target(path, ".html", ".htm")
+    return _save(target, _page_html(find_drills(templates, bank, seed), variants, scorm=False).encode())
 
 
-def checked_target(path: PathLike, *suffixes: str) -> Path:
+@file_errors()
+def practice_scorm(
+    path: PathLike,
+    templates: str | Sequence[str] = (),
+    *,
+    bank: Folders = None,
+    seed: str | int | None = None,
+    variants: int = 20,
+) -> Path:
+    """Write a package whose page keeps its progress in the LMS, and reports a percentage."""
+    target, drills = _checked_target(path, ".zip"), find_drills(templates, bank, seed)
+    manifest = layout("practice-manifest.xml.j2").render(title=_page_title(drills), key=progress_key(*drills))
+    package = BytesIO()
+    with ZipFile(package, "w") as archive:
+        archive.comment = SIGNATURE.encode()
+        add_file(archive, "imsmanifest.xml", [xml_bytes(manifest)])
+        add_file(archive, "index.html", [_page_html(drills, variants, scorm=True).encode()])
+    return _save(target, package.getvalue())
+
+
+def _checked_target(path: PathLike, *suffixes: str) -> Path:
     target = Path(path)
     if target.suffix.lower() not in suffixes:
         raise QuizgenError(f"{target}: give a file name that ends in {suffixes[0]}.")
@@ -47,13 +71,13 @@ def checked_target(path: PathLike, *suffixes: str) -> Path:
     return target
 
 
-def save(target: Path, data: bytes) -> Path:
+def _save(target: Path, data: bytes) -> Path:
     target.parent.mkdir(parents=True, exist_ok=True)
     write_whole(target, data)
     return target
 
 
-def page_title(drills: Sequence[Drill]) -> str:
+def _page_title(drills: Sequence[Drill]) -> str:
     return drills[0].template.title if len(drills) == 1 else "Comparing regression models"
 
 
@@ -62,22 +86,20 @@ def progress_key(*drills: Drill) -> str:
     return f"{crc32(encode([(d.template.id, d.cases, *d.template.parts) for d in drills])):08x}"
 
 
-def page_html(drills: Sequence[Drill], variants: int, *, scorm: bool) -> str:
+def _page_html(drills: Sequence[Drill], variants: int, *, scorm: bool) -> str:
     if not 1 <= variants <= MOST_VARIANTS:
         raise QuizgenError(f"Ask for 1 to {MOST_VARIANTS} variants of each template.")
-    packs, edition = [], 0
+    topics, edition = [], 0
     for drill in drills:
         draws = [drill.exercise(number) for number in range(variants)]
-        packs.append(_packed([_variant(*exercise) for exercise in draws]))
+        pack = _packed([_variant(*exercise) for exercise in draws])
+        topics.append({"template": drill.template, "key": progress_key(drill), "pack": pack})
         # Work under way carries over to a page made again with the same numbers and keys, however it is worded.
         edition = crc32(encode([(d.problem.draws, [part.exact for part in d.problem.parts]) for d in draws]), edition)
     return layout("practice.html.j2").render(
-        title=page_title(drills),
+        title=_page_title(drills),
         signature=SIGNATURE,
-        topics=[
-            {"template": drill.template, "key": progress_key(drill), "pack": pack}
-            for drill, pack in zip(drills, packs, strict=True)
-        ],
+        topics=topics,
         key=progress_key(*drills),
         edition=f"{edition:08x}",
         scorm=scorm,

@@ -45,10 +45,10 @@ class ReviewItem(NamedTuple):
         return self.reason not in _FOR_INFORMATION
 
 
-def most_pressing_first(review: Iterable[ReviewItem]) -> list[ReviewItem]:
-    """Items with one reason stay together and in order. An unlisted reason comes last of those to decide."""
-    by_reason: defaultdict[str, list[ReviewItem]] = defaultdict(list)
+def by_reason(review: Iterable[ReviewItem]) -> dict[str, list[ReviewItem]]:
+    """Most pressing first. An unlisted reason comes last of those to decide."""
+    items = defaultdict(list)
     for item in review:
-        by_reason[item.reason].append(item)
-    unlisted = sorted(by_reason.keys() - {*_TO_DECIDE, *_FOR_INFORMATION})
-    return [item for reason in (*_TO_DECIDE, *unlisted, *_FOR_INFORMATION) for item in by_reason[reason]]
+        items[item.reason].append(item)
+    unlisted = sorted(items.keys() - {*_TO_DECIDE, *_FOR_INFORMATION})
+    return {reason: items[reason] for reason in (*_TO_DECIDE, *unlisted, *_FOR_INFORMATION) if reason in items}

@@ -34,11 +34,6 @@ _MANY_QUESTIONS = 1_500
 _ITEMS_GO_HERE = "<!--items-->"
 
 
-class _Question(NamedTuple):
-    xml: bytes
-    files: dict[str, bytes]
-
-
 class _Blank(NamedTuple):
     name: str
     answers: list[tuple[int, str]]  # Canvas wants each answer to have a number of its own
@@ -52,9 +47,9 @@ def write(job: Job) -> list[str]:
         # Variants come a sheet at a time and are written a problem at a time.
         groups = [stack.enter_context(TemporaryFile(dir=job.target.parent)) for _ in sheet.problems]
         for questions in job.each(_questions):
-            for group, question in zip(groups, questions, strict=True):
-                group.write(question.xml)
-                for name, data in question.files.items():
+            for group, (xml, linked) in zip(groups, questions, strict=True):
+                group.write(xml)
+                for name, data in linked.items():
                     files.append(f"{_CANVAS.links}{name}")
                     add_file(archive, files[-1], [data])
         frame = xml_file(
@@ -76,12 +71,13 @@ def _filled(frame: bytes, groups: Sequence[IO[bytes]]) -> Iterator[bytes]:
         yield after
 
 
-def _questions(job: Job, position: int) -> list[_Question]:
+def _questions(job: Job, position: int) -> list[tuple[bytes, dict[str, bytes]]]:
+    """Each one's XML, and the files that it links to."""
     decimal_mark = job.record.header.spec.marking.decimal_mark
-    return [_question(variant, decimal_mark) for variant in variants(job, position, _CANVAS)]
+    return [(_question(variant, decimal_mark), variant.files()) for variant in variants(job, position, _CANVAS)]
 
 
-def _question(variant: Variant, decimal_mark: str | None) -> _Question:
+def _question(variant: Variant, decimal_mark: str | None) -> bytes:
     problem, numbers = variant.problem, count(1)
     # Canvas puts the box at the first [name] in the text, so the name is one that no data will hold.
     blanks = {
@@ -98,7 +94,7 @@ def _question(variant: Variant, decimal_mark: str | None) -> _Question:
         for band in part.table
         if band.verdict == "incorrect" and (values := _values_text(part, band))
     ]
-    xml = xml_file(
+    return xml_file(
         "canvas-item.xml.j2",
         variant=variant,
         blanks=blanks.values(),
@@ -106,7 +102,6 @@ def _question(variant: Variant, decimal_mark: str | None) -> _Question:
         stem=_stem(variant, blanks, decimal_mark),
         mistakes=layout("canvas-mistakes.html.j2").render(mistakes=mistakes) if mistakes else "",
     )
-    return _Question(xml, variant.files())
 
 
 def _stem(variant: Variant, blanks: dict[str, _Blank], decimal_mark: str | None) -> str:

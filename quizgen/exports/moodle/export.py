@@ -112,9 +112,5 @@ def _text(content: str) -> str:
 
 
 def _files(blocks: Iterable[Block], stem: str) -> str:
-    return "".join(
-        [
-            f'<file name="{name}" path="/" encoding="base64">{b64encode(data).decode()}</file>'
-            for name, data in linked_files(blocks, stem).items()
-        ]
-    )
+    encoded = {name: b64encode(data).decode() for name, data in linked_files(blocks, stem).items()}
+    return "".join([f'<file name="{name}" path="/" encoding="base64">{text}</file>' for name, text in encoded.items()])

@@ -20,7 +20,7 @@ def sheet_source(view: SheetView) -> str:
         calls.append(blocks(section.statement, section.stem))
         calls += [_item(item, section.stem) for item in section.items]
     heading = ", ".join(map(string, (view.title, view.name, view.student, view.points)))
-    return f"#booklet({heading}, solution: {_boolean(view.is_solution)}, {{\n" + "\n".join(calls) + "\n})\n"
+    return f"#booklet({heading}, solution: {str(view.is_solution).lower()}, {{\n" + "\n".join(calls) + "\n})\n"
 
 
 def key_source(solution: SheetView) -> str:
@@ -45,7 +45,7 @@ def _item(item: Item, stem: str) -> str:
             asked = _asked(item.question, list(map(_judged_option, item.options)))
             worked = f"{asked}, {blocks(item.working, stem)}, {markup(item.answer) if item.answer else 'none'}"
             is_long = len(worked) > _LONGEST_KEPT_WHOLE or any(isinstance(b, Table | Figure) for b in item.working)
-            return f"solved({worked}, {_boolean(is_long)})"
+            return f"solved({worked}, {str(is_long).lower()})"
         case Note():
             return f"note({string(item.title)}, {blocks(item.blocks, stem)})"
         case _:
@@ -60,7 +60,3 @@ def _asked(question: Question, options: list[str]) -> str:
 def _judged_option(option: JudgedOption) -> str:
     why = [string(option.verdict), markup(option.reason)] if option.reason else []
     return array([string(option.letter), markup(option.text), *why])
-
-
-def _boolean(value: bool) -> str:
-    return "true" if value else "false"

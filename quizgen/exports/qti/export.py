@@ -1,7 +1,7 @@
 """QTI 2.1: an item for each variant, and a test that draws one variant of each problem."""
 
 import re
-from typing import NamedTuple, assert_never
+from typing import assert_never
 from xml.parsers import expat
 from zipfile import ZipFile
 
@@ -17,11 +17,6 @@ from quizgen.problem.numbers import Number
 from quizgen.zips import add_file
 
 _ROW_TAG = re.compile(r"<(/?)mrow([^>/]*)>")
-
-
-class _Item(NamedTuple):
-    identifier: str
-    files: list[str]
 
 
 def _mathml(tex: str, display: bool) -> str:
@@ -42,17 +37,16 @@ _QTI = Dialect(_mathml, STRICT_XHTML, links="files/", picture=PNG)
 
 def write(job: Job) -> list[str]:
     sheet, test = job.sheet(0), f"q{job.identifier}"
-    sections: list[list[_Item]] = [[] for _ in sheet.problems]
+    sections: list[dict[str, list[str]]] = [{} for _ in sheet.problems]  # each item's files, its XML first
     with ZipFile(job.target, "w") as archive:
         for items in job.each(_items):
             for section, (identifier, files) in zip(sections, items, strict=True):
-                section.append(_Item(identifier, list(files)))
+                section[identifier] = list(files)
                 for name, data in files.items():
                     add_file(archive, name, [data])
         for name, layout_name in ((f"{test}.xml", "qti21-test.xml.j2"), ("imsmanifest.xml", "qti21-manifest.xml.j2")):
-            add_file(
-                archive, name, [xml_file(layout_name, test=test, sheet=sheet.asked, sections=sections, dialect=_QTI)]
-            )
+            xml = xml_file(layout_name, test=test, sheet=sheet.asked, sections=sections, dialect=_QTI)
+            add_file(archive, name, [xml])
     notes = [
         "The test deals each student a variant at random, and gives no follow-through credit.",
         "Numbers must be typed as decimals with a point: no fractions, commas or arithmetic.",
@@ -63,14 +57,11 @@ def write(job: Job) -> list[str]:
 
 
 def _items(job: Job, position: int) -> list[tuple[str, dict[str, bytes]]]:
-    return [
-        (
-            variant.identifier,
-            {f"{variant.identifier}.xml": _item_xml(variant)}
-            | {f"{_QTI.links}{name}": data for name, data in variant.files().items()},
-        )
-        for variant in variants(job, position, _QTI)
-    ]
+    items = []
+    for variant in variants(job, position, _QTI):
+        linked = {f"{_QTI.links}{name}": data for name, data in variant.files().items()}
+        items.append((variant.identifier, {f"{variant.identifier}.xml": _item_xml(variant), **linked}))
+    return items
 
 
 def _item_xml(variant: Variant) -> bytes:

@@ -1,7 +1,6 @@
 """The report as one offline page."""
 
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections.abc import Sequence
 from math import sqrt, tanh
 
 from quizgen.grading.report.copying import Resemblance
@@ -11,14 +10,14 @@ from quizgen.grading.report.people import FAILING_BELOW, find_people
 from quizgen.grading.report.scores import BIN_WIDTH, FEWEST_FOR_DISCRIMINATION, overall_scores, problem_scores
 from quizgen.grading.report.summary import SheetSummary
 from quizgen.pages.environment import layout
-from quizgen.record.review import ReviewItem, most_pressing_first
+from quizgen.record.review import ReviewItem, by_reason
 
 
 def report_html(
     title: str, summaries: Sequence[SheetSummary], resemblances: Sequence[Resemblance], review: Sequence[ReviewItem]
 ) -> str:
     """`summaries` has every student of the set, whether or not they submitted. `review` has the rows of review.csv."""
-    review = most_pressing_first(review)
+    reasons = by_reason(review)
     results = [summary.result for summary in summaries if summary.result]
     problems = problem_scores(summaries)
     parts = [part for problem in problems for part in problem.parts]
@@ -43,12 +42,8 @@ def report_html(
         resemblances=resemblances,
         review=review,
         decisions=sum(item.needs_decision for item in review),
-        to_decide=_by_reason(item for item in review if item.needs_decision),
-        to_note=_by_reason(item for item in review if not item.needs_decision),
-        people=find_people(summaries, review),
+        to_decide={reason: items for reason, items in reasons.items() if items[0].needs_decision},
+        to_note={reason: items for reason, items in reasons.items() if not items[0].needs_decision},
+        people=find_people(summaries, reasons),
         failing_below=FAILING_BELOW,
     )
-
-
-def _by_reason(ordered: Iterable[ReviewItem]) -> dict[str, list[ReviewItem]]:
-    return {reason: list(items) for reason, items in groupby(ordered, key=lambda item: item.reason)}

@@ -1,7 +1,7 @@
 """The students by name: who is failing, who is missing, and whose work has no grade."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -27,11 +27,11 @@ class People:
     missing: list[Person]
 
 
-def find_people(summaries: Sequence[SheetSummary], review: Sequence[ReviewItem]) -> People:
+def find_people(summaries: Sequence[SheetSummary], review: Mapping[str, Sequence[ReviewItem]]) -> People:
     reasons: defaultdict[str, list[str]] = defaultdict(list)
-    for item in review:
-        if item.reason not in reasons[item.student]:
-            reasons[item.student].append(item.reason)
+    for reason, items in review.items():
+        for student in {item.student for item in items}:
+            reasons[student].append(reason)
     bearers = Counter([summary.name for summary in summaries])
     everyone = [Person(s.student, s.name, _known_as(s, bearers), s.result, reasons[s.student]) for s in summaries]
     percents = {p.id: p.result.percent for p in everyone if p.result and p.result.percent is not None}

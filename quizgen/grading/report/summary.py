@@ -43,14 +43,6 @@ class WrongAnswer(Struct, frozen=True, gc=False):
     unexplained: tuple[str, ...] = ()  # what was chosen or left out for no known reason, as Markdown
 
 
-class Printed(Struct, frozen=True, gc=False):
-    """A total, as grades.csv writes it."""
-
-    points: str
-    out_of: str
-    percent: str
-
-
 class Result(Struct, frozen=True, gc=False):
     """A submission. `points`, `out_of` and `verdicts` have an item for each part of the sheet."""
 
@@ -59,7 +51,8 @@ class Result(Struct, frozen=True, gc=False):
     verdicts: tuple[Verdict, ...]
     wrong: tuple[WrongAnswer, ...]
     percent: float | None  # None if the sheet is worth no points
-    printed: Printed
+    score_text: str  # "7.5 of 9", and its percentage, as grades.csv writes them
+    percent_text: str
 
 
 class SheetSummary(Struct, frozen=True, gc=False):
@@ -99,8 +92,7 @@ def _variant(number: int, problem: Problem) -> Variant:
 
 
 def _asked(number: int, part: Part) -> Asked:
-    places = part.places if isinstance(part, NumberPart) else 0
-    return Asked(f"{number}{part.letter}", part.prompt, places)
+    return Asked(f"{number}{part.letter}", part.prompt, part.places if isinstance(part, NumberPart) else 0)
 
 
 def _key(part: Part) -> float | None:
@@ -122,7 +114,8 @@ def _result(problems: tuple[Problem, ...], sheet: MarkedSheet) -> Result:
         _shared(verdicts),
         tuple(wrong),
         float(100 * points / out_of) if out_of else None,
-        _shared(Printed(short_decimal(points), short_decimal(out_of), sheet.percent)),
+        f"{short_decimal(points)} of {short_decimal(out_of)}",
+        sheet.percent,
     )
 
 
