@@ -1,295 +1,231 @@
 """AIC, BIC and adjusted R² for two models: three prices for size, and when the values can be compared."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-from quizgen.authoring import Draft, Expression, Option, Quantity, exp, least, ln, template
-from quizgen.problem.numbers import Number, decimal_text, rounded, usual_places
-from quizgen.topic.criteria import ADJUSTED, AIC, BIC, LARGEST_WINS, RANK, Basis, Criterion, aic, ask_for_rank, bic
+from quizgen.authoring import Case, Draft, Expression, Mistake, Option, exp, less, ln, template
+from quizgen.problem.numbers import ONE, ZERO, Number, rounded, usual_places
+from quizgen.topic import mistakes
+from quizgen.topic.criteria import AIC, AIC_DEFINITION, BIC, BIC_DEFINITION, MSE_IN_LOG, aic_formula, bic_formula
 from quizgen.topic.data import share_of, total_sum_of_squares
-from quizgen.topic.statistics import DEFINITIONS, Model, Sample
+from quizgen.topic.fits import ADJUSTED_R2, CONCLUSION, SMALL_STEP, Fits, Plan, Statistic
+from quizgen.topic.statistics import COEFFICIENTS, Model, adjusted_formula
 from quizgen.topic.stories import STORIES, Story
-from quizgen.words import counted
+from quizgen.words import counted, listed
 
 LIKELIHOOD_CONSTANT = Number(2837877, 10**6)  # 1 + ln 2π, which programs such as statsmodels add for each case
-NO_COMPARISON = "Neither: the two values cannot be compared"
-ACROSS_SAMPLES = {"across-samples": "The models were fitted to different cases, so their values cannot be compared."}
-NEAREST_ZERO = {"nearest-zero-wins": "This value is nearer to zero, but it is the lower value that wins."}
-COMPARABLE = "Both models have the same response on the same cases, so the values can be compared."
+MIXED_CONSTANTS = Mistake("mixed-constants", "This is the value from the sheet's formula, without the program's term.")
 
 
-@dataclass(frozen=True)
-class Scored:
-    model: Model
-    aic: Quantity
-    bic: Quantity
+@dataclass(frozen=True, kw_only=True)
+class Outcome(Case):
+    trap: Callable[[Draft, Fits], str]
+    gains: tuple[tuple[str, str], ...] = ()  # two of the `charges`, between which the fall in misfit lies
+    n: tuple[int, int] = (18, 40)
+    most_added: int = 2
+    largest_start: int = 3  # the most predictors in the smaller model
+    logged: bool = False
 
 
-@template(
-    "aic-bic",
-    title="AIC and BIC",
-    topic="penalties",
-    level="intermediate",
-    minutes=12,
-    cases={"all-agree": 3, "adj-alone": 2, "bic-alone": 3, "tiny-sample": 2, "negative": 2, "different-cases": 2},
-)
+def charges(n: int, size: int, added: int) -> dict[str, Number]:
+    """How far n ln(RSS/n) must fall before each criterion takes the larger model."""
+    df, bic = n - size - 1, (added * ln(n)).number
+    adjusted = (n * ln(Number(df, df - added))).number
+    return {"nothing": ZERO, "adjusted": adjusted, "AIC": Number(2 * added), "BIC": bic, "ample": 3 * bic}
+
+
+def wrong_logarithm(p: Draft, fits: Fits) -> str:
+    aic = AIC(p, fits.models[1])
+    return (
+        f"The calculator's log key is to base 10, and gives an AIC of {aic.teach(mistakes.BASE_10)}. That shrinks "
+        "the misfit term but not the charge, and so favours small models."
+    )
+
+
+def charged_twice(p: Draft, fits: Fits) -> str:
+    return (
+        "Adjusted $R^2$ divides RSS by $n - r$, and it is tempting to do so inside the logarithm too. That gives an "
+        f"AIC of {AIC(p, fits.models[1]).teach(MSE_IN_LOG)}, and charges for the model's size twice."
+    )
+
+
+def bic_is_milder(p: Draft, fits: Fits) -> str:
+    return (
+        r"BIC is often called the stricter criterion, but that needs $\ln n \gt 2$, and so at least 8 cases. "
+        f"With {fits.models[0].sample.n}, it is the milder, and neither criterion is reliable."
+    )
+
+
+def nearest_zero(p: Draft, fits: Fits) -> str:
+    return (
+        "AIC and BIC are negative here because RSS is less than $n$ on this scale. Zero has no special meaning, "
+        "so the lower value still wins, and not the one nearer to zero."
+    )
+
+
+def fewer_cases_look_better(p: Draft, fits: Fits) -> str:
+    small, large = fits.drawn
+    return (
+        f"{large.name} seems to win on AIC. But each case adds {ln(small.rss / small.sample.n)} to the AIC of "
+        f"{small.name}, so losing cases would lower AIC here even if the model were no better."
+    )
+
+
+AGREEING = (("nothing", "adjusted"), ("BIC", "ample"))
+CASES = {
+    "all-agree": Outcome(weight=3, gains=AGREEING, trap=wrong_logarithm),
+    "adj-alone": Outcome(weight=3, gains=(("adjusted", "AIC"),), n=(22, 40), trap=charged_twice),
+    "bic-alone": Outcome(weight=3, gains=(("AIC", "BIC"),), trap=wrong_logarithm),
+    "tiny-sample": Outcome(
+        weight=2, gains=(("BIC", "AIC"),), n=(5, 6), largest_start=1, most_added=1, trap=bic_is_milder
+    ),
+    "negative": Outcome(weight=2, gains=(*AGREEING, ("AIC", "BIC")), logged=True, trap=nearest_zero),
+    "different-cases": Outcome(weight=3, trap=fewer_cases_look_better),
+}
+
+
+@template("aic-bic", title="AIC and BIC", topic="penalties", level="intermediate", minutes=9, cases=CASES)
 def aic_bic(p: Draft) -> None:
-    story = p.pick(STORIES)
-    models = draw_models(p, story)
-    small, large = sorted(models, key=lambda m: m.columns)
-    shown, other = p.shuffled(models)
-    # The program's term can be found only for the cases of the model whose value is shown.
-    asked, criterion = (shown, BIC) if p.case == "different-cases" else (other, AIC)
-    reported = reported_aic(p, shown, asked, criterion)
-    state(p, story, models, small, large)
+    case = CASES[p.case]
+    fits = draw_fits(p, p.pick(STORIES), case)
+    (known, model), (small, large), story = fits.models, fits.drawn, fits.story
+    is_fair = small.sample is large.sample
+    n, rss, rank = known.sample.n, known.rss, known.rank
+    aic = p.given("AIC_1", rounded(aic_formula(n, rss, rank).number, 2))
+    bic = p.given("BIC_1", rounded(bic_formula(n, rss, rank).number, 2))
+    adj = p.given("adj_1", rounded(adjusted_formula(known.sample, rss / (n - rank)).number, 3), kind="proportion")
 
-    for model in models:
-        ask_for_rank(p, model)
-    p.explain("The first term measures misfit. The second charges 2 for each coefficient.")
-    aics = [aic(p, m).ask(f"Find the AIC of {m.name}.") for m in models]
-    p.explain(r"BIC has the same first term, but charges $\ln n$ for each coefficient.")
-    bics = [
-        bic(p, m, known).ask(f"Find the BIC of {m.name}.", points=0.5) for m, known in zip(models, aics, strict=True)
-    ]
-    scored = [Scored(*row) for row in zip(models, aics, bics, strict=True)]
-    if p.case == "different-cases":
-        refuse_choices(p, models)
-    else:
-        ask_for_choice(p, AIC, models, aics)
-        ask_for_choice(p, BIC, models, bics)
-        ask_for_adjusted_choice(p, models)
-    target = (aics if criterion is AIC else bics)[models.index(asked)]
-    ask_about_other_program(p, reported, scored[models.index(shown)], asked, criterion, target)
-    interpret(p, story, *sorted(scored, key=lambda s: s.model.columns))
+    gaps = f"lack {large.predictors[-1]} for {small.sample.n - large.sample.n} of them"
+    p.say(
+        f"{fits.opening}. The records cover {small.sample.n} {story.cases}, and {'have no gaps' if is_fair else gaps}."
+    )
+    fits.show("Predictors", "$n$", "SST", "RSS")
+    p.convention(COEFFICIENTS)
+    p.say(
+        rf"Use {AIC_DEFINITION} and {BIC_DEFINITION}, where $\ln$ is the natural logarithm. Model 1 has an AIC of "
+        f"${aic:.2f}$, a BIC of ${bic:.2f}$ and an adjusted $R^2$ of ${adj:.3f}$."
+    )
+
+    p.explain(f"Model 2 has {counted(model.columns, 'predictor')} and the intercept.")
+    model.rank.possible(above=0, below=model.sample.n).mistake(mistakes.INTERCEPT_LEFT_OUT, model.columns)
+    model.rank.ask("How many coefficients does Model 2 have?", points=SMALL_STEP)
+    for statistic in (AIC, BIC, ADJUSTED_R2):
+        statistic.ask(p, model)
+    # The program's term is known only for the cases of the fit whose value it reports.
+    ask_about_other_program(p, *((known, AIC) if is_fair else (model, BIC)), model)
+    if not is_fair:
+        explain_refit(p, fits)
+    ask_for_conclusion(p, fits, compare(p, fits) if is_fair else None)
+    p.trap(case.trap(p, fits))
 
 
-def draw_models(p: Draft, story: Story) -> list[Model]:
-    tiny = p.case == "tiny-sample"
-    n = p.integer(5, 6) if tiny else p.integer(18, 40)
-    size, added = (1, 1) if tiny else (p.integer(1, 3), p.integer(1, 2))
-    sst = total_sum_of_squares(p, story, n) + p.integer(0, 9)
-    unit = Number(1)
-    if p.case == "negative":
+def draw_fits(p: Draft, story: Story, case: Outcome) -> Fits:
+    n, size, added = p.integer(*case.n), p.integer(1, case.largest_start), p.integer(1, case.most_added)
+    names = [predictor.name for predictor in p.sample(story.predictors, size + added)]
+    sst, unit = total_sum_of_squares(p, story, n) + p.integer(0, 9), ONE
+    if case.logged:
         # The spread of a logarithm is about the spread of the original, as a share of its mean.
         sst, unit = sst * 10**4 // story.mean**2, Number(1, 10**4)
+        story = replace(story, response=f"the natural logarithm of {story.response}")
     rss = share_of(p, sst, 25, 65)
-    labels = p.shuffled("12")
-
-    if p.case == "different-cases":
-        # Fewer cases and more predictors: neither SST nor RSS can rise.
-        m = n - p.integer(3, 7)
-        samples = [
-            Sample.given(p, n, sst, labels[0]),
-            Sample.given(p, m, share_of(p, sst * m // n, 88, 106), labels[1]),
-        ]
-        larger_rss = share_of(p, rss * m // n, 80, 104)
+    if case.gains:
+        low, high = map(charges(n, size, added).__getitem__, p.pick(case.gains))
+        lower = rounded((rss / exp((low + (high - low) * p.integer(35, 65) / 100) / n)).number, 0)
+        p.require(low < (n * ln(rss / lower)).number < high, "rounding RSS changes the outcome")
+        larger = Plan(names, n, sst * unit, lower * unit)
     else:
-        samples = [Sample.given(p, n, sst * unit)] * 2
-        larger_rss = draw_larger_rss(p, n, rss, n - size - 1, added)
-    models = [
-        Model.given(p, label, sample, columns, columns + 1, value * unit)
-        for label, sample, columns, value in zip(labels, samples, (size, size + added), (rss, larger_rss), strict=True)
-    ]
-    for model in models:
-        # Marking follows logarithms rounded alike. It would keep one below 1 to more places than the rest.
-        p.require(abs(ln(model.rss).number) >= 1, "ln RSS is small")
-        ratio = (model.rss / model.sample.n).number
-        logs = [ln(value).number for value in (ratio, rounded(ratio, usual_places("number", ratio)))]
-        p.require(ratio < 1 or all(len({rounded(v, k) for v in logs}) == 1 for k in (3, 4)), "rounding RSS/n shows")
-    return sorted(models, key=lambda m: m.label)
+        # With fewer cases and more predictors, neither SST nor RSS can rise.
+        m = n - p.integer(3, 7)
+        larger = Plan(names, m, share_of(p, sst * m // n, 88, 104), share_of(p, rss * m // n, 75, 95))
+    fits = Fits(p, story, Plan(names[:size], n, sst * unit, rss * unit), larger, same_cases=bool(case.gains))
+    require_even_rounding(p, fits.models[1])
+    return fits
 
 
-def draw_larger_rss(p: Draft, n: int, rss: int, df: int, added: int) -> int:
-    """Each criterion takes the larger model once n ln(RSS_S/RSS_L) passes a bar of its own."""
-    adj_bar, aic_bar, bic_bar = (n * ln(Number(df, df - added))).number, Number(2 * added), added * ln(n).number
-    agreeing = [(adj_bar / 10, adj_bar * 3 / 4), (bic_bar, 3 * bic_bar)]
-    splits = {"adj-alone": (adj_bar, aic_bar), "bic-alone": (aic_bar, bic_bar), "tiny-sample": (bic_bar, aic_bar)}
-    low, high = splits.get(p.case) or p.pick(agreeing)
-    gain = low + (high - low) * p.integer(30, 70) / 100
-    larger = int(rounded((rss / exp(gain / n)).number, 0))
-    p.require(low < (n * ln(Number(rss, larger))).number < high, "rounding RSS changes the outcome")
-    return larger
+def require_even_rounding(p: Draft, model: Model) -> None:
+    """Marking follows a student who rounds every result alike. One who mixes places must come to the same."""
+    p.require(abs(ln(model.rss).number) >= 1, "ln RSS is small")
+    ratio = (model.rss / model.sample.n).number
+    logs = [ln(value).number for value in (ratio, rounded(ratio, usual_places("number", ratio)))]
+    p.require(ratio < 1 or all(len({rounded(v, k) for v in logs}) == 1 for k in (3, 4)), "rounding RSS/n shows")
 
 
-def state(p: Draft, story: Story, models: list[Model], small: Model, large: Model) -> None:
-    names = [predictor.name for predictor in p.sample(story.predictors, large.columns)]
-    response = f"the natural logarithm of {story.described}" if p.case == "negative" else story.described
-    gaps = (
-        f"{names[-1]} was not recorded for {(small.sample.n - large.sample.n).number} of the {story.cases}"
-        if p.case == "different-cases"
-        else "no values are missing"
-    )
-    p.say(
-        f"{story.who} has {'pilot ' * (p.case == 'tiny-sample')}data on {small.sample.n} {story.cases}, and "
-        f"fits two regression models for {response}. Each fit uses every case it can; "
-        f"{'the ' * gaps.startswith('number')}{gaps}."
-    )
-    p.table(
-        ["Model", "Predictors", "Cases, $n$", "RSS", "SST"],
-        [(m.label, ", ".join(names[: m.columns]), m.sample.n, m.rss, m.sample.sst) for m in models],
-        align="llrrr",
-    )
-    p.say(
-        rf"{DEFINITIONS} Both designs have full rank. Use {AIC.definition} and {BIC.definition}, "
-        rf"where $\ln$ is the natural logarithm and {RANK}."
-    )
-
-
-def choose(p: Draft, criterion: Criterion, options: list[Option], by: Expression | None = None) -> None:
-    fair = p.case != "different-cases"
-    p.choose(
-        f"Which model should be preferred, going by {criterion.name}?",
-        [*options, Option(NO_COMPARISON, COMPARABLE * fair, right=not fair)],
-        by=by,
-        shuffle=False,
-    )
-
-
-def ask_for_choice(p: Draft, criterion: Criterion, models: list[Model], values: list[Quantity]) -> None:
-    best = min((0, 1), key=lambda i: values[i].number)
-    p.explain(
-        f"{'The cases are the same, and the' if criterion is AIC else 'Again the'} lower value wins. "
-        f"{models[best].name} has {values[best]}, against {values[1 - best]}: it is lower by about "
-        f"{criterion.text(values[1 - best].number - values[best].number)}."
-    )
-    mistakes = LARGEST_WINS | NEAREST_ZERO if values[1 - best].number < 0 else LARGEST_WINS
-    choose(p, criterion, [Option(m.name, mistakes=mistakes) for m in models], least(*values))
-
-
-def ask_for_adjusted_choice(p: Draft, models: list[Model]) -> None:
-    p.explain("Adjusted $R^2$ is higher for the model with the smaller residual mean square, as SST is shared.")
-    mses = [p.step(f"MSE_{m.label}", m.rss / (m.sample.n - m.rank)) for m in models]
-    values = [ADJUSTED.value(m.rss, m.rank, Basis(m.sample.n, m.sample.sst)) for m in models]
-    best = ADJUSTED.winner(p, values)
-    p.explain(
-        f"So {models[best].name} wins, with an adjusted $R^2$ of about {ADJUSTED.text(values[best])} "
-        f"against about {ADJUSTED.text(values[1 - best])}."
-    )
-    reason = "This model has the larger residual mean square."
-    choose(p, ADJUSTED, [Option(m.name, reason * (i != best)) for i, m in enumerate(models)], least(*mses))
-
-
-def refuse_choices(p: Draft, models: list[Model]) -> None:
-    first, second = models
-    for criterion, reason in (
-        (
-            AIC,
-            f"{first.name} is fitted to {first.sample.n} cases and {second.name} to {second.sample.n}. AIC adds up "
-            "misfit over the cases, so it changes with them even when the model is no better.",
-        ),
-        (BIC, "BIC has the same first term, so it has the same fault."),
-        (ADJUSTED, "Adjusted $R^2$ is no cure: each value describes its own cases, with their own SST."),
-    ):
-        p.explain(reason)
-        choose(p, criterion, [Option(m.name, mistakes=ACROSS_SAMPLES) for m in models])
-
-
-def reported_aic(p: Draft, shown: Model, asked: Model, criterion: Criterion) -> Quantity:
-    """Worked out before the steps, which are slow to build, as a quarter of draws fail here."""
-    basis, constant = Basis(shown.sample.n), LIKELIHOOD_CONSTANT * shown.sample.n.number
-    known, target = AIC.value(shown.rss, shown.rank, basis), criterion.value(asked.rss, asked.rank, basis)
-    reported = rounded(known + constant, 2)
-    p.require(rounded(reported + target - known, 2) == rounded(target + constant, 2), "the true term rounds otherwise")
-    return p.given("reported", reported, symbol=r"\mathrm{AIC}_{\mathrm{reported}}")
-
-
-def ask_about_other_program(
-    p: Draft, reported: Quantity, shown: Scored, asked: Model, criterion: Criterion, target: Quantity
-) -> None:
-    p.explain(
-        f"The added term is the same for every fit to these {asked.sample.n} cases, so the program's two values "
-        "differ by just as much as ours do."
-    )
-    symbol = rf"\mathrm{{{criterion.name}}}_{{\mathrm{{program}}}}"
-    answer = p.step("other", reported + (target - shown.aic), symbol=symbol).possible()
-    answer.mistake(
-        "mixed-constants", target, "This is the value from the sheet's formula. The program adds its own term to that."
-    )
-    answer.mistake("difference-reversed", reported - (target - shown.aic), "This takes the difference the wrong way.")
-    answer.ask(
-        "A program adds the same extra term, which depends only on $n$, to both formulas. "
-        f"It reports an AIC of {AIC.text(reported.number)} for {shown.model.name}. "
-        f"What {criterion.name} would it report for {asked.name}?",
+def ask_about_other_program(p: Draft, shown: Model, statistic: Statistic, asked: Model) -> None:
+    ours, target = AIC(p, shown), statistic(p, asked)
+    value = rounded(ours.number, 2) + rounded(LIKELIHOOD_CONSTANT * shown.sample.n.number, 2)
+    reported = p.given("reported", value, symbol=rf"\mathrm{{AIC}}'_{shown.label}")
+    p.explain("The program's AIC, marked with a prime, reveals its extra term. That term is the same at the same $n$.")
+    answer = p.step("other", target + (reported - ours), symbol=rf"\mathrm{{{statistic.name}}}'_{asked.label}")
+    answer.possible().mistake(MIXED_CONSTANTS, target).ask(
+        f"A statistics program adds one extra term, which depends only on $n$, to both formulas. It reports an AIC of "
+        f"${reported:.2f}$ for {shown.name}. What {statistic.name} would it report for {asked.name}?",
         places=2,
     )
-    p.remark(
-        "So on one sample the term cannot change a choice. "
-        "But values from two programs can be compared only if both add the same term."
+
+
+def compare(p: Draft, fits: Fits) -> Expression:
+    """Returns the position of the conclusion."""
+    (small, large), values = fits.drawn, {s: [s(p, model) for model in fits] for s in (ADJUSTED_R2, AIC, BIC)}
+    p.require(abs(values[ADJUSTED_R2][0].number - values[ADJUSTED_R2][1].number) * 500 > 1, "adjusted R² nearly ties")
+    p.explain("The cases are the same, so the higher adjusted $R^2$ wins, and so do the lower AIC and BIC.")
+    p.explain_table(
+        ["Criterion", "Model 1", "Model 2", "Winner"],
+        [
+            (s.name[0].upper() + s.name[1:], *[f"${v:.{v.places}f}$" for v in pair], fits.best(s).name)
+            for s, pair in values.items()
+        ],
+        align="lrrl",
     )
+    n, added = small.sample.n, large.predictors[small.columns :]
+    charge = {name: f"{float(value):.2f}" for name, value in charges(int(n.number), small.columns, len(added)).items()}
+    p.meaning(
+        f"Adding {listed(added)} lowers the misfit term by about {n * ln(small.rss / large.rss):.2f}. For that, AIC "
+        f"charges {2 * len(added)}, BIC about {charge['BIC']} and adjusted $R^2$, in effect, about "
+        f"{charge['adjusted']}. Each takes the addition if the gain exceeds its charge, and none of them is a test."
+    )
+    second_wins = less(*values[ADJUSTED_R2])
+    aic_differs, bic_differs = (abs(second_wins - less(*reversed(values[s]))) for s in (AIC, BIC))
+    return 2 * aic_differs + bic_differs
 
 
-def explain_limits_of_refit(p: Draft, small: Model, large: Model) -> None:
-    """BIC charges the most for size here, so if the larger model can win on BIC it can win on every criterion."""
-    ceiling, basis = min(small.rss.number, large.sample.sst.number), Basis(large.sample.n)
-    lead = BIC.value(ceiling, small.rank, basis) - BIC.value(large.rss, large.rank, basis)
-    p.require(lead > BIC.clear_gap, "a bound on RSS settles the choice")
-    # A replay rejects nothing, so the bound may still settle it.
-    outcome = (
-        f"{small.name} would win on all three criteria at the low end, and lose on all three at the high end."
-        if lead > 0
-        else f"Even at the high end, {small.name} would win on BIC."
+def explain_refit(p: Draft, fits: Fits) -> None:
+    small, large = fits.drawn
+    m, ceiling = large.sample.n, min(small.rss, large.sample.sst, key=lambda bound: bound.number)
+    # BIC charges the most for size here, so if the larger model can win on BIC it can win on every criterion.
+    lead = (bic_formula(m, ceiling, small.rank) - bic_formula(m, large.rss, large.rank)).number
+    p.require(10 * lead > 3, "a bound on RSS settles the choice")
+    p.require(AIC(p, large).number < AIC(p, small).number - 2, "the smaller sample does not look better")
+    p.explain(
+        f"{small.name} is fitted to {small.sample.n} {fits.story.cases}, and {large.name} to {m}. All three criteria "
+        "change with the cases, so a gap between the fits need not come from the models."
     )
     p.meaning(
-        f"The refit's RSS is at least {large.rss}, because {large.name} contains {small.name}. It is at most "
-        f"{ceiling}, because dropping cases cannot raise RSS, and RSS cannot exceed SST. {outcome}"
+        f"{small.name} needs refitting to the {m} {fits.story.cases} that {large.name} uses. Its RSS there could be "
+        f"anything from {large.rss}, since {large.name} contains it, to {ceiling}, since dropping cases cannot raise "
+        "RSS and RSS cannot exceed SST. It would win on all three criteria at one end, and lose on all at the other."
     )
 
 
-def interpret(p: Draft, story: Story, small: Scored, large: Scored) -> None:
-    s, big, n = small.model.name, large.model.name, small.model.sample.n
-    if p.case == "different-cases":
-        gap = decimal_text(small.aic.number - large.aic.number, 1)
-        p.require(small.aic.number > large.aic.number + 2, "the smaller sample does not look better")
-        p.meaning(
-            f"Each value is right for its own sample, but cannot be set against the other model's. Refit {s} to the "
-            f"{large.model.sample.n} {story.cases} that {big} uses, and compare the two fits there."
-        )
-        explain_limits_of_refit(p, small.model, large.model)
-        p.trap(
-            f"{big} seems to win on AIC by about {gap}. But it is scored on "
-            f"{(n - large.model.sample.n).number} fewer cases, and each case adds about "
-            f"{decimal_text(ln(small.model.rss / n).number, 1)} to the AIC of {s}. "
-            "Losing cases would lower AIC here even if the model were no better."
-        )
-        return
-
-    added = large.model.columns - small.model.columns
-    gain = n * ln(small.model.rss / large.model.rss)
-    adj_bar = n * ln((n - small.model.rank) / (n - large.model.rank))
-    p.meaning(
-        f"{big} has {counted(added, 'more predictor')} than {s}, which lowers the misfit term by about "
-        f"{AIC.text(gain.number)}. For that, AIC charges {2 * added} and BIC about "
-        f"{BIC.text(added * ln(n).number)}; adjusted $R^2$ in effect charges about {AIC.text(adj_bar.number)}. "
-        f"Each takes {big} only if the gain exceeds its charge."
+def ask_for_conclusion(p: Draft, fits: Fits, verdict: Expression | None) -> None:
+    unfair = mistakes.ACROSS_SAMPLES if verdict is None else None
+    verdicts = [
+        "AIC and BIC both back the choice of adjusted $R^2$.",
+        "AIC backs the choice of adjusted $R^2$, and BIC opposes it.",
+        "BIC backs the choice of adjusted $R^2$, and AIC opposes it.",
+        "AIC and BIC both oppose the choice of adjusted $R^2$.",
+    ]
+    p.choose(
+        f"{fits.story.owner.capitalize()} plans to choose between the two models by adjusted $R^2$, and wants "
+        "a second opinion from AIC and BIC. What should you report?",
+        [
+            *[Option(text, mistake=unfair) for text in verdicts],
+            Option(
+                "None of the three gives a fair comparison of these fits.",
+                right=verdict is None,
+                mistake=mistakes.SAME_CASES_MISSED,
+            ),
+        ],
+        by=verdict,
+        shuffle=False,
+        points=CONCLUSION,
     )
-    p.meaning(
-        "Only differences matter: one AIC or BIC alone says nothing about the fit. "
-        "None of these choices is a significance test, and a difference under about 2 is a close call."
-    )
-    if p.case == "negative":
-        low, high = sorted((small, large), key=lambda scored: scored.aic.number)
-        p.trap(
-            f"The values are negative only because RSS is less than $n$ on this scale. Taking the AIC nearer to zero, "
-            f"{high.aic}, picks {high.model.name}. The winner has the lower value, {low.aic}."
-        )
-    elif p.case == "tiny-sample":
-        p.trap(
-            rf"BIC is often said to be the stricter, but that needs $\ln n \gt 2$, so at least 8 cases. With {n}, it "
-            f"charges about {BIC.text(ln(n).number)} for a coefficient, and takes {big} where AIC does not. "
-            "Neither criterion is reliable with so few cases."
-        )
-    elif p.case == "bic-alone":
-        p.trap(
-            f"Using logarithms to base 10 gives {big} a BIC of {large.bic.teach('base-10')} instead of {large.bic}. "
-            f"Using base 10 in the penalty alone gives {large.bic.teach('base-10-penalty')}, and makes BIC milder "
-            "than AIC when it should be stricter."
-        )
-    elif p.case == "adj-alone":
-        p.trap(
-            f"Putting the residual mean square inside the logarithm, as if for adjusted $R^2$, gives {big} an AIC of "
-            f"{large.aic.teach('mse-in-log')} instead of {large.aic}. That charges for its size twice."
-        )
-    else:
-        p.trap(
-            f"The calculator's log key is to base 10. It gives {s} an AIC of {small.aic.teach('base-10')} instead of "
-            f"{small.aic}. That shrinks the misfit term but not the charge, and so favours small models."
-        )

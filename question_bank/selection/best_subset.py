@@ -1,276 +1,255 @@
 """Best-subset selection from a table of every subset: RSS within a size, a criterion across sizes."""
 
-from itertools import pairwise
-from math import factorial, perm
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from quizgen.authoring import Draft, Option, Quantity, figure, greatest, least, series, smallest, template
-from quizgen.problem.numbers import Number
-from quizgen.topic.criteria import (
-    ADJUSTED,
-    AIC,
-    BIC,
-    CP,
-    LARGEST_WINS,
-    Basis,
-    Criterion,
-    aic,
-    bic,
-    error_variance,
-    mallows_cp,
+from quizgen.authoring import (
+    Case,
+    Draft,
+    Expression,
+    Mistake,
+    Option,
+    Quantity,
+    figure,
+    greatest,
+    least,
+    pick,
+    series,
+    smallest,
+    template,
 )
-from quizgen.topic.prediction import ask_which_are_true, fact
-from quizgen.topic.statistics import Model, Sample, adjusted_r_squared, residual_df
-from quizgen.topic.subsets import (
-    FALSE_OF_ANY_SEARCH,
-    Recipe,
-    Subset,
-    Subsets,
-    cell,
-    draw_subsets,
-    explain_winners,
-    named,
-    show_subsets,
-)
-from quizgen.words import counted, listed
+from quizgen.authoring.expression import as_expression
+from quizgen.problem.numbers import rounded
+from quizgen.topic import mistakes
+from quizgen.topic.criteria import BIC, BIC_DEFINITION, bic_formula
+from quizgen.topic.fits import ADJUSTED_R2, CONCLUSION, SMALL_STEP, Statistic
+from quizgen.topic.statistics import Model, Sample, adjusted_formula
+from quizgen.topic.subsets import Recipe, Subset, Subsets, cell, draw_subsets, named
 
-TRUE = (
-    fact(
-        "The best RSS of each size never rises as the size grows.",
-        "Adding any predictor to one size's winner cannot raise its RSS, and the next winner does at least as well.",
-    ),
-    fact(
-        "Among models of one size, AIC and adjusted $R^2$ always pick the same one.",
-        "At one size the charge is the same for all, so both follow RSS.",
-    ),
-    fact(
-        "The chosen model's fit tends to overstate how well it will predict.",
-        "It was picked for fitting these cases well, which is partly luck.",
-    ),
-    fact(
-        "A predictor can be in the best model of one size but missing from that of the next.",
-        "Each size is searched afresh.",
-    ),
+ASSUMED_NESTED = Mistake(
+    "assumed-nested", "This is the best pair that contains the best single predictor. The best of all need not."
 )
-FALSE = (
-    Option(
-        "Any model has a smaller RSS than every model with fewer predictors.",
-        "A larger model can fit worse, unless it contains the smaller or is the best of its size.",
-    ),
-    Option("BIC can prefer a model that another of its size beats on RSS.", "At one size, BIC follows RSS."),
-    Option(
-        "The search is exhaustive, so the chosen model has the lowest test error.",
-        "It is exhaustive only over fits to these cases.",
-    ),
-    Option(
-        "The best pair is always made up of the two predictors that do best alone.",
-        "Those two may carry much the same information.",
-    ),
-    *FALSE_OF_ANY_SEARCH,
+BEST_TWO_SINGLES = Mistake(
+    "best-two-singles", "This pairs the two predictors that do best alone. Compare the RSS of the pairs themselves."
 )
+
+
+@dataclass(frozen=True)
+class Result:
+    table: Subsets
+    winners: list[Subset]  # the best of each size, from 1
+    by_adjusted: Subset
+    by_bic: Subset
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome(Case):
+    recipes: Sequence[Recipe]
+    holds: Callable[[Result], bool]
+    in_question: Callable[[Result], Subset]  # the predictors that the conclusion may ask about
+    trap: Callable[[Result], str]
+
+
+def rss_across_sizes(found: Result) -> str:
+    return (
+        "RSS ranks the models of one size, but not models of different sizes. It is lowest for the full model "
+        "whatever the data, so a model has to pay for its size before it can be said to win."
+    )
+
+
+def criteria_differ(found: Result) -> str:
+    return (
+        "The criteria agree on the best model of each size, so it is tempting to work out just one. But BIC charges "
+        "more for each predictor, so they need not agree on the size."
+    )
+
+
+def winners_are_not_nested(found: Result) -> str:
+    return (
+        f"The best single predictor is {cell(found.winners[0])}, yet it is not in the best pair. It stands in for both "
+        "of those, and adds little once they are in. Each size has to be searched afresh."
+    )
+
+
+CASES = {
+    "agree": Outcome(
+        weight=3,
+        recipes=(
+            Recipe((65, 6, 5), (5, 0, 9)),
+            Recipe((55, 35, 5), (5, 0, 9)),
+            Recipe((65, 7, 6, 5), (5, 0, 0, 9)),
+            Recipe((50, 38, 28, 5), (0, 5, 0, 9)),
+        ),
+        holds=lambda found: found.by_adjusted == found.by_bic != found.table.full,
+        in_question=lambda found: found.table.full,
+        trap=rss_across_sizes,
+    ),
+    "split": Outcome(
+        weight=3,
+        recipes=(
+            Recipe((55, 14, 5), (4, 0, 9)),
+            Recipe((45, 32, 14), (4, 0, 9)),
+            Recipe((55, 14, 6, 5), (4, 0, 0, 9)),
+            Recipe((45, 32, 14, 5), (0, 4, 0, 9)),
+        ),
+        holds=lambda found: found.by_adjusted > found.by_bic,
+        in_question=lambda found: found.by_adjusted - found.by_bic,
+        trap=criteria_differ,
+    ),
+    "not-nested": Outcome(
+        weight=3,
+        recipes=(Recipe((48, 44, 4), (7, 7, 6)), Recipe((48, 44, 27, 4), (7, 7, 0, 6))),
+        holds=lambda found: not found.winners[0] < found.winners[1],
+        in_question=lambda found: found.winners[0],
+        trap=winners_are_not_nested,
+    ),
+    "full-wins": Outcome(
+        weight=2,
+        recipes=(Recipe((50, 35, 28), (2, 0, 9)), Recipe((50, 40, 30, 27), (2, 0, 0, 9))),
+        holds=lambda found: found.by_adjusted == found.by_bic == found.table.full,
+        in_question=lambda found: found.table.full,
+        trap=rss_across_sizes,
+    ),
+}
 
 
 @template(
-    "best-subset",
-    title="Best-subset selection",
-    topic="selection",
-    level="intermediate",
-    minutes=15,
-    cases={"agree": 3, "split": 3, "not-nested": 3, "full-wins": 1},
+    "best-subset", title="Best-subset selection", topic="selection", level="intermediate", minutes=12, cases=CASES
 )
 def best_subset(p: Draft) -> None:
-    table = draw_subsets(p, p.integer(18, 30), draw_recipe(p))
-    second = p.pick((CP, BIC, BIC, AIC) if p.case == "split" else (CP, BIC, AIC))
-    winners = table.winners(p)
-    scores = {criterion: table.scores(criterion, winners) for criterion in (ADJUSTED, second)}
-    by_adj, by_second = (criterion.winner(p, values) for criterion, values in scores.items())
-    p.require(all(table.rss[a] > table.rss[b] for a, b in pairwise(winners)), "a predictor changes nothing")
-    p.require(by_second > 0 and (winners[1] < winners[2]) != (p.case == "not-nested"), "the nesting is wrong")
-    p.require(
-        {
-            "agree": by_adj == by_second < table.k,
-            "split": by_adj > by_second,
-            "full-wins": by_adj == by_second == table.k,
-        }.get(p.case, True),
-        "the criteria do not do as the case says",
-    )
+    case = CASES[p.case]
+    table = draw_subsets(p, p.integer(20, 30), p.pick(case.recipes))
+    sample = Sample.given(p, table.n, table.rss[frozenset()])
+    winners = [table.closest(table.of_size(size)) for size in range(1, table.k + 1)]
+    adjusted, bic = [], []
+    for rank, subset in enumerate(winners, 2):
+        rss = as_expression(table.rss[subset])
+        adjusted.append(p.given(f"adj_{rank}", rounded(adjusted_formula(sample, rss / (sample.n - rank)).number, 8)))
+        bic.append(p.given(f"BIC_{rank}", rounded(bic_formula(sample.n, rss, rank).number, 8)))
+    by_adjusted, by_bic = clear_winner(p, [-value for value in adjusted], 0.0025), clear_winner(p, bic, 0.3)
+    found = Result(table, winners, winners[by_adjusted], winners[by_bic])
+    p.require(case.holds(found), "the criteria do not do as the case says")
+    for subset in (winners[1], found.by_adjusted, found.by_bic):
+        p.require(list(table.rss.values()).count(table.rss[subset]) == 1, "two subsets tie")
 
-    show_subsets(p, table)
-    p.say(
-        f"Use {second.definition}"
-        + (
-            f", where $s^2$ is the residual mean square of the model with all {table.k} predictors. "
-            "Treat it as an estimate of prediction error, not as a check on bias."
-            if second is CP
-            else r", where $\ln$ is the natural logarithm."
-        )
-    )
-    sample = Sample.given(p, table.n, table.sst)
-    pair = Model("2", sample, 2, p.count("r_2", 3), ask_for_best_pair(p, table, winners))
-    p.explain("The subscript 2 marks the best model of size 2. With the intercept, its rank is 3.")
-    adj = adjusted_r_squared(p, pair, residual_df(p, pair)).ask("Find adjusted $R^2$ for that model.")
-    basis = Basis(sample.n, sample.sst)
-    if second is CP:
-        p.explain("The full model gives the estimate of the error variance.")
-        full = Model.given(p, str(table.k), sample, table.k, table.k + 1, table.rss[table.full])
-        basis = Basis(sample.n, sample.sst, s2 := error_variance(p, full))
-        value = mallows_cp(p, pair, s2)
-    else:
-        value = aic(p, pair) if second is AIC else bic(p, pair)
-    value.ask(f"Find {second.name} for the same model.")
+    show(p, table)
+    pair = Model("", sample, 2, p.count("r", 3), ask_for_best_pair(p, table, winners))
+    for statistic, values in ((ADJUSTED_R2, adjusted), (BIC, bic)):
+        p.explain(statistic.idea)
+        values[1] = statistic(p, pair).ask(f"Find {statistic.name} for the best model with two predictors.")
+        require_clear_mistakes(p, statistic, values)
 
-    rivals = {size: p.given(f"best_{size}", table.rss[winners[size]]) for size in range(1, table.k + 1) if size != 2}
-    for criterion, asked in ((ADJUSTED, adj), (second, value)):
-        ask_for_size(p, table, winners, criterion, scores[criterion], asked, rivals, basis)
-    ask_which_are_true(p, "Which of these statements about best-subset selection are true in general?", TRUE, FALSE)
-    ordered = ask_for_counts(p)
-
-    verdict = (
-        f", and so does {second.name}."
-        if by_adj == by_second
-        else f". But {second.name}, which charges more for each predictor, chooses {named(winners[by_second])}."
-    )
+    rivals = [pair.rss if len(subset) == 2 else p.count(f"best_{len(subset)}", table.rss[subset]) for subset in winners]
+    chosen = [ask_for_choice(p, winners, rivals, ADJUSTED_R2, adjusted), ask_for_choice(p, winners, rivals, BIC, bic)]
+    ask_for_count(p, table)
+    ask_for_conclusion(p, found, frozenset([p.pick(sorted(case.in_question(found)))]), chosen)
     p.meaning(
-        f"Adjusted $R^2$ chooses {named(winners[by_adj])}{verdict} The same {table.n} {table.story.cases} were used "
-        f"to fit all {2**table.k} models and to choose among them, so the winner is likely to look better here than "
-        "on new data. Another sample might choose another subset."
+        f"The same {table.n} {table.story.cases} were used to fit all {len(table.rss)} models and to choose among "
+        "them, so the winner is likely to look better here than on new data. Another sample might choose differently."
     )
-    if p.case == "not-nested":
-        p.trap(
-            f"The best single predictor is {cell(winners[1])}, but it is not in the best pair. Keeping it and adding "
-            f"the best partner gives an RSS of {pair.rss.teach('assumed-nested')} instead of {pair.rss}."
-        )
-    elif p.case == "full-wins":
-        p.meaning("The full model wins here on merit, after paying for its size.")
-        p.trap(ordered)
-    elif p.case == "split":
-        p.trap(
-            "It is tempting to find one winner and assume that it wins on every criterion. "
-            "But the model that adjusted "
-            f"$R^2$ chooses scores about {second.text(scores[second][by_adj])} on {second.name}, against about "
-            f"{second.text(scores[second][by_second])} for {named(winners[by_second])}."
-        )
-    else:
-        r2 = [ADJUSTED.text(1 - Number(table.rss[winners[size]], table.sst)) for size in (table.k, by_adj)]
-        p.require(r2[0] != r2[1], "the two values of R² print alike")
-        p.trap(
-            f"Comparing sizes by the ordinary $R^2$ picks the full model, with about {r2[0]} against about {r2[1]}. "
-            "No subset can ever beat the full model on $R^2$, so that comparison says nothing."
-        )
+    p.trap(case.trap(found))
 
 
-def draw_recipe(p: Draft) -> Recipe:
-    k = p.integer(3, 4)
-    if p.case == "not-nested":
-        return Recipe([p.integer(30, 45), p.integer(30, 45), *p.sample((0, 30), k - 3), 0], blended=2, own_percent=70)
-    strong = k if p.case == "full-wins" else p.integer(1, k - 1)
-    effects = [p.integer(25, 50) for _ in range(strong)] + [12 if p.case == "split" else 0] * (k - strong)
-    return Recipe(effects, blended=p.integer(0, 1), own_percent=130)
+def clear_winner(p: Draft, costs: Sequence[Expression], gap: float) -> int:
+    """The position of the least. A student's rounding cannot close the gap to the next."""
+    best, runner_up = sorted(cost.number for cost in costs)[:2]
+    p.require(runner_up - best >= gap, "two sizes nearly tie")
+    return [cost.number for cost in costs].index(best)
+
+
+def require_clear_mistakes(p: Draft, statistic: Statistic, values: list[Quantity]) -> None:
+    """A wrong value for the pair must lead to one choice of model, whether or not the student rounds it."""
+    single, pair, *larger = values
+    rival = (max if statistic.higher_wins else min)(value.number for value in (single, *larger))
+    wrong = [value for _, changed in p.slips([pair.name]) if (value := changed[pair.name]) is not None]
+    p.require(all((value - rival) * (rounded(value, pair.places) - rival) > 0 for value in wrong), "a mistake ties")
+
+
+def show(p: Draft, table: Subsets) -> None:
+    table.introduce(p)
+    p.say("The table and the plot give the RSS of every subset. With no predictors, RSS is SST.")
+    p.table(["Predictors", "RSS"], [(cell(subset), rss) for subset, rss in table.rss.items()], align="lr")
+    p.say(
+        figure(
+            f"RSS against the number of predictors, with a dot for each of the {len(table.rss)} rows of the table.",
+            "Number of predictors",
+            "RSS",
+            series("", "dots", map(len, table.rss), table.rss.values()),
+        )
+    )
+    p.say(rf"Use {BIC_DEFINITION}, where $\ln$ is the natural logarithm.")
 
 
 def ask_for_best_pair(p: Draft, table: Subsets, winners: list[Subset]) -> Quantity:
-    p.explain("Models of one size pay the same charge under any of the criteria, so the best has the smallest RSS.")
-    pairs = {f"RSS_{min(subset)}_{max(subset)}": table.rss[subset] for subset in table.of_size(2)}
-    rss = p.step("RSS_2", smallest(*[p.given(name, value) for name, value in pairs.items()]))
-    rss.possible(above=0, below=table.sst).ask("Find the best model with two predictors, and give its RSS.")
-    p.remark(f"That is the model with {named(winners[2])}.")
-    rss.mistake(
-        "assumed-nested",
-        min(table.rss[subset] for subset in table.neighbours(winners[1], 2)),
-        "This is the best pair that contains the best single predictor. The best pair of all need not contain it.",
-    )
+    p.explain(f"Models of one size pay the same charge, so the smallest RSS wins: that of {named(winners[1])}.")
+    pairs = [p.count(f"RSS_{min(subset)}_{max(subset)}", table.rss[subset]) for subset in table.of_size(2)]
+    rss = p.step("RSS", smallest(*pairs), kind="integer", show=False)
+    rss.possible(above=table.rss[table.full] - 1, below=table.rss[frozenset()])
+    rss.ask("Find the best model with two predictors, and give its RSS.", points=SMALL_STEP)
     first, second, *_ = sorted(table.of_size(1), key=table.rss.__getitem__)
-    return rss.mistake(
-        "best-two-singles",
-        table.rss[first | second],
-        "This pairs the two predictors that do best alone. Compare the RSS of the pairs themselves.",
+    rss.mistake(ASSUMED_NESTED, min(table.rss[subset] for subset in table.of_size(2) if subset > first))
+    return rss.mistake(BEST_TWO_SINGLES, table.rss[first | second])
+
+
+def ask_for_choice(
+    p: Draft, winners: list[Subset], rivals: list[Quantity], statistic: Statistic, values: list[Quantity]
+) -> Quantity:
+    """Returns the RSS of the chosen model."""
+    direction, best, places = ("highest", greatest, 3) if statistic.higher_wins else ("lowest", least, 2)
+    p.explain(f"Compare the best model of each size. The {direction} {statistic.name} wins.")
+    p.explain_table(
+        ["Predictors", "$r$", "RSS", statistic.name[0].upper() + statistic.name[1:]],
+        [(cell(s), len(s) + 1, rss, f"${v:.{places}f}$") for s, rss, v in zip(winners, rivals, values, strict=True)],
+        align="lrrr",
+    )
+    rss = p.step(f"chosen_{statistic.step}", pick(best(*values), *rivals), kind="integer", show=False)
+    rss.possible(above=rivals[-1] - 1, below=rivals[0] + 1)
+    rss.ask(f"Of all the models in the table, find the one that {statistic.name} chooses, and give its RSS.")
+    if statistic.higher_wins:
+        return rss.mistake(mistakes.RSS_DECIDES, rivals[-1])
+    return rss.mistake(mistakes.LARGEST_WINS, pick(greatest(*values), *rivals))
+
+
+def ask_for_count(p: Draft, table: Subsets) -> None:
+    more = p.integer(3, 12)
+    k = p.count("k", table.k + more)
+    p.explain(f"Each of the {k.stated} candidates is either in or out, so each one doubles the count.")
+    models = p.step("models", 2**k, kind="integer")
+    models.mistake("no-empty-model", models - 1, "This leaves out the model with the intercept alone.")
+    models.mistake("square-for-power", k * k, "This is $k^2$. Each candidate doubles the number of subsets.")
+    models.ask(
+        f"Suppose that {table.story.owner} records {more} more candidate predictors. How many rows would the table "
+        "of every subset then have?",
+        points=SMALL_STEP,
     )
 
 
-def ask_for_size(
-    p: Draft,
-    table: Subsets,
-    winners: list[Subset],
-    criterion: Criterion,
-    scores: list[Number],
-    asked: Quantity,
-    rivals: dict[int, Quantity],
-    basis: Basis,
-) -> None:
-    best, sizes = criterion.winner(p, scores), range(1, table.k + 1)
+def ask_for_conclusion(p: Draft, found: Result, asked: Subset, chosen: list[Quantity]) -> None:
+    table, name = found.table, found.table.in_words(asked)
+    # A student's own RSS says which row they chose: a winner, or else some other pair.
+    rows = [found.winners[0], *table.of_size(2), *found.winners[2:]]
+    sums = [p.count(f"row_{row}", table.rss[subset]) for row, subset in enumerate(rows)]
+    has_it = [p.count(f"has_{row}", int(asked <= subset)) for row, subset in enumerate(rows)]
+    kept = [pick(least(*[abs(rss - row) for row in sums]), *has_it) for rss in chosen]
     p.explain(
-        "Only the best model of each size can win, so work out the criterion for those."
-        if criterion is ADJUSTED
-        else "The same models compete, and now the lowest value wins."
+        f"Adjusted $R^2$ chooses {named(found.by_adjusted)}, and BIC chooses {named(found.by_bic)}. The question is "
+        f"whether each of those includes {cell(asked)}."
     )
-    explain_winners(p, table, criterion, winners, scores)
-    p.explain(f"The {'highest' if criterion.higher_wins else 'lowest'} is at size {best}, with {named(winners[best])}.")
-    if criterion is ADJUSTED:
-        draw_figures(p, table, winners, scores, best)
-        tempting, mistake = table.k, {"r2-across-sizes": "The full model has the smallest RSS, but size has a price."}
-    else:
-        tempting, mistake = max(sizes, key=scores.__getitem__), LARGEST_WINS
-    values = [asked if size == 2 else criterion.formula(rivals[size], size + 1, basis) for size in sizes]
     p.choose(
-        f"Of all the models in the table, which does {criterion.name} choose?",
+        f"{table.story.owner.capitalize()} asks whether {name}, {cell(asked)}, is worth a place in the model. "
+        "What does the search say?",
         [
-            Option(
-                f"The best model with {counted(size, 'predictor')}" if size < table.k else "The full model",
-                mistakes=mistake if size == tempting else {},
-            )
-            for size in sizes
+            Option("On both criteria, it adds too little to the other predictors."),
+            Option("It earns its place on adjusted $R^2$, but not on BIC."),
+            Option("It earns its place on BIC, but not on adjusted $R^2$."),
+            Option("On both criteria, it adds enough to earn its place."),
+            p.pick(
+                [
+                    Option(f"It is unrelated to {table.story.response}.", mistake=mistakes.NO_EFFECT_PROVED),
+                    Option(f"Changing it would change {table.story.response}.", mistake=mistakes.SELECTION_AS_CAUSE),
+                ]
+            ),
         ],
-        by=(greatest if criterion.higher_wins else least)(*values),
-        shuffle=False,
-    )
-
-
-def draw_figures(p: Draft, table: Subsets, winners: list[Subset], adj: list[Number], best: int) -> None:
-    sizes, rss = range(table.k + 1), [table.rss[subset] for subset in winners]
-    others = [subset for subset in table.rss if subset not in winners]
-    p.explain(
-        figure(
-            f"RSS against size for every subset. The best of each size falls at every step: {listed(rss)}.",
-            "Number of predictors",
-            "RSS",
-            series("Best of each size", "joined", sizes, rss),
-            series("Other subsets", "rings", map(len, others), [table.rss[subset] for subset in others]),
-        )
-    )
-    p.explain(
-        figure(
-            f"Adjusted R² of the best model of each size from 1 to {table.k}. It is highest at size {best}.",
-            "Number of predictors",
-            ADJUSTED.plain,
-            series("Best of each size", "joined", sizes[1:], adj[1:]),
-            series("Highest", "rings", [best], [adj[best]]),
-        )
-    )
-
-
-def ask_for_counts(p: Draft) -> str:
-    """Returns a sentence on the cost of counting ordered lists."""
-    pool, size = p.integer(7, 16), p.integer(2, 4)
-    k = p.count("k", pool)
-    p.explain("Each of the $k$ candidates is either in or out, so each one doubles the count.")
-    every = p.step("models", 2**k, kind="integer")
-    every.mistake("no-empty-model", every - 1, "This leaves out the model with the intercept alone.")
-    every.mistake("square-for-power", k * k, "This is $k^2$. Each candidate doubles the number of subsets.")
-    every.mistake("stepwise-count", 1 + k * (k + 1) / 2, "This is the number of models on a stepwise search.")
-    every.ask(
-        f"A larger study has {pool} candidate predictors. How many models does best-subset selection fit there, "
-        "counting the one with the intercept alone?"
-    )
-    p.explain(
-        f"Count the ways to pick {size} predictors in order. Each subset arises in {factorial(size)} orders, "
-        "which all give one model, so divide by that."
-    )
-    in_order = k * (k - 1)
-    for taken in range(2, size):
-        in_order *= k - taken
-    some = p.step("subsets", in_order / factorial(size), kind="integer", symbol=rf"\binom{{k}}{{{size}}}")
-    some.mistake("ordered-selections", perm(pool, size), "This counts ordered lists. Order does not change a model.")
-    some.ask(f"How many of those models have exactly {size} predictors?")
-    return (
-        f"When counting models, order does not matter: counting ordered lists of {size} predictors gives "
-        f"{some.teach('ordered-selections')} instead of {some}."
+        by=kept[0] + 2 * kept[1],
+        points=CONCLUSION,
     )

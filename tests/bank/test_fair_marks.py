@@ -144,36 +144,43 @@ def test_the_better_predictor_follows_a_mistyped_test_error():
 
 
 def test_a_student_who_picks_their_own_smaller_aic_is_not_told_otherwise():
-    for problem, _, key in sheets("aic-bic", "all-agree", "adj-alone", "bic-alone"):
-        winner, loser = ("c", "b") if key["g"] == "a" else ("d", "a")
-        mark = judged(problem, **key | {winner: f"{float(key[winner]) * 10:.2f}", "g": loser})["g"]
+    for problem, sheet, key in sheets("aic-bic", "bic-alone"):
+        rival = sheet.number(r"has an AIC of \$#")
+        typed = f"{float(key['b']) + (10 if float(key['b']) < rival else -10):.2f}"
+        mark = judged(problem, **key | {"b": typed, "f": option(sheet, "f", "AIC and BIC both oppose")})["f"]
         assert (mark.verdict, mark.mistakes) == ("carried", ())
 
 
-def test_leaving_the_intercept_out_of_aic_and_bic_costs_only_the_ranks():
+def test_leaving_the_intercept_out_of_aic_and_bic_costs_only_the_count():
     for problem, sheet, key in sheets("aic-bic", "all-agree", "adj-alone", "bic-alone"):
-        fits = [
-            (int(row["Cases, $n"]), float(row["RSS"]), int(key[r]) - 1)
-            for row, r in zip(sheet.tables[0], "ab", strict=True)
-        ]
-        values = [n * log(rss / n) + k * charge for charge in (2, log(fits[0][0])) for n, rss, k in fits]
-        typed = {letter: f"{value:.2f}" for letter, value in zip("cdef", values, strict=True)}
-        typed |= {letter: str(k) for letter, (_, _, k) in zip("ab", fits, strict=True)}
-        by_mse = "ab"[int(np.argmin([rss / (n - k) for n, rss, k in fits]))]
-        assert lost(problem, key, **typed, i=by_mse) == "ab"
-        assert judged(problem, **typed)["a"].mistakes == ("predictors-for-rank",)
+        n, sst, rss = (float(sheet.tables[0][1][column]) for column in ("n", "SST", "RSS"))
+        k = int(key["a"]) - 1
+        aic, bic = (n * log(rss / n) + k * charge for charge in (2, log(n)))
+        adj = 1 - rss / (n - k) * (n - 1) / sst
+        typed = {
+            "a": str(k),
+            "b": f"{aic:.2f}",
+            "c": f"{bic:.2f}",
+            "d": f"{adj:.3f}",
+            "e": f"{float(key['e']) - 2:.2f}",
+        }
+        wins = round(adj, 3) > sheet.number(r"R\^2\$ of \$#")
+        opposed = [wins != (own < sheet.number(rf"{name} of \$#")) for name, own in (("AIC", aic), ("BIC", bic))]
+        assert lost(problem, key, **typed, f="abcd"[2 * opposed[0] + opposed[1]]) == "a"
+        assert "intercept-left-out" in judged(problem, **typed)["a"].mistakes
 
 
-def test_leaving_the_intercept_out_of_cp_costs_only_the_ranks():
+def test_a_wrong_error_variance_costs_only_that_part_of_cp():
     for problem, sheet, key in sheets("mallows-cp", "small-wins", "middle-wins", "full-wins", "adj-disagrees"):
-        n, rss = sheet.number("n = #"), np.array([float(row["RSS"]) for row in sheet.tables[0]])
-        k = np.array([int(key[letter]) - 1 for letter in "abc"])
-        s2 = round(rss.min() / (n - k.max()), 2)
-        cp = rss / s2 - n + 2 * k
-        typed = {letter: f"{value:.2f}" for letter, value in zip("abcdefg", [*k, s2, *cp], strict=True)}
-        first, second = np.delete(cp > 2 * k, k.argmax()).tolist()
-        choices = {"h": "abc"[cp.argmin()], "i": "abc"[(rss / (n - k)).argmin()], "j": "abcd"[first + 2 * second]}
-        assert lost(problem, key, **typed, **choices) == "abc"
+        n = sheet.number("the same # ")
+        ranks, rss = (np.array([int(row[column]) for row in sheet.tables[0]]) for column in ("Coefficients", "RSS"))
+        s2, full = round(rss.min() / (n - ranks.max() + 1), 2), ranks.argmax()
+        cp = rss / s2 - n + 2 * ranks
+        typed = {
+            letter: f"{value:.2f}" for letter, value in zip("abcd", [s2, *np.delete(cp, full), cp[full]], strict=True)
+        }
+        first, second = np.delete(cp > ranks + 5, full).tolist()
+        assert lost(problem, key, **typed, e="abc"[cp.argmin()], g="abcd"[first + 2 * second]) == "a"
 
 
 def test_one_miscount_of_the_cases_costs_one_part():
@@ -195,16 +202,12 @@ def test_one_wrong_turn_in_a_search_costs_one_part():
     for problem, sheet, key in sheets("stepwise"):
         table = AllSubsets.of(sheet)
         for letter, text in sheet.options["a"].items():
-            model = frozenset()
-            for added in predictors(text):
-                if table.cost(model | {added}) >= table.cost(model):
-                    break
-                model |= {added}
-            verdict = "abcd"[2 * (model != table.best()) + (key["e"] in "bd")]
-            assert lost(problem, key, a=letter, b=str(table.rss[model]), e=verdict) == (
-                "" if letter == key["a"] else "a"
-            )
-            ends_elsewhere += verdict != key["e"]
+            first = predictors(text)
+            model = table.search(first, table.full - first)[-1] if first else first
+            verdict = "abcd"[2 * (model != min(table.rss, key=table.aic)) + (key["f"] in "bd")]
+            typed = {"a": letter, "b": f"{table.aic(model):.2f}", "f": verdict}
+            assert lost(problem, key, **typed) == ("" if letter == key["a"] else "a")
+            ends_elsewhere += verdict != key["f"]
     assert ends_elsewhere > 10
 
 

@@ -1,81 +1,59 @@
 from all_subsets import AllSubsets, predictors
-from printed import Printed, assert_keys
-from support import drawn, judged
+from printed import Printed, assert_keys, named_mistakes
+from support import drawn
 
-TRUE_IN_GENERAL = ("The models along a backward", "The first predictor", "At any size", "Forward selection can start")
-
-
-def search(table, model, pick=min):
-    """The order of the changes when run to the end, and the model at which the rule stops."""
-    order, final = [], None
-    while left := table.full - set(order):
-        change = pick(left, key=lambda j: table.cost(model ^ {j}))
-        if final is None and table.cost(model ^ {change}) >= table.cost(model):
-            final = model
-        order.append(change)
-        model ^= {change}
-    return order, model if final is None else final
+PROBLEMS = 100
 
 
 def searches(table):
-    return *search(table, frozenset()), *search(table, table.full)
+    return table.search(frozenset(), table.full), table.search(table.full, table.full), min(table.rss, key=table.aic)
 
 
-def spare(table):
-    return [j for j in table.full if table.cost(table.full - {j}) < table.cost(table.full)]
+def without_spares(table):
+    return frozenset(j for j in table.full if table.aic(table.full - {j}) > table.aic(table.full))
 
 
 def solve(sheet):
     table = AllSubsets.of(sheet)
-    added, forward, removed, backward = searches(table)
-    pool = int(sheet.number("larger study has #"))
-    return [
-        ", ".join(f"$x_{j}$" for j in added),
-        table.rss[forward],
-        ", ".join(f"$x_{j}$" for j in removed),
-        table.rss[backward],
-        [["Neither", "Backward"], ["Forward", "Both"]][forward == table.best()][backward == table.best()],
-        1 + sum(range(pool + 1)),
-        TRUE_IN_GENERAL,
-    ]
+    forward, backward, best = searches(table)
+    answers = []
+    for path in (forward, backward):
+        answers += [f"$x_{min(path[0] ^ path[1])}$" if path[1:] else "It stops", table.aic(path[-1])]
+    candidates = len(table.full) + int(sheet.number("records # more"))
+    verdict = [["Neither", "Just backward"], ["Just forward", "Both"]][forward[-1] == best][backward[-1] == best]
+    return [*answers, 1 + sum(range(candidates + 1)), verdict]
 
 
-def test_keys_follow_from_the_sheet():
-    assert len({problem.case for problem in drawn("stepwise", 200)}) == 6
-    for problem in drawn("stepwise", 200):
+def test_keys_and_the_printed_aic_follow_from_the_rss():
+    assert len({problem.case for problem in drawn("stepwise", PROBLEMS)}) == 6
+    for problem in drawn("stepwise", PROBLEMS):
         assert_keys(problem, solve)
+        sheet = Printed.of(problem)
+        table = AllSubsets.of(sheet)
+        assert all(row["AIC"] == f"{table.aic(predictors(row['Predictors'])):.2f}" for row in sheet.tables[0])
 
 
 def test_each_case_has_its_outcome():
-    for problem in drawn("stepwise", 200):
+    for problem in drawn("stepwise", PROBLEMS):
         table = AllSubsets.of(Printed.of(problem))
-        added, forward, _, backward = searches(table)
+        forward, backward, best = searches(table)
+        assert table.rss[best] < 0.7 * table.rss[frozenset()]
         assert {
-            "agree": forward == backward == table.best(),
-            "forward-misses": forward != table.best() and set(added[:2]) != table.best_of_size(2),
-            "backward-misses": forward == table.best() and not table.best() <= backward,
-            "overlapping-pair": table.cost(table.full - set(spare(table))) > table.cost(backward),
-            "forward-stops-at-once": not forward and len(table.best()) >= 2,
-            "backward-stops-at-once": backward == table.full,
+            "agree": forward[-1] == backward[-1] == best,
+            "forward-misses": backward[-1] == best and not table.best_of_size(1) <= best,
+            "backward-misses": forward[-1] == best and not best <= backward[-1],
+            "overlapping-pair": table.aic(without_spares(table)) > table.aic(table.full),
+            "forward-stops-at-once": len(forward) == 1 and len(best) >= 2,
+            "backward-stops-at-once": len(backward) == 1,
         }[problem.case]
 
 
 def test_the_wrong_methods_are_named():
-    named = set()
-    for problem in drawn("stepwise", 200):
-        sheet = Printed.of(problem)
+    def wrong(sheet):
         table = AllSubsets.of(sheet)
-        added, _, removed, backward = searches(table)
-        alone = sorted(table.full, key=lambda j: (table.rss[frozenset({j})], j))
-        for letter, mistake, order, right in (
-            ("a", "one-predictor-order", alone, added),
-            ("c", "worst-removal", search(table, table.full, max)[0], removed),
-        ):
-            if order != right and len(set(table.rss.values())) == 16:
-                (option,) = (key for key, text in sheet.options[letter].items() if predictors(text) == tuple(order))
-                assert mistake in judged(problem, **{letter: option})[letter].mistakes
-                named.add(mistake)
-        if (left := table.rss[table.full - set(spare(table))]) != table.rss[backward]:
-            assert "several-at-once" in judged(problem, d=str(left))["d"].mistakes
-            named.add("several-at-once")
-    assert len(named) == 3
+        end = searches(table)[0][-1]
+        further = min((table.aic(end | {j}) for j in table.full - end), default=table.aic(end))
+        values = {"step-too-far": ("b", further), "several-at-once": ("d", table.aic(without_spares(table)))}
+        return {mistake: (letter, round(value, 2)) for mistake, (letter, value) in values.items()}
+
+    assert len(named_mistakes(drawn("stepwise", PROBLEMS), wrong)) == 2
