@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
+pytest.register_assert_rewrite("layouts", "practising")
+
 NODE_MODULES = Path(__file__).parent / "node_modules"
 PHONE = {"width": 360, "height": 720}
 

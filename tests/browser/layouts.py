@@ -26,7 +26,7 @@ def page_file(folder, problems, *, solution):
 
 
 def page_stating(folder, *statement):
-    problem = drawn("same-sample", 1)[0]
+    problem = drawn("two-models", 1)[0]
     return page_file(folder, [replace(problem, statement=statement, parts=problem.parts[:1])], solution=False)
 
 

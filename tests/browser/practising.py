@@ -1,6 +1,6 @@
 """What a student does on the practice page."""
 
-from support import bands_of
+from support import OWN_BANK, bands_of
 
 from quizgen.practice.drills import find_drills
 from quizgen.problem.formula import evaluate
@@ -16,7 +16,7 @@ def open_topic(page, template):
 def shown_problem(page, template, seed):
     """The problem on the page, drawn again in Python."""
     page.wait_for_selector("#problem")
-    return find_drills(template, None, seed)[0].draw(page.evaluate("work.variant")).problem
+    return find_drills(template, OWN_BANK, seed)[0].draw(page.evaluate("work.variant")).problem
 
 
 def chain_of_answers(problem, shorten):

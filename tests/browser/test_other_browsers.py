@@ -85,10 +85,10 @@ def test_the_class_page_on_a_shared_computer(student, tmp_path):
 
 
 def test_the_practice_page(student, tmp_path):
-    page = quizgen.practice_page(tmp_path / "practice.html", ["same-sample", "press"], seed=1, variants=1)
-    first, *others = find_drills("same-sample", None, 1)[0].draw(0).problem.parts
+    page = quizgen.practice_page(tmp_path / "practice.html", ["two-models", "press"], bank=OWN_BANK, seed=1, variants=1)
+    first, *others = find_drills("two-models", OWN_BANK, 1)[0].draw(0).problem.parts
     student.driver.get(page.as_uri())
-    student.clicks('.topics a[href="#same-sample"]')
+    student.clicks('.topics a[href="#two-models"]')
     student.types("#answer-a", first.answer + ENTER)
     student.types("#answer-b", others[0].answer)
     student.driver.refresh()

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from collections import Counter
 from decimal import Decimal, localcontext
 from fractions import Fraction
@@ -9,7 +10,7 @@ from itertools import product
 
 import pytest
 from practising import answer, chain_of_answers, shown_problem, start, to_menu
-from support import bands_of
+from support import OWN_BANK, bands_of
 
 import quizgen
 from quizgen.marking.judge import Marker
@@ -25,7 +26,7 @@ VARIANTS = 2
 @pytest.fixture(scope="module")
 def address(tmp_path_factory, browser):
     path = tmp_path_factory.mktemp("practice") / "bank.html"
-    return quizgen.practice_page(path, seed=1, variants=VARIANTS).as_uri()
+    return quizgen.practice_page(path, bank=OWN_BANK, seed=1, variants=VARIANTS).as_uri()
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +34,7 @@ def parts(browser):
     """Every part in the page, with where to find it there."""
     return [
         ([progress_key(drill), number, index], problem, part)
-        for drill in find_drills([], None, 1)
+        for drill in find_drills([], OWN_BANK, 1)
         for number, problem in enumerate(drill.draw(n).problem for n in range(VARIANTS))
         for index, part in enumerate(problem.parts)
     ]
@@ -108,7 +109,8 @@ def test_page_and_python_agree_on_10000_answers(tab, address, parts):
     assert differences == []
     verdicts = Counter(judgement.verdict for judgement in judgements)
     assert min(verdicts["correct"], verdicts["incorrect"]) > 2000
-    assert 0 < verdicts["unreadable"] < 200  # such as 1,234
+    unread = [typed for (_, typed), said in zip(tried, judgements, strict=True) if said.verdict == "unreadable"]
+    assert unread and all(re.fullmatch(r"[-−]?[1-9]\d{0,2},\d{3} ?%?", typed) for typed in unread)  # such as 1,234
     assert sum(bool(judgement.mistakes) for judgement in judgements) > 1000
     assert len({judgement.near_miss for judgement in judgements} - {""}) == 3
     assert any(judgement.verdict == "correct" and judgement.feedback for judgement in judgements)
@@ -157,9 +159,9 @@ def test_a_whole_problem_by_keyboard(tab, address, assert_accessible):
     tab.goto(address)
     assert "for practice" in tab.inner_text("footer")
     assert_accessible(tab)
-    tab_to('[href="#same-sample"]')
+    tab_to('[href="#two-models"]')
     tab.keyboard.press("Enter")
-    problem = shown_problem(tab, "same-sample", 1)
+    problem = shown_problem(tab, "two-models", 1)
     first, second, *rest = problem.parts
     assert tab.locator(".part").count() == 1
 
@@ -198,7 +200,7 @@ def test_a_whole_problem_by_keyboard(tab, address, assert_accessible):
     tab_to("#ending .another")
     tab.keyboard.press("Enter")
     tab.wait_for_selector("#ending", state="hidden")
-    assert shown_problem(tab, "same-sample", 1) != problem
+    assert shown_problem(tab, "two-models", 1) != problem
 
 
 def test_every_template_can_be_worked_through_at_phone_width(tab, address):
@@ -239,15 +241,15 @@ def test_a_long_equation_can_be_scrolled_by_keyboard(tab, address, assert_access
 
 def test_a_hint_gives_the_method_and_says_what_its_symbols_are(tab, address):
     tab.goto(address)
-    start(tab, "same-sample", 7)
+    start(tab, "one-model", 3)
     tab.locator(".ask-hint").last.click()
-    assert tab.locator(".hint").last.locator(".equation").count() == 2  # MST, and then adjusted R²
+    assert tab.locator(".hint").last.locator(".equation").count() == 2  # MSE, which is not asked, and then adjusted R²
     assert "is the number of cases" in tab.locator(".hint").last.inner_text()
 
 
 def test_a_double_tap_acts_once(tab, address):
     tab.goto(address)
-    start(tab, "same-sample", 1)
+    start(tab, "two-models", 1)
     button = tab.locator(".ask-solution").last  # its solution has one step, as has the next part's
     # Near the foot of the screen is where the next part's button would come into view.
     button.evaluate("(button) => { button.scrollIntoView({ block: 'end' }); scrollBy(0, 32) }")
@@ -256,6 +258,6 @@ def test_a_double_tap_acts_once(tab, address):
     assert tab.evaluate("[work.results, work.missed]") == ["FS", False]
 
     to_menu(tab)
-    untouched = start(tab, "different-samples", 0)
+    untouched = start(tab, "one-model", 0)
     tab.dblclick(".toolbar .another")
-    assert shown_problem(tab, "different-samples", 1) != untouched  # of two variants
+    assert shown_problem(tab, "one-model", 1) != untouched  # of two variants

@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from fractions import Fraction
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -78,7 +79,7 @@ def test_score_is_a_percentage_that_survives_leaving_and_a_worse_problem(tab, si
     answer(frame, first, first.answer)
     answer(frame, second, wrong_answer(second))
     saved = leave(tab)
-    points = [float(part.points) for part in problem.parts]
+    points = [float(Fraction(part.points)) for part in problem.parts]
     assert float(saved["core"]["score"]["raw"]) == pytest.approx(50 + 50 * points[0] / sum(points), abs=0.011)
     assert (saved["core"]["score"]["max"], saved["core"]["lesson_status"]) == ("100", "incomplete")
 

@@ -20,7 +20,7 @@ from quizgen.problem.decimal_comma import comma_markdown, with_decimal_commas
 from quizgen.problem.model import Option, Table, shown_blocks
 from quizgen.reading.choices import read_choice
 
-POINT = re.compile(r".{0,30}\d\.\d.{0,30}")
+POINT = re.compile(r"\d\.\d.{0,30}")
 SET = """
 [marking]
 decimal_mark = ","

@@ -25,8 +25,8 @@ TEX = re.compile(r"(?<!\w)\$\$?([^$]+)\$|\\\((.*?)\\\)")
 def old_symbols(text):
     text = CODE.sub("", text).replace("\\$", "")
     maths = " ".join(map("".join, TEX.findall(text)))
-    return re.findall(r".{0,20}(?:\b(?:RSS|SST)s?(?![A-Za-z])|>r</mi>|𝑟)", text) + re.findall(
-        r".{0,20}(?<![A-Za-z\\])r(?![A-Za-z])", maths
+    return re.findall(r"(?:\b(?:RSS|SST)s?(?![A-Za-z])|>r</mi>|𝑟).{0,20}", text) + re.findall(
+        r"(?<![A-Za-z\\])r(?![A-Za-z]).{0,20}", maths
     )
 
 

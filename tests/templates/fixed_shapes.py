@@ -25,6 +25,7 @@ def two_models(p):
     ]
     p.table(["Model", "Rank", "RSS"], [[model.label, model.rank, model.rss] for model in models], align="lrr")
     for statistic in (DF, R2, MSE, ADJUSTED_R2):
+        p.explain(statistic.idea)
         for model in models:
             statistic(p, model).ask(f"Find {statistic.name} for {model.name}.")
     for statistic, word, best in ((RSS, "lower", least), (ADJUSTED_R2, "higher", greatest)):
@@ -56,8 +57,10 @@ def one_model(p):
     p.say(f"A model with {predictors} predictors and an intercept has full rank, and an RSS of {rss}.")
     rank = p.step("r", predictors + 1).ask("Find the rank.")
     model = Model("", sample, int(predictors.number), rank, p.given("RSS", rss))
-    for statistic, points in ((DF, 0.5), (R2, 0.5), (ADJUSTED_R2, 1)):
-        statistic(p, model).ask(f"Find {statistic.name}.", points=points)
+    for statistic in (DF, R2):
+        statistic(p, model).ask(f"Find {statistic.name}.", points=0.5)
+    MSE(p, model)  # a step on the way, which is not asked
+    ADJUSTED_R2(p, model).ask("Find adjusted $R^2$.")
     p.choose(
         "A predictor is dropped. What can happen to RSS?",
         [Option("It can rise.", right=True), Option("It can fall.", mistake=mistakes.DROPPING_LOWERS_RSS)],
