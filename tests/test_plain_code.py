@@ -6,7 +6,6 @@ import re
 import pytest
 from support import ROOT
 
-NOT_CHECKED = {"authoring", "exports", "pages", "topic"}
 CONDITION = re.compile(r"(not |bool\(|any\(|all\(|(\w+\.)*(is|has)_\w+$|.*\.(starts|ends)with\()")
 
 
@@ -27,6 +26,5 @@ def test_the_check_sees_each_form(code):
 
 
 def test_an_if_chooses_text():
-    source = ROOT / "quizgen"
-    paths = [path for path in source.rglob("*.py") if path.relative_to(source).parts[0] not in NOT_CHECKED]
+    paths = [path for folder in ("quizgen", "question_bank") for path in (ROOT / folder).rglob("*.py")]
     assert [f"{path}:{line}" for path in paths for line in times_a_condition(path.read_text(encoding="utf-8"))] == []

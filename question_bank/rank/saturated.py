@@ -7,7 +7,7 @@ from quizgen.authoring import Case, Draft, Mistake, Option, Quantity, greatest, 
 from quizgen.topic import mistakes
 from quizgen.topic.data import share_of, total_sum_of_squares
 from quizgen.topic.fits import ADJUSTED_R2, CONCLUSION, DF, R2, SMALL_STEP
-from quizgen.topic.statistics import DEFINITIONS, RANK, Model, Sample
+from quizgen.topic.statistics import DEFINITIONS, RANK, Model, Sample, adjusted_formula
 from quizgen.topic.stories import STORIES, Story
 
 ABOVE_N = Mistake("rank-above-n", "This counts every column. The rank cannot exceed the number of cases.")
@@ -156,9 +156,9 @@ def saturated(p: Draft) -> None:
 
 
 def undefined_adjusted_r2(p: Draft, model: Model, df: Quantity) -> Quantity:
-    ratio = model.rss / df / (model.sample.sst / (model.sample.n - 1))
+    formula = adjusted_formula(model.sample, model.rss / df)
     reason = "there are no residual degrees of freedom to divide by"
-    adj = p.step("adj", 1 - ratio, kind="proportion", symbol=r"R^2_{\mathrm{adj}}", undefined=reason)
+    adj = p.step("adj", formula, kind="proportion", symbol=r"R^2_{\mathrm{adj}}", undefined=reason)
     return adj.mistake(SCORES_ONE, 1)
 
 

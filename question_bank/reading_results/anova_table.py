@@ -22,9 +22,10 @@ ADDED_MEAN_SQUARES = Mistake(
 FIRST_AS_LAST = Mistake(
     "first-as-last", "This uses the sum of squares for entering first. Correlated predictors add other amounts later."
 )
-ALL_ROWS = Mistake("all-rows", "This includes the first predictor's row, but that predictor is in the model already.")
+FIRST_ROW = Mistake(
+    "first-row-included", "This includes the first predictor's row, but that predictor is in the model already."
+)
 RANK_FOR_DF = Mistake("regression-df-as-rank", "This gives the regression $r$ degrees of freedom. It has $r - 1$.")
-EVERY_PREDICTOR = Mistake("overall-f-as-each", "The overall test does not say which predictors matter, or how many.")
 
 
 @dataclass(frozen=True)
@@ -151,7 +152,7 @@ def sequential(p: Draft, story: Story, drawn: Drawn, drop_first: Callable[..., Q
     p.explain(f"The predictors' rows together make up the regression, with {df_reg} degrees of freedom.")
     n, rank = ask_for_sizes(p, df_reg, df, p.step("df_total", df_reg + df))
     p.explain("Each row is the fall in RSS at one step, so the falls add up.")
-    extra = p.step("SS_extra", total(*sums[1:])).mistake(ALL_ROWS, total(*sums))
+    extra = p.step("SS_extra", total(*sums[1:])).mistake(FIRST_ROW, total(*sums))
     extra.ask(f"By how much does RSS fall when {listed(xs[1:])} join a model that has only {xs[0]}?", places=0)
     p.explain("Leaving a predictor out raises RSS by the sum of squares that it has when it enters last.")
     ss_reg = p.step("SS_reg", sums[0] + extra)
@@ -253,7 +254,7 @@ def ask_for_test(p: Draft, story: Story, table: Completed, critical: Number) -> 
         [
             Option(f"There is too little evidence that any predictor {related}."),
             Option(f"There is evidence that at least one predictor {related}."),
-            Option(f"There is evidence that each of the predictors {related}.", mistake=EVERY_PREDICTOR),
+            Option(f"There is evidence that each of the predictors {related}.", mistake=mistakes.JOINT_AS_EACH),
             Option(f"There is evidence that none of the predictors {related}.", mistake=mistakes.NO_EFFECT_PROVED),
         ],
         by=less(limit, f),

@@ -89,7 +89,8 @@ ANY_GAP = Mistake("any-gap-is-unfair", "Gaps do not spoil a comparison when ever
 
 # Tests
 
-DROP_UNDIVIDED = Mistake("drop-undivided", "The gain in fit has to be divided by $q$, the rank added.")
+DROP_UNDIVIDED = Mistake("drop-undivided", "The gain in fit has to be divided by its degrees of freedom, $q$.")
+JOINT_AS_EACH = Mistake("joint-as-each", "A joint test does not say which coefficients differ from zero, or how many.")
 F_INVERTED = Mistake("f-inverted", "The ratio is upside down: the gain in fit goes on top.")
 RATIO_OF_SUMS = Mistake(
     "ratio-of-sums", "Divide the top and the bottom by their degrees of freedom before comparing them."

@@ -23,8 +23,6 @@ SMALLER_DENOMINATOR = Mistake(
     "smaller-model-denominator",
     "The denominator here comes from the smaller model. It should come from the larger one.",
 )
-DROP_UNDIVIDED = Mistake("drop-undivided", "The gain in fit has to be divided by its degrees of freedom, $q$.")
-JOINT_AS_EACH = Mistake("joint-as-each", "A joint test does not say which coefficients differ from zero, or how many.")
 
 
 def f_critical(q: int, df: int) -> Number:
@@ -71,7 +69,9 @@ def partial_f(
     """`drop` is what the addition explains and `left` what the larger model leaves, as sums or as shares of SST."""
     denominator, gain = left / df if mse is None else mse, drop / q
     f = p.step("F", gain / denominator).also((drop / left) * (df / q))
-    f.mistake(SMALLER_DENOMINATOR, gain / ((left + drop) / (df + q))).mistake(DROP_UNDIVIDED, drop / denominator)
+    f.mistake(SMALLER_DENOMINATOR, gain / ((left + drop) / (df + q))).mistake(
+        mistakes.DROP_UNDIVIDED, drop / denominator
+    )
     return f.mistake(mistakes.F_INVERTED, denominator / gain).mistake(mistakes.RATIO_OF_SUMS, drop / left)
 
 
@@ -111,7 +111,7 @@ def ask_for_conclusion(
     chance = f"There is, by this test, a probability of {p.pick(['under 5%', 'over 95%'])} that {enquiry.no}."
     overclaims = [Option(chance, mistake=mistakes.P_VALUE_AS_PROBABILITY)]
     if enquiry.each:
-        overclaims.append(Option(f"{enough} {enquiry.each}.", mistake=JOINT_AS_EACH))
+        overclaims.append(Option(f"{enough} {enquiry.each}.", mistake=mistakes.JOINT_AS_EACH))
     return p.choose(
         f"{story.owner.capitalize()} wants to know whether {enquiry.whether}. What is the answer, at the 5% level?",
         [

@@ -14,7 +14,6 @@ DEFINITIONS = (
 RANK = "A model's rank, $r$, is that of its design matrix, with the intercept's column."
 COEFFICIENTS = "The intercept counts as a coefficient. With no redundant column, a model has $r$ coefficients."
 ADJUSTED_R2_IDEA = "Adjusted $R^2$ divides RSS and SST by their degrees of freedom before it compares them."
-TERMS = mistakes.TERMS.feedback
 
 
 def subscripted(base: str, label: str) -> str:
