@@ -10,6 +10,7 @@ from quizgen.authoring.faults import blamed_on
 from quizgen.authoring.questions import ChoiceQuestion
 from quizgen.authoring.template import Drawn, Template
 from quizgen.authoring.verification.fair_marks import MOST_CARRIED_JUNK, MOST_COSTLY_SLIPS, best_junk, play_slips
+from quizgen.authoring.verification.giveaways import giveaway_faults
 from quizgen.authoring.verification.one_draw import (
     WrongMethods,
     check_faults,
@@ -131,6 +132,7 @@ def _variety_faults(template: Template, problems: list[Problem], conceptual: set
     faults = list(telltale_faults(columns))
     for position, parts in enumerate(columns):
         faults += guessing_faults(parts, position in conceptual)
+        faults += giveaway_faults(parts, position in conceptual)
         result.guessed_points += best_guess(parts)
         result.points += float(Number(parts[0].points))
     if template.pool is None:
