@@ -198,9 +198,8 @@ def _try_key(key: AnswerFile, ledger: Ledger, given: Given, output: Output) -> G
     if ledger.log and output.folder.resolve() == folder.grades.resolve():
         output = replace(output, folder=folder.instructor / "key-trial")
     grading = Grading(FORMAT_VERSION, now(), (key,), replace(given, due=None).applied_to(Settings()))
-    graded = write_results(
-        Ledger(ledger.record, [grading], Overrides(), {}).outcome, replace(output, export=given.export)
-    )
+    trial = Ledger(ledger.record, [grading], Overrides(), {})
+    graded = write_results(trial.outcome, replace(output, export=given.export))
     how = "delete its columns exact and template" if key.submissions[0].from_key else "add --force"
     note = f"This is the key, so it is graded as a trial and not kept. If these are students' own answers, {how}."
     return replace(graded, is_key_trial=True, notes=(note, *graded.notes))

@@ -56,11 +56,9 @@ def submissions(directory: PathLike, student: str | None = None) -> Stored:
         sources = {} if position is None else outcome.sources(position)
         stored += [_described(entry, sources, outcome) for entry in outcome.by_student.get(position, ())]
     gradings = [
-        StoredGrading(
-            number, "" if line.migrated else _shown(line.time), tuple(f.path for f in line.files), line.undone
-        )
-        for number, line in enumerate(ledger.log, 1)
-        if line.settings is not None
+        StoredGrading(number, "" if run.migrated else _shown(run.time), tuple(f.path for f in run.files), run.undone)
+        for number, run in enumerate(ledger.log, 1)
+        if run.settings is not None
     ]
     return Stored(gradings, settings_text(outcome.settings), stored, sheet)
 

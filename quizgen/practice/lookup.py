@@ -6,7 +6,6 @@ from typing import Any, assert_never
 
 from quizgen.errors import QuizgenError
 from quizgen.marking.judge import Marker
-from quizgen.marking.judgement import Judgement
 from quizgen.marking.near_misses import HINTS, near_miss
 from quizgen.pages.markup import inline_html
 from quizgen.problem.model import ChoicePart, NumberPart, Part, Problem
@@ -24,18 +23,15 @@ def lookup_tables(problem: Problem) -> list[dict[str, Any]]:
             case NumberPart():
                 tables.append({"bands": list(_bands(problem, part)), "nearMisses": _near_misses(part)})
             case ChoicePart():
-                choices = {"".join(ticks): _outcome(_judged(problem, part, ",".join(ticks))) for ticks in _ticks(part)}
+                choices = {"".join(ticks): _outcome(problem, part, ",".join(ticks)) for ticks in _ticks(part)}
                 tables.append({"choices": choices})
             case _:
                 assert_never(part)
     return tables
 
 
-def _judged(problem: Problem, part: Part, typed: str) -> Judgement:
-    return Marker(problem).judge(part, typed)
-
-
-def _outcome(judgement: Judgement) -> list[str]:
+def _outcome(problem: Problem, part: Part, typed: str) -> list[str]:
+    judgement = Marker(problem).judge(part, typed)
     return [judgement.verdict, " ".join(judgement.mistakes), inline_html(judgement.feedback)]
 
 
@@ -56,7 +52,7 @@ def _bands(problem: Problem, part: NumberPart) -> Iterator[list[str | None]]:
         # An earlier row may cover one end of this one.
         ends = [end for end in (band.low, band.high) if end and find_band(part.table, Number(end)) is band]
         if ends or band.low is None:
-            yield [band.low, band.high, *_outcome(_judged(problem, part, ends[0] if ends else UNDEFINED))]
+            yield [band.low, band.high, *_outcome(problem, part, ends[0] if ends else UNDEFINED)]
 
 
 def _near_misses(part: NumberPart) -> list[list[str]]:

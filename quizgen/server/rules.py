@@ -84,8 +84,6 @@ class Standing:
         self.attempts = {label: work.attempts.get(label, []) for label in self.parts}
         self.edited = {label: work.edited.get(label, 0) for label in self.parts}
         self.marks = {mark.part: mark for mark in marked.marks if mark.part in self.parts}
-        self.answers = {label: mark.typed for label, mark in self.marks.items() if mark.typed}
-
         self.is_closed = has_passed(rules.schedule.closes_for(student.id), now)
         self.is_closed_for_all = has_passed(rules.schedule.last, now)
         self.shows_verdicts = not rules.is_exam or self.is_closed_for_all
@@ -103,10 +101,6 @@ class Standing:
         self.shows_solution = has_seen_solution and self.may_see_solution
         # Part of the points for several choices would say how many of them are right.
         self.shows_points = self.is_closed_for_all or self.shows_solution
-
-    def _marks(self, answers: dict[str, str]) -> dict[str, Mark]:
-        marker = ProblemMarker(self.rules.scheme, self.student, self.number, self.problem)
-        return {label: marker.mark(part, answers.get(label, "")) for label, part in self.parts.items()}
 
     def _tries_allowed(self, part: Part) -> int:
         match part:
@@ -166,7 +160,9 @@ class Standing:
         return self._consider_try(label, typed, edit.skip)
 
     def _consider_try(self, label: str, typed: str, may_skip: bool) -> Reply:
-        judgement, standing = self._marks(self.answers | {label: typed})[label].judgement, self.marks[label].judgement
+        marker = ProblemMarker(self.rules.scheme, self.student, self.number, self.problem)
+        marks = {p: marker.mark(part, typed if p == label else self.marks[p].typed) for p, part in self.parts.items()}
+        judgement, standing = marks[label].judgement, self.marks[label].judgement
         if judgement.verdict == "blank":
             return Reply("unreadable", "No try is used. Give an answer.")
         if why := _why_unclear(judgement):

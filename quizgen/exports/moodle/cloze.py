@@ -78,9 +78,7 @@ def _numbers(label: str, part: NumberPart, notes: Mapping[str, str]) -> list[str
     is_shown_first = part.kind == "integer" or part.answer == UNDEFINED
     alternatives = [] if is_shown_first else [f"={part.answer}:0"]
     for band in part.table:
-        span = (
-            f"{UNDEFINED_CODE}:0" if band.low is None or band.high is None else _span(band.low, band.high, part.places)
-        )
+        span = _span(band.low, band.high, part.places) if band.low and band.high else f"{UNDEFINED_CODE}:0"
         if band.verdict == "incorrect":
             alternatives += [f"%0%{span}#{_feedback(band_feedback(part, band, notes))}"] if span else []
         elif span:

@@ -96,12 +96,10 @@ def _typeset(job: Job, typesetter: Typesetter, students: range) -> _Batch:
 
 
 def _write_data(view: SheetView, folder: Path) -> None:
-    files: dict[str, bytes] = {}
     for section in view.sections:
-        files |= linked_files(filter(needs_file, section.asked_blocks), section.stem)
-    for name, content in files.items():
-        folder.mkdir(exist_ok=True)
-        (folder / name).write_bytes(content)
+        for name, content in linked_files(filter(needs_file, section.asked_blocks), section.stem).items():
+            folder.mkdir(exist_ok=True)
+            (folder / name).write_bytes(content)
 
 
 def _unprintable_note(lacking: dict[str, set[str]]) -> str:

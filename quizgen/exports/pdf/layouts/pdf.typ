@@ -1,4 +1,4 @@
-// The look of the PDF files. quizgen/exports/typst_sheets.py writes the calls, and passes users' text as strings.
+// The look of the PDF files. typst_sheets.py writes the calls, and passes users' text as strings.
 // It is all black and grey, for a monochrome printer.
 //
 // Typst reuses the layout of a block that it has met before, which is most of a class's wording. That fails for a
