@@ -12,7 +12,7 @@ DEFINITIONS = (
     "Unless a problem says otherwise, every fit is by least squares, with an intercept."
 )
 RANK = "A model's rank, $r$, is that of its design matrix, with the intercept's column."
-COEFFICIENTS = "The intercept counts as a coefficient. With no redundant column, a model has $r$ coefficients."
+COEFFICIENTS = "$r$ is the number of coefficients in a model, counting the intercept but no redundant column."
 ADJUSTED_R2_IDEA = "Adjusted $R^2$ divides RSS and SST by their degrees of freedom before it compares them."
 
 
