@@ -76,3 +76,15 @@ def test_the_first_file_is_kept_and_a_newer_format_is_refused(hw):
     log.write_text(log.read_text().replace('"format":2', '"format":3'))
     with pytest.raises(quizgen.QuizgenError, match="Upgrade quizgen"):
         hw.grade()
+
+
+def test_answers_from_the_server_date_from_when_each_first_shows(hw):
+    key, served = hw.key["001"], {"served": True}
+    store(
+        hw,
+        ("server", [("001", {"1c": "901"}, "2027-02-01T09:00:00+01:00")], served),
+        ("fix.csv", [("001", {"1c": key["1c"]})], {}),
+        ("server", [("001", {"1c": "901", "1d": key["1d"]}, "2027-02-02T09:00:00+01:00")], served),
+    )
+    assert (hw.grade(), hw.review()) == ({"001": 2}, [("001", "repeated submission")])
+    assert hw.grade() == {"001": 2}
