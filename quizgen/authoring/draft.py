@@ -80,17 +80,19 @@ class Draft(Draws):
         expression = as_expression(formula)
         tree, value, exact_form = expression.tree, expression.value, None
         check_step(name, formula, tree, is_shown=show)
-        uses, is_irrational, keeps_whole = _traits(tree)
-        inputs = [self.quantities[used] for used in uses]
-        if value is not None and (is_irrational or any(known.irrational is not None for known in inputs)):
+        uses, is_irrational, is_whole = _traits(tree)
+        inputs, rests_on = list(map(self.quantities.__getitem__, uses)), {name}
+        for known in inputs:
+            is_irrational |= known.irrational is not None
+            is_whole &= known.kind == "integer"
+            rests_on |= known.rests_on
+        if value is not None and is_irrational:
             form = sympy_form(tree, {q.name: q.value if q.irrational is None else q.irrational for q in inputs})
             value, exact_form = (Number(form.p, form.q), None) if form.is_Rational else (value, form)
         elif value is not None:
             value = compiled(tree)(self.values)
-        is_whole = keeps_whole and all(known.kind == "integer" for known in inputs)
         quantity = Quantity(self._proxy, name, value, kind or ("integer" if is_whole else "number"), symbol)
-        quantity.formulas, quantity.uses, quantity.irrational = [tree], uses, exact_form
-        quantity.rests_on.update(*[known.rests_on for known in inputs])
+        quantity.formulas, quantity.uses, quantity.rests_on, quantity.irrational = [tree], uses, rests_on, exact_form
         if show:
             self.working.append(quantity)
             if quantity.value is None:
@@ -202,7 +204,7 @@ class Draft(Draws):
         """
         if choice.by is None:
             step_name = f"choice_{next(i for i, asked in enumerate(self.questions, 1) if asked is choice)}"
-            choice.by = self.count(step_name, choice.codes().index(choice.right())).possible()
+            choice.by = self.count(step_name, choice.codes().index(choice.right)).possible()
         outcomes = [follows(*[choice.options[i] for i in sorted(chosen)]) for chosen in choice.codes()]
         for code, outcome in enumerate(outcomes):
             # As givens, plain numbers leave the formula the same on every sheet.
@@ -218,8 +220,6 @@ class Draft(Draws):
         self._add_question(NumberQuestion(prompt, points, quantity=quantity, or_undefined=or_undefined), needs)
 
     def _add_question(self, question: Question, needs: Needs) -> None:
-        if isinstance(question, ChoiceQuestion):
-            question.right()  # a fault is raised here, so that it names the author's own line
         question.lead, question.working, self.sheet, self.working = self.sheet, self.working, [], []
         question.needs = list(map(self._position, needs if isinstance(needs, Iterable) else [needs]))
         self.questions.append(question)
@@ -289,7 +289,7 @@ def _cell(cell: object) -> str:
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]], align: str, csv: Sequence[str]) -> Table:
     cells = tuple([tuple(map(_cell, row)) for row in rows])
-    if any(len(row) != len(header) for row in cells):
+    if set(map(len, cells)) - {len(header)}:
         raise TemplateError(f"Every row of a table needs {len(header)} cells, as its header has.")
     if align and (len(align) != len(header) or align.strip("lr")):
         raise TemplateError(f"align needs an l or an r for each of the {len(header)} columns.")

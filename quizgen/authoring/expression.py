@@ -1,6 +1,7 @@
 """Ordinary arithmetic that also records the tree of what was written."""
 
 import re
+from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -19,6 +20,18 @@ OUTSIDE_CODE = (
     "sqrt, ln and exp from quizgen.authoring. If students look a value up, round it, show it and make it a p.given. "
     "For text, a figure or an `if`, use the quantity's `.number`."
 )
+
+
+def _operator(operation: str, *, is_reflected: bool = False) -> Callable[["Expression", Operand], "Expression"]:
+    value_of = OPERATIONS[operation].value
+
+    def method(self: "Expression", operand: Operand) -> "Expression":
+        other = operand if isinstance(operand, Expression) else as_expression(operand)
+        a, b = (other, self) if is_reflected else (self, other)
+        value = None if a.value is None or b.value is None else value_of(a.value, b.value)
+        return Expression((operation, a.tree, b.tree), value)
+
+    return method
 
 
 class Expression:
@@ -48,8 +61,7 @@ class Expression:
             raise TemplateError(f"A quantity takes only formats like .2f, not {spec!r}. Others need float(q.number).")
         if spec:
             return decimal_text(self.value, int(spec[1:-1]))
-        relation, decimal = self.decimal_piece().split()
-        return ("" if relation == "=" else "about ") + decimal.replace("-", "−")
+        return self.decimal_piece().removeprefix("= ").replace(r"\approx", "about").replace("-", "−")
 
     def decimal_piece(self) -> str:
         """Such as "= 0.7", as TeX."""
@@ -58,29 +70,10 @@ class Expression:
     def __bool__(self) -> bool:
         raise TemplateError("A formula has no truth value. Compare its `.number` instead.")
 
-    def __add__(self, other: Operand) -> "Expression":
-        return _binary("+", self, other)
-
-    def __radd__(self, other: Operand) -> "Expression":
-        return _binary("+", other, self)
-
-    def __sub__(self, other: Operand) -> "Expression":
-        return _binary("-", self, other)
-
-    def __rsub__(self, other: Operand) -> "Expression":
-        return _binary("-", other, self)
-
-    def __mul__(self, other: Operand) -> "Expression":
-        return _binary("*", self, other)
-
-    def __rmul__(self, other: Operand) -> "Expression":
-        return _binary("*", other, self)
-
-    def __truediv__(self, other: Operand) -> "Expression":
-        return _binary("/", self, other)
-
-    def __rtruediv__(self, other: Operand) -> "Expression":
-        return _binary("/", other, self)
+    __add__, __radd__ = _operator("+"), _operator("+", is_reflected=True)
+    __sub__, __rsub__ = _operator("-"), _operator("-", is_reflected=True)
+    __mul__, __rmul__ = _operator("*"), _operator("*", is_reflected=True)
+    __truediv__, __rtruediv__ = _operator("/"), _operator("/", is_reflected=True)
 
     def __pow__(self, other: Operand) -> "Expression":
         return _power(self, other)
@@ -111,21 +104,14 @@ def _whole(number: int) -> Expression:
     return Expression(number, Number(number))
 
 
-def _binary(operation: str, left: Operand, right: Operand) -> Expression:
-    a = left if isinstance(left, Expression) else as_expression(left)
-    b = right if isinstance(right, Expression) else as_expression(right)
-    value = None if a.value is None or b.value is None else OPERATIONS[operation].value(a.value, b.value)
-    return Expression((operation, a.tree, b.tree), value)
-
-
 def _power(base: Operand, exponent: Operand) -> Expression:
     if (value := as_expression(exponent).value) is not None and value.denominator != 1:
         raise TemplateError("A power must be a whole number. Use sqrt(x), or exp(b * ln(x)).")
-    return _binary("^", base, exponent)
+    return _combine("^", base, exponent)
 
 
 def _combine(operation: str, *operands: Operand) -> Expression:
-    terms = [as_expression(operand) for operand in operands]
+    terms = list(map(as_expression, operands))
     return Expression((operation, *[t.tree for t in terms]), apply(operation, [t.value for t in terms]))
 
 

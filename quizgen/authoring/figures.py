@@ -17,7 +17,7 @@ def series(
     """Rings mark out some of the dots; "joined" is dots with a line through them."""
     if style not in get_args(Style):
         raise TemplateError(f"There is no style {style!r}. {suggestion(style, get_args(Style))}")
-    return Series(label, style, tuple((_short(x), _short(y)) for x, y in zip(xs, ys, strict=True)))
+    return Series(label, style, tuple(zip(map(_short, xs), map(_short, ys), strict=True)))
 
 
 def figure(alt: str, x_label: str, y_label: str, *drawn: Series) -> Figure:

@@ -1,8 +1,9 @@
 """Turn a finished draft into a Problem, or reject its numbers."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
+from functools import lru_cache
 from string import ascii_lowercase
 
 from quizgen.authoring.draft import Draft
@@ -73,7 +74,7 @@ class _Finisher:
             elif isinstance(question, ChoiceQuestion):
                 parts.append(self._choice_part(ascii_lowercase[position], question))
         named = {note for question in draft.questions for band in tables.get(id(question), ()) for note in band.notes}
-        named.update(mistake for part in parts for option in options_of(part) for mistake in option.mistakes)
+        named |= {mistake for part in parts for option in options_of(part) for mistake in option.mistakes}
         return Problem(
             template=template,
             source=source,
@@ -130,16 +131,15 @@ class _Finisher:
         return [(value, value)]
 
     def _choice_part(self, letter: str, question: ChoiceQuestion) -> ChoicePart:
-        right = question.right()
         options = []
         for place, position in enumerate(question.order):
-            option, is_right = question.options[position], position in right
+            option, is_right = question.options[position], position in question.right
             mistakes = {} if is_right else option.feedback
             for mistake, feedback in mistakes.items():
                 self.draft.add_note(mistake, feedback)
             options.append(Option(ascii_lowercase[place], option.text, is_right, option.reason, tuple(mistakes)))
-        answer = ", ".join(option.letter for option in options if option.right)
-        outcomes = "".join(ascii_lowercase[question.order.index(i)] for i in range(len(options)))
+        answer = ", ".join([option.letter for option in options if option.right])
+        outcomes = "".join([options[question.order.index(i)].letter for i in range(len(options))])
         return ChoicePart(
             letter=letter,
             prompt=question.prompt,
@@ -185,12 +185,11 @@ class _Finisher:
         )
 
 
-def _comparisons(tree: Tree) -> Iterator[Tree]:
+@lru_cache(maxsize=1024)
+def _comparisons(tree: Tree) -> list[Tree]:
     operands = branches(tree)
-    if operands and OPERATIONS[tree[0]].compares:
-        yield tree
-    for operand in operands:
-        yield from _comparisons(operand)
+    within = [comparison for operand in operands for comparison in _comparisons(operand)]
+    return [tree, *within] if operands and OPERATIONS[tree[0]].compares else within
 
 
 def _overlap(first: list[Window], second: list[Window]) -> bool:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable
-from itertools import pairwise
 
 from quizgen.authoring.draft import Draft
 from quizgen.authoring.quantity import Quantity
@@ -21,11 +20,12 @@ _CLEARANCE = 3  # units of the last place between a wrong method and any accepte
 def from_written_answers(draft: Draft, asked: Container[str]) -> defaultdict[str, list[Number]]:
     """What each step comes to for a student who rounds, or cuts off, each answer as asked and goes on from that."""
     found: defaultdict[str, list[Number]] = defaultdict(list)
+    roundable = [quantity for quantity in draft.quantities.values() if quantity.uses or quantity.name in asked]
     for shorten in (rounded, cut_off):
         values = dict(draft.values)
         moved: set[str] = set()
-        for name, quantity in draft.quantities.items():
-            value = quantity.value
+        for quantity in roundable:
+            name, value = quantity.name, quantity.value
             if not moved.isdisjoint(quantity.uses) and (value := evaluate(quantity.formulas[0], values)) is not None:
                 found[name].append(value)
             if value is not None and name in asked and quantity.kind != "integer":
@@ -48,11 +48,13 @@ def accepted_windows(quantity: Quantity, roundings: Roundings, followed: Iterabl
         values += roundings.of(formula, quantity.kind, quantity.places, known)
     if len(values) == 1:
         return [_window(quantity, quantity.value)]
-    values.sort()
     # Windows of values less than a unit apart run together, so only the first and last of a run are needed.
-    unit = 1 / power_of_ten(quantity.places)
-    breaks = [i for i in range(1, len(values)) if values[i] - values[i - 1] >= unit]
-    runs = [(values[start], values[stop - 1]) for start, stop in pairwise([0, *breaks, len(values)])]
+    unit, runs = 1 / power_of_ten(quantity.places), list[list[Number]]()
+    for value in sorted(values):
+        if runs and value - runs[-1][1] < unit:
+            runs[-1][1] = value
+        else:
+            runs.append([value, value])
     return merged([(_window(quantity, first)[0], _window(quantity, last)[1]) for first, last in runs])
 
 
@@ -60,17 +62,18 @@ def marking_table(
     quantity: Quantity, accepted: list[Window], slips: Iterable[tuple[str, Number | None]], or_undefined: bool
 ) -> tuple[tuple[Band, ...], set[str]]:
     """The table, and the mistakes left out of it for lying too close to a right answer."""
+    typed_window = _printout_window if quantity.from_software else _window
     if quantity.value is None:
         bands = [Band(None, None, "correct")]
     else:
-        key = _typed_window(quantity, quantity.value)
+        key = typed_window(quantity, quantity.value)
         accepted = merged([key, *accepted]) if quantity.from_software else accepted
         bands = [Band(str(key[0]), str(key[1]), "correct")]
         bands += [Band(str(w[0]), str(w[1]), "correct", (EARLY_ROUNDING,)) for w in accepted if w != key]
 
     too_close = _danger_zones(quantity, accepted)
     left_out: set[str] = set()
-    wrong: list[tuple[Number, str]] = []
+    wrong: list[tuple[Number, str, Window]] = []
     called_undefined: list[str] = []
     for mistake, value in slips:
         if value is None:
@@ -84,20 +87,19 @@ def marking_table(
                 left_out.add(mistake)
                 break
         else:
-            wrong.append((value, mistake))
+            wrong.append((value, mistake, typed_window(quantity, value)))
 
-    bands += _mistake_bands(quantity, sorted(wrong))
+    bands += _mistake_bands(sorted(wrong))
     if called_undefined:
         bands.append(Band(None, None, "incorrect", tuple(dict.fromkeys(called_undefined))))
     return tuple(bands), left_out
 
 
-def _mistake_bands(quantity: Quantity, wrong: list[tuple[Number, str]]) -> list[Band]:
+def _mistake_bands(wrong: list[tuple[Number, str, Window]]) -> list[Band]:
     """Wrong methods whose windows touch share a band, so that feedback claims neither as certain."""
     bands: list[Band] = []
     reached = ZERO
-    for value, mistake in wrong:
-        low, high = _typed_window(quantity, value)
+    for _, mistake, (low, high) in wrong:
         if bands and low <= reached:
             last = bands.pop()
             bands.append(Band(last.low, str(high), "incorrect", tuple(dict.fromkeys((*last.notes, mistake)))))
@@ -113,11 +115,9 @@ def _window(quantity: Quantity, value: Number) -> Window:
     return window(value, quantity.kind, quantity.places)
 
 
-def _typed_window(quantity: Quantity, value: Number) -> Window:
+def _printout_window(quantity: Quantity, value: Number) -> Window:
     """A printout may show 0.75246 as 0.7525, which rounds to 0.753, and 2261069123456 as 2.2611e+12."""
     low, high = _window(quantity, value)
-    if not quantity.from_software:
-        return low, high
     unprinted_digits = max(0, len(str(abs(int(value)))) - SOFTWARE_FIGURES)
     reach = _TWICE_ROUNDED * power_of_ten(unprinted_digits) / power_of_ten(quantity.places)
     centre = rounded(value, quantity.places + 3)

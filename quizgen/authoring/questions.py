@@ -61,6 +61,7 @@ class ChoiceQuestion(Question):
     several: bool = False
     concept: bool = False
     by: Quantity | None = None  # its value is the code of the right answer
+    right: set[int] = field(init=False)  # the positions of the right options
 
     def also(self, by: Expression) -> None:
         """Another way to decide, which is followed too. It may be undefined for the right answers."""
@@ -79,8 +80,8 @@ class ChoiceQuestion(Question):
             return [{position} for position in positions]
         return [{position for position in positions if code >> position & 1} for code in range(2 ** len(positions))]
 
-    def right(self) -> set[int]:
-        """The positions of the right options."""
+    def __post_init__(self) -> None:
+        """A fault is raised at once, so that it names the author's own line."""
         if not all(isinstance(option, Option) for option in self.options):
             raise TemplateError('Write each option as Option("text"), with right=True on a right one.')
         if self.by is None or self.several:
@@ -94,4 +95,4 @@ class ChoiceQuestion(Question):
                 "Mark it right=True." if self.by is None else "Add an option for a tie, or p.require() against one."
             )
             raise TemplateError(f"This part needs exactly one right option, not {len(right)}. {advice}")
-        return right
+        self.right = right

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from math import trunc
 from typing import Literal, TypeAlias
 
@@ -25,10 +25,12 @@ def exact(value: Exactable) -> Number:
     """The rational that a value spells: the float 0.1 is one tenth."""
     if type(value) is Number:
         return value
-    if type(value) is int:
-        return Number(value)
-    fraction = value if isinstance(value, Fraction) else Fraction(str(value))
-    return Number(fraction.numerator, fraction.denominator)
+    return Number(value) if type(value) is int else _spelled(str(value))
+
+
+@lru_cache(maxsize=1024)
+def _spelled(text: str) -> Number:
+    return Number(Fraction(text))
 
 
 @cache

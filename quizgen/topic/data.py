@@ -1,6 +1,7 @@
 """Draw sums of squares and small data tables that suit a story."""
 
 from collections.abc import Callable, Mapping, Sequence
+from operator import getitem
 from statistics import NormalDist
 
 from quizgen.authoring import Draft
@@ -60,7 +61,7 @@ def uncorrelated_column(
 
 def _balance(column: list[int], moments: Sequence[Mapping[int, int]]) -> bool:
     """Change at most two entries so that their moments add up to zero."""
-    excess = sum(row[value] for row, value in zip(moments, column, strict=True))
+    excess = sum(map(getitem, moments, column))
     earlier_changes: dict[int, tuple[int, int]] = {}
     for i, row in enumerate(moments):
         changes = {moment - row[column[i]]: (i, value) for value, moment in row.items()}
