@@ -3,7 +3,9 @@
 import gc
 import os
 import sys
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
+from functools import partial
+from itertools import chain
 from typing import Any, TypeVar
 
 from quizgen.errors import QuizgenError
@@ -14,7 +16,7 @@ Progress = Callable[[int, int], None]  # called with the students done and the t
 # Every problem makes thousands of short-lived objects, which the collector need not look at so often.
 COLLECTION_THRESHOLD = 50_000
 
-_job: Callable[[int], Any]
+_job: Callable[[range], Iterable[Any]]
 
 
 def processors() -> int:
@@ -25,6 +27,13 @@ def for_each(
     job: Callable[[int], T], count: int, workers: int | None, progress: Progress | None, batch: int = 16
 ) -> Generator[T, None, None]:
     """job(0), job(1) and so on. Close the iterator to stop the workers early."""
+    return in_batches(partial(map, job), count, workers, progress, batch)
+
+
+def in_batches(
+    job: Callable[[range], Iterable[T]], count: int, workers: int | None, progress: Progress | None, batch: int = 16
+) -> Generator[T, None, None]:
+    """The same, for a job that takes several positions at once and gives a result for each."""
     from concurrent.futures import BrokenExecutor
 
     # Elsewhere a worker imports the caller's script afresh, which is only safe if the caller says so.
@@ -39,7 +48,8 @@ def for_each(
         context = get_context("fork" if sys.platform == "linux" else "spawn")
         pool = ProcessPoolExecutor(min(workers, count // batch, 60), context, _start_worker, (job,))
     try:
-        results = pool.map(_run_job, range(count), chunksize=batch) if pool else map(job, range(count))
+        batches = [range(count)[start : start + batch] for start in range(0, count, batch)]
+        results = chain.from_iterable(pool.map(_run_job, batches) if pool else map(job, batches))
         for done, result in enumerate(results, 1):
             if progress:
                 progress(done, count)
@@ -54,7 +64,7 @@ def for_each(
             pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(job: Callable[[int], Any]) -> None:
+def _start_worker(job: Callable[[range], Iterable[Any]]) -> None:
     import signal
     from multiprocessing import parent_process
     from threading import Thread
@@ -71,5 +81,5 @@ def _start_worker(job: Callable[[int], Any]) -> None:
     Thread(target=end_with_parent, daemon=True).start()
 
 
-def _run_job(position: int) -> Any:
-    return _job(position)
+def _run_job(positions: range) -> list[Any]:
+    return list(_job(positions))

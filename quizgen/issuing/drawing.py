@@ -96,13 +96,14 @@ class Drawer:
             raise QuizgenError(f"{self.set_file}: {place}: {error}" if self.set_file else str(error)) from None
 
     def draw(self, seed: str, student: str) -> tuple[Problem, ...]:
-        return tuple([self.draw_one(seed, student, number) for number in range(1, len(self.templates) + 1)])
+        return tuple([self.draw_for(seed, [student], number)[0] for number in range(1, len(self.templates) + 1)])
 
-    def draw_one(self, seed: str, student: str, number: int) -> Problem:
+    def draw_for(self, seed: str, students: Sequence[str], number: int) -> list[Problem]:
         """Each problem has a stream of its own, so no other problem or student can change it."""
         template, wanted, names = self.templates[number - 1], self.spec.problems[number - 1], self._names[:number]
-        problem = self.renaming.problem(template.draw(random_stream(seed, student, *names[-1], names.count(names[-1]))))
-        return with_points(replace(problem, title=wanted.title) if wanted.title else problem, wanted)
+        streams = [random_stream(seed, student, *names[-1], names.count(names[-1])) for student in students]
+        problems = [self.renaming.problem(template.draw(stream)) for stream in streams]
+        return [with_points(replace(one, title=wanted.title) if wanted.title else one, wanted) for one in problems]
 
     @cached_property
     def _names(self) -> list[tuple[str, ...]]:

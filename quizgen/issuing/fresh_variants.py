@@ -1,6 +1,6 @@
 """Variants of a set's problems that none of its students holds, for a quiz that shows its solutions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
@@ -51,16 +51,14 @@ class _FreshDrawer(Drawer):
 
     held: frozenset[bytes] = frozenset()
 
-    def draw(self, seed: str, student: str) -> tuple[Problem, ...]:
-        fresh: dict[int, Problem] = {}
-        for attempt in [seed, *[f"{seed} {number}" for number in range(_MOST_REDRAWS)]]:
-            problems = super().draw(attempt, student)
-            for position, fingerprint in enumerate(_fingerprints(problems)):
-                if fingerprint not in self.held:
-                    fresh.setdefault(position, problems[position])
-            if len(fresh) == len(problems):
-                return tuple(fresh[position] for position in range(len(problems)))
-        number = min(set(range(len(problems))) - fresh.keys()) + 1
+    def draw_for(self, seed: str, students: Sequence[str], number: int) -> list[Problem]:
+        return [self._fresh(seed, student, number) for student in students]
+
+    def _fresh(self, seed: str, student: str, number: int) -> Problem:
+        for attempt in [seed, *[f"{seed} {redraw}" for redraw in range(_MOST_REDRAWS)]]:
+            problems = super().draw_for(attempt, [student], number)
+            if self.held.isdisjoint(_fingerprints(problems)):
+                return problems[0]
         raise QuizgenError(
             f"Problem {number} has too few variants besides those on the set's own sheets, so a quiz would show a "
             "sheet's solution. If it uses a data file, give it fewer `rows`. If no sheet is to be handed out, "
