@@ -70,10 +70,11 @@ def test_the_committed_samples_are_current():
         ),
         (r"\left[1000 + 2000\right] - \{3000\} + 4", [r"\left[1000 + 2000\right] ", r"{}- \{3000\} ", "{}+ 4"]),
         (r"\min(19188, 21804, 22306.25)", [r"\min(19188, {}", "21804, {}", "22306.25)"]),
+        ("2 - (0.17 + 0.32 + 0.65 + 0.2)", ["2 ", "{}- (0.17 ", "{}+ 0.32 ", "{}+ 0.65 ", "{}+ 0.2)"]),
         (r"10000 + 20000 \over 30000 + 4", [r"10000 + 20000 \over 30000 + 4"]),
     ],
 )
-def test_a_long_formula_is_split_only_between_its_outermost_terms(tex, expected):
+def test_a_long_formula_is_split_only_between_its_outermost_terms_or_in_a_long_sum(tex, expected):
     assert terms(tex) == expected
 
 
