@@ -11,8 +11,6 @@ from quizgen.topic.statistics import (
     adjusted_r_squared,
     r_squared,
     residual_df,
-    residual_mean_square,
-    total_mean_square,
 )
 
 
@@ -22,13 +20,6 @@ def show_data(p, **rows):
     header = ["Case", *[f"${name}$" for name in data]]
     p.table(header, zip(numbers, *data.values(), strict=True), csv=["case", *[name.replace("_", "") for name in data]])
     return data
-
-
-def ask_adjusted(p, model, r2=None):
-    """By way of the residual mean square, which the closing notes discuss."""
-    df = residual_df(p, model)
-    adj = adjusted_r_squared(p, model, df, mse=residual_mean_square(p, model, df), r2=r2)
-    return adj.ask(f"Find adjusted $R^2$ for {model.name}.", places=4)
 
 
 def two_models(p, data, added):
@@ -43,7 +34,10 @@ def two_models(p, data, added):
     p.table(["Model", "Rank", "RSS"], [(m.label, m.rank, m.rss) for m in models])
     r2s = [r_squared(p, m).ask(f"Find $R^2$ for {m.name}.") for m in models]
     p.explain(ADJUSTED_R2_IDEA)
-    adjs = [ask_adjusted(p, m, r2) for m, r2 in zip(models, r2s, strict=True)]
+    adjs = [
+        adjusted_r_squared(p, m, residual_df(p, m), r2=r2).ask(f"Find adjusted $R^2$ for {m.name}.", places=4)
+        for m, r2 in zip(models, r2s, strict=True)
+    ]
     p.explain(f"Compare {adjs[0].stated} with {adjs[1].stated}.")
     p.choose(
         "Which has the higher adjusted $R^2$?", [Option(m.name) for m in models], by=greatest(*adjs), shuffle=False
@@ -109,17 +103,17 @@ def samples(p):
         ["Model", "$n$", "Rank", "SST", "RSS"], [(m.label, m.sample.n, m.rank, m.sample.sst, m.rss) for m in models]
     )
     for model in models:
-        ask_adjusted(p, model)
+        adjusted_r_squared(p, model, residual_df(p, model)).ask(f"Find adjusted $R^2$ for {model.name}.", places=4)
     p.explain("The two fits use different cases, so neither statistic isolates a difference between the models.")
     p.choose(
         "Which is the better model?",
         [Option("Model 1"), Option("Model 2"), Option("These summaries cannot say", right=True)],
         shuffle=False,
     )
-    variances = [total_mean_square(p, model.sample) for model in models]
+    known = p.quantities
     p.meaning(
-        f"Both residual mean squares are {p.quantities['MSE_1']}. The whole gap comes from the variance of $y$ in each "
-        f"sample: {variances[0]} against {variances[1]}."
+        f"Both residual mean squares are {known['MSE_1']}. The whole gap comes from the variance of $y$ in each "
+        f"sample: {known['MST_1']} against {known['MST_2']}."
     )
     p.meaning(
         figure(

@@ -60,7 +60,7 @@ ADJUSTED_R2 = Statistic(
     "adj",
     "adjusted $R^2$",
     statistics.ADJUSTED_R2_IDEA,
-    lambda p, m: statistics.adjusted_r_squared(p, m, DF(p, m), mse=MSE.known(p, m), r2=R2.known(p, m)),
+    lambda p, m: statistics.adjusted_in_one_line(p, m, DF(p, m), MSE.known(p, m), R2.known(p, m)),
     higher_wins=True,
 )
 

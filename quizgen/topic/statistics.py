@@ -97,6 +97,13 @@ def adjusted_formula(sample: Sample, mean_square: Expression) -> Expression:
 def adjusted_r_squared(
     p: Draft, model: Model, df: Quantity, *, mse: Quantity | None = None, r2: Quantity | None = None
 ) -> Quantity:
+    """By way of a step for each mean square, for a solution that discusses them."""
+    mse = residual_mean_square(p, model, df) if mse is None else mse
+    total_mean_square(p, model.sample)
+    return adjusted_in_one_line(p, model, df, mse, r2)
+
+
+def adjusted_in_one_line(p: Draft, model: Model, df: Quantity, mse: Quantity | None, r2: Quantity | None) -> Quantity:
     """Pass `mse` and `r2` if they were asked for, so that the student's own values are followed."""
     n, sst, rss = model.sample.n, model.sample.sst, model.rss
     total_df, unexplained = n - 1, rss / sst
