@@ -39,8 +39,7 @@ def _item(item: Item, stem: str) -> str:
             return f"lead({blocks(item.blocks, stem)})"
         case Question():
             options = [array([string(letter), markup(text)]) for letter, text in item.options]
-            # The room depends only on the kind of answer: the length of the working could give the case away.
-            return f"question({_asked(item, options)}, {string(item.kind)})"
+            return f"question({_asked(item, options)}, {_room(item)})"
         case Solved():
             asked = _asked(item.question, list(map(_judged_option, item.options)))
             worked = f"{asked}, {blocks(item.working, stem)}, {markup(item.answer) if item.answer else 'none'}"
@@ -50,6 +49,19 @@ def _item(item: Item, stem: str) -> str:
             return f"note({string(item.title)}, {blocks(item.blocks, stem)})"
         case _:
             assert_never(item)
+
+
+def _room(question: Question) -> str:
+    """For working. It depends only on the kind of answer: the length of the solution could give the case away."""
+    match question.kind:
+        case "integer":
+            return "13mm"
+        case "number" | "proportion":
+            return "24mm"
+        case "choice" | "multi":
+            return "0mm"
+        case _:
+            assert_never(question.kind)
 
 
 def _asked(question: Question, options: list[str]) -> str:

@@ -183,10 +183,10 @@
 
 #let answer-box(width) = place(bottom + right, rect(width: width, height: 10mm, stroke: 0.7pt))
 
-#let question(label, prompt, form, options, kind) = part(breakable: false, {
+#let question(label, prompt, form, options, room) = part(breakable: false, {
   asked(label, prompt, form)
   if options == () {
-    v(if kind == "integer" { 13mm } else { 24mm })
+    v(room)
     answer-box(38mm)
   } else {
     block(inset: (right: 26mm), above: 0.8em, choices(options))
