@@ -37,6 +37,7 @@ _NEVER_A_UNIT = (
 _NAMED_IN_A_PROMPT = (
     r"(?:[,(] ?|answer )in ([^,.?;)]+)|\bin ([^\s\d,.?]+(?: [^\s\d,.?]+){0,2})(?:[.?,]|$)|\bas a (percent)age"
 )
+_CHANGE_IN_A_STATISTIC = r"\b(?:drop|fall|rise|gain|change|difference|(?:in|de)crease|reduction) in (?=[A-Z]{3})"
 _WHERE_A_UNIT_STANDS = r"(?=(?:\d |\bin |how many |number of |\bper |[(/])(°?[^\W\d]+|[€£]))"
 
 
@@ -104,7 +105,8 @@ def _own_words(typed: list[str], asked: Asked | None) -> list[str]:
 
 
 def _named_unit(prompt: str) -> str:
-    """What follows "in", as in "Find the current, in amps". Not "in the model", "in all" or "in $y$"."""
+    """What follows "in", as in "Find the current, in amps". Not "in the model", "in $y$" or "the drop in RSS"."""
+    prompt = re.sub(_CHANGE_IN_A_STATISTIC, "", prompt)
     text = cleaned(plain_text(re.sub(r"\$[A-Za-z]\$", "0", prompt)))
     found = re.search(_NAMED_IN_A_PROMPT, re.sub(_POWER, "", text))
     unit = next(filter(None, found.groups())) if found else ""

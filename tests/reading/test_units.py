@@ -32,6 +32,8 @@ def verdict(prompt, typed):
         (r"Find the resistance, in $\Omega$.", "12 Ω", "12 kΩ"),
         ("Find the cost, in thousands of yen.", "12 thousands of yen", "12 thousand|12 yen|12 thousand yen"),
         ("Find the cost, in thousands.", "12", "12 thousand|12 thousands"),
+        ("Find the drop in RSS, for 30 used cars.", "12 used cars", "12 lorries"),
+        ("Find the rise in USD.", "12 USD", "12 yen"),
         ("Find the cost, in €.", "12 €|12€", "12 £"),
         ("Give the loss as a percentage.", "12%|12 per cent", "12 amps"),
     ],
