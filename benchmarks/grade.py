@@ -11,7 +11,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 from simulation import simulate
 from support import write_csv
 
-TWENTY_PARTS = ["same-sample", "rank-deficient", "possible-or-not"]
+TWENTY_PARTS = ["same-sample", "rank-deficient", "spot-the-error"]
 
 
 def main() -> None:

@@ -22,6 +22,7 @@ PROBLEMS = (
     quizgen.ProblemSpec("saturated", ("just-saturated",)),
     quizgen.ProblemSpec("transformed-response"),
     quizgen.ProblemSpec("from-raw-data"),
+    quizgen.ProblemSpec("rank-from-design"),
 )
 OVERRIDES = '[[drop]]\npart = "1e"\n\n[[mark]]\nstudent = "002"\npart = "2a"\npoints = 0.25\n'
 
