@@ -47,23 +47,26 @@ def ask_about_addition(p: Draft, fits: Fits) -> None:
     (small, large), story = fits.drawn, fits.story
     added = listed(large.predictors[small.columns :])
     gain = p.step("gain", (small.rss - large.rss) / (large.rank - small.rank), show=False)
+    mse = MSE(p, small)
+    verdict = (
+        "more than pays" if gain.number > mse.number else "does not pay" if gain.number < mse.number else "just pays"
+    )
     p.explain(
-        f"Adding {added} lowers RSS by {gain} for each degree of freedom used. Adjusted $R^2$ rises when that is more "
-        f"than the smaller model's MSE, which is {MSE(p, small)}."
+        f"For each degree of freedom used, adjusted $R^2$ charges a penalty of the smaller model's MSE, {mse}. "
+        f"The addition lowers RSS by {gain} for each, so it {verdict} for itself."
+    )
+    no_effect = Option("The drop in RSS is too small for there to be a real effect.", mistake=mistakes.NO_EFFECT_PROVED)
+    predicts = Option(
+        "The drop in RSS is large enough to ensure better predictions.", mistake=mistakes.ADJ_AS_PREDICTION
     )
     p.choose(
         f"What does the comparison of adjusted $R^2$ tell {story.owner} about adding {added}?",
         [
-            Option("The gain in fit outweighs the degrees of freedom used.", mistake=mistakes.RSS_DECIDES),
-            Option("The gain in fit falls short of the degrees of freedom used."),
-            Option("The gain in fit just balances the degrees of freedom used."),
-            Option("The gain in fit is statistically significant.", mistake=mistakes.ADJ_AS_TEST),
-            p.pick(
-                [
-                    Option(f"The addition is unrelated to {story.response}.", mistake=mistakes.NO_EFFECT_PROVED),
-                    Option(f"Predictions for other {story.cases} will improve.", mistake=mistakes.ADJ_AS_PREDICTION),
-                ]
-            ),
+            Option("The drop in RSS is large enough to outweigh the penalty for size.", mistake=mistakes.RSS_DECIDES),
+            Option("The drop in RSS is too small to pay for the larger model."),
+            Option("The drop in RSS exactly offsets the penalty for size."),
+            Option("The drop in RSS is large enough to be significant at the 5% level.", mistake=mistakes.ADJ_AS_TEST),
+            p.pick([no_effect, predicts]),
         ],
         by=greatest(ADJUSTED_R2(p, large), ADJUSTED_R2(p, small)),
         points=CONCLUSION,
@@ -100,7 +103,7 @@ def rss_proves_nothing(p: Draft, fits: Fits) -> str:
 def one_df_for_both(p: Draft, fits: Fits) -> str:
     small, large = fits.drawn
     return (
-        f"Using {DF(p, small)} degrees of freedom for both models gives {large.name} an adjusted $R^2$ of "
+        f"Using {DF(p, small)} degrees of freedom for both would wrongly give {large.name} an adjusted $R^2$ of "
         f"{ADJUSTED_R2(p, large).teach(mistakes.OTHER_DF)}. That hands it the win by never charging it for its size."
     )
 
@@ -109,8 +112,9 @@ def negative_is_no_slip(p: Draft, fits: Fits) -> str:
     large = fits.drawn[1]
     p.require(ADJUSTED_R2(p, large).number < 0, "adjusted R² is not negative")
     ADJUSTED_R2(p, large).teach(mistakes.CLIPPED)
+    which = "each model" if ADJUSTED_R2(p, fits.drawn[0]).number < 0 else large.name
     return (
-        f"A negative value is not a slip, and is not reported as 0. Per degree of freedom, {large.name} leaves more "
+        f"A negative value is not a slip, and is not reported as 0. Per degree of freedom, {which} leaves more "
         f"variation in {fits.story.response} than the mean alone does."
     )
 
@@ -124,10 +128,11 @@ def more_need_not_fit_better(p: Draft, fits: Fits) -> str:
 
 def terms_are_not_rank(p: Draft, fits: Fits) -> str:
     listing = fits.drawn[1]
+    df = DF(p, listing)
     return (
         f"{listing.name} lists {listing.columns} predictors, but two are one quantity in different units. Counting "
-        f"them all gives {DF(p, listing).teach(mistakes.TERMS)} degrees of freedom. With equal ranks, the adjustment "
-        "is the same for both models, so it cannot change their order."
+        f"them all would wrongly leave {df.teach(mistakes.TERMS)} degrees of freedom instead of {df}. With equal "
+        "ranks, the adjustment is the same for both models, so it cannot change their order."
     )
 
 
@@ -136,8 +141,9 @@ def nested(weight: int, f: tuple[float, float], trap: Callable[[Draft, Fits], st
     return Outcome(weight=weight, draw=draw, conclude=ask_about_addition, trap=trap)
 
 
+# No partial F reaches its 5% point, so the option that claims significance is false.
 CASES = {
-    "larger-wins": nested(3, (1.6, 7), rss_proves_nothing, fit=(22, 68)),
+    "larger-wins": nested(3, (1.6, 2.8), rss_proves_nothing, fit=(22, 68)),
     "reversal": nested(3, (0.1, 0.7), rss_proves_nothing, fit=(22, 68)),
     "tie": nested(2, (1, 1), one_df_for_both, fit=(22, 68)),
     "smaller-wins": Outcome(weight=2, draw=worse_and_larger, conclude=ask_about_rivals, trap=more_need_not_fit_better),

@@ -16,7 +16,7 @@ def solve(sheet):
     n, sst, ranks, rss = givens(sheet)
     adj = [adjusted(rss[i], sst, n, ranks[i]) for i in (0, 1)]
     small, large = sorted((0, 1), key=ranks.__getitem__)
-    verdicts = {"Model 1": "outweighs", "Model 2": "falls short", "Neither": "just balances"}
+    verdicts = {"Model 1": "is large enough to outweigh", "Model 2": "is too small to pay", "Neither": "exactly"}
     is_nested = "about adding" in sheet.prompts["k"]
     return [
         *[n - rank for rank in ranks],
@@ -25,7 +25,7 @@ def solve(sheet):
         *adj,
         higher(-rss[0], -rss[1]),
         higher(*adj).replace("Neither", "They tie"),
-        f"The gain in fit {verdicts[higher(adj[large], adj[small])]}" if is_nested else f"{higher(*adj)} describes",
+        f"The drop in RSS {verdicts[higher(adj[large], adj[small])]}" if is_nested else f"{higher(*adj)} describes",
     ]
 
 
@@ -49,6 +49,9 @@ def test_each_case_has_its_outcome_and_could_come_from_data():
         listed = [set(row["Predictors"].split(", ")) for row in sheet.tables[0]]
         assert 0 < min(rss) < max(rss) < sst
         assert not listed[small] <= listed[large] or rss[large] < rss[small]
+        if listed[small] < listed[large]:
+            # No 5% point of F is below 2.96, with at most 3 and 27 degrees of freedom.
+            assert (rss[small] / rss[large] - 1) * (n - ranks[large]) / (ranks[large] - ranks[small]) < 2.96
         assert {
             "larger-wins": rss[large] < rss[small] and gain > 0,
             "reversal": rss[large] < rss[small] and gain < 0,
