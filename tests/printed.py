@@ -111,7 +111,7 @@ def cases_used(sheet):
     """The numbers of the cases in each fit of a `different-samples` sheet."""
     text = sheet.text
     if gaps := re.findall(r"leaves out those numbered (\d+), (\d+) and (\d+)", text):
-        return [set(range(1, int(sheet.find(r"list (\d+)")) + 1)) - set(map(int, gap)) for gap in gaps]
+        return [set(range(1, int(sheet.find(r"list (\d+)")) + 1)) - set(map(int, gaps[i])) for i in (0, -1)]
     if spans := re.findall(r"numbered (\d+) to (\d+)", text):
         return [set(range(int(first), int(last) + 1)) for first, last in spans]
     if subset := re.search(r"to all (\d+) .* leaves out the (\d+)", text):

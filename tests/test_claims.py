@@ -82,7 +82,7 @@ def test_a_fit_to_a_subset_can_win_or_lose_on_either_sample(rng):
 
 
 def shared_count(sheet, n):
-    if "used in both fits?" in sheet.text:
+    if "appear in both fits?" in sheet.text:
         return len(set.intersection(*cases_used(sheet)))
     if found := re.search(r"all but the first (\d+)", sheet.text):
         return n - int(found[1])

@@ -8,7 +8,7 @@ from quizgen.authoring import Case, Draft, Option, Quantity, greatest, less, sma
 from quizgen.topic import mistakes
 from quizgen.topic.data import share_of, total_sum_of_squares
 from quizgen.topic.fits import ADJUSTED_R2, CONCLUSION, DF, RSS, Fits, Plan
-from quizgen.topic.statistics import Model, total_mean_square
+from quizgen.topic.statistics import Model
 from quizgen.topic.stories import STORIES, Story
 from quizgen.words import listed
 
@@ -72,11 +72,14 @@ def with_gaps(p: Draft, story: Story, first: Model, second: Model, in_common: tu
     n = size(first)
     lost = p.sample(range(1, n + 4), 6 - p.integer(*in_common))
     gaps = {first.name: sorted(lost[:3]), second.name: sorted(lost[-3:])}
-    each = [f"{name} leaves out those numbered {listed(gaps[name])}" for name in sorted(gaps)]
+    each = ", and ".join(f"{name} leaves out those numbered {listed(gaps[name])}" for name in sorted(gaps))
+    missing, fits = listed(sorted(lost)), "at least one fit"
+    if gaps[first.name] == gaps[second.name]:
+        each, fits = f"each model leaves out those numbered {missing}", "both fits"
     return Cases(
-        f"The records list {n + 3} {story.cases}. Because of missing values, {each[0]}, and {each[1]}.",
+        f"The records list {n + 3} {story.cases}. Because of missing values, {each}.",
         n + 3 - len(lost),
-        f"Of the {n + 3} {story.cases}, those numbered {listed(sorted(lost))} are missing from one fit or both.",
+        f"Of the {n + 3} {story.cases}, those numbered {missing} are missing from {fits}.",
     )
 
 
@@ -105,7 +108,7 @@ def different_samples(p: Draft) -> None:
 
     p.explain(cases.why)
     shared = p.count("shared", cases.shared).possible(above=-1, below=size(fits.drawn[1]) + 1)
-    shared.ask(f"How many {story.cases} are used in both fits?")
+    shared.ask(f"How many {story.cases} appear in both fits?")
     if size(fits.drawn[0]) == size(fits.drawn[1]):
         shared.mistake(mistakes.EQUAL_N, size(fits.drawn[0]))
     ask_for_conclusion(p, fits, shared, is_fair)
@@ -166,8 +169,8 @@ def ask_for_conclusion(p: Draft, fits: Fits, shared: Quantity, is_fair: bool) ->
         f"{fits.story.response}. What do these two fits show?",
         [
             *ranked,
-            Option("The MSEs rank the models, and adjusted $R^2$ does not.", mistake=by_mse),
-            Option("Nothing yet: both need refitting to the same cases.", mistake=mistakes.SAME_CASES_MISSED),
+            Option("Residual mean squares rank them; adjusted $R^2$ does not.", mistake=by_mse),
+            Option("Nothing yet: a ranking needs fits to the same cases.", mistake=mistakes.SAME_CASES_MISSED),
         ],
         by=3 * samples_differ + (1 - samples_differ) * leader,
         points=CONCLUSION,
@@ -183,11 +186,14 @@ def interpret_fair(p: Draft, fits: Fits) -> None:
 
 
 def interpret_unfair(p: Draft, fits: Fits) -> None:
-    first, second = (total_mean_square(p, model.sample) for model in fits)
     p.meaning(
-        f"Adjusted $R^2$ measures a fit against the variance of {fits.story.response} in its own sample. That is "
-        f"{first} for Model 1 and {second} for Model 2, and the residuals come from different {fits.story.cases} too."
+        f"Adjusted $R^2$ measures a fit's residuals against the variance of {fits.story.response} in its own sample. "
+        f"A change of {fits.story.cases} can move both, even when the predictors stay the same."
     )
+    n, m = map(size, fits)
+    if n == m:
+        p.trap(f"Both fits have $n = {n}$, but equal counts do not make the cases the same.")
+        return
     p.trap(
         f"RSS would pick {fits.best(RSS).name}, but it is a sum over each fit's own cases. Adjusted $R^2$ looks safer, "
         "but it allows for the number of coefficients, not for a change of sample."
