@@ -185,11 +185,12 @@ def draw_response(p: Draft, story: Story, columns: list[Column], residuals: list
 def ask_for_rank(p: Draft, model: Model, full: Fit, derived: list[Column], decoy: Mistake | None) -> None:
     columns, rank = model.columns + 1, model.rank
     reasons = [why_it_counts(column, decoy) if decoy else why_redundant(column, full) for column in derived]
+    rest = "The columns" if decoy else f"Without {listed(sorted(column.math for column in derived))}, the columns"
     p.explain(
         f"With the intercept's column of ones, the design matrix has {columns} columns. {' '.join(reasons)} "
-        "No other column is a linear combination of the rest."
+        f"{rest} are linearly independent."
     )
-    p.display(f"r = {columns} - {len(full.dependencies)}", f"= {rank}")
+    p.display(f"r = {rank}" if decoy else f"r = {columns} - {len(derived)} = {rank}")
     rank.ask("Find the rank of the model.").possible(above=0, below=model.sample.n)
     rank.mistake(mistakes.TERMS, columns).mistake(mistakes.INTERCEPT_LEFT_OUT, rank - 1)
     sources = {source.name for column in derived for source in column.sources}
@@ -222,7 +223,8 @@ def ask_about_dropping(p: Draft, dropped: Column, full: Fit, is_spare: Expressio
     else:
         p.explain(
             f"The other columns cannot rebuild {dropped.math}, so the rank falls to {full.rank - 1}. "
-            "The model has lost a way to follow the data, so it cannot fit more closely."
+            "RSS could stay the same only if its coefficient in the full fit were exactly 0. That coefficient is "
+            f"${number_tex(full.coefficients[dropped.name])}$, so RSS rises."
         )
     p.choose(
         f"The model is fitted again without {dropped.math}. What happens to the rank and RSS?",
@@ -235,7 +237,10 @@ def ask_about_dropping(p: Draft, dropped: Column, full: Fit, is_spare: Expressio
                 "The rank and RSS both stay the same.",
                 mistakes={"needed-column": "This column is not a linear combination of the others, so it is needed."},
             ),
-            Option("The rank stays the same, and RSS rises.", "With the same rank, the fitted values are the same."),
+            Option(
+                "The rank stays the same, and RSS rises.",
+                "A column that adds no rank adds nothing to the fit, so dropping it cannot change RSS.",
+            ),
             Option("The rank falls by 1, and RSS falls.", mistake=mistakes.DROPPING_LOWERS_RSS),
         ],
         by=is_spare,
@@ -271,8 +276,8 @@ def interpret(p: Draft, model: Model, adj: Quantity, derived: Column, decoy: Mis
             "degree of freedom. That does not mean that they are estimated precisely."
         )
         p.trap(
-            f"{derived.math} looks redundant, but only an exact linear relation lowers the rank. Setting it aside "
-            f"would give an adjusted $R^2$ of {adj.teach(decoy)}."
+            f"{derived.math} looks redundant, but only an exact linear relation lowers the rank. Counting a rank of "
+            f"{model.rank.number - 1}, with the same RSS, would wrongly give an adjusted $R^2$ of {adj.teach(decoy)}."
         )
         return
     p.meaning(
@@ -280,6 +285,6 @@ def interpret(p: Draft, model: Model, adj: Quantity, derived: Column, decoy: Mis
         "That does not spoil the fit: the fitted values, RSS and adjusted $R^2$ are still unique."
     )
     p.trap(
-        f"Taking one degree of freedom for each column leaves {DF(p, model).teach(mistakes.TERMS)}, and gives an "
-        f"adjusted $R^2$ of {adj.teach(mistakes.TERMS)}. That charges the model for freedom that it does not have."
+        f"Taking one degree of freedom for each column would wrongly leave {DF(p, model).teach(mistakes.TERMS)}, and "
+        f"give an adjusted $R^2$ of {adj.teach(mistakes.TERMS)}. A redundant column costs nothing."
     )
