@@ -95,7 +95,7 @@ def from_raw_data(p: Draft) -> None:
     data_table(p, story, list(study.columns), study.y, list(study.columns.values()))
     line = "You will need to find its equation."
     if not case.line_withheld:
-        line = rf"Its equation is exactly $\hat{{y}} = {equation(slopes)}$."
+        line = rf"A least-squares equation for it, with no rounding, is $\hat{{y}} = {equation(slopes)}$."
     sums = rf"$\mathrm{{RSS}} = {number_tex(other.rss)}$"
     if not is_fair:
         sums += rf" and $\mathrm{{SST}} = {number_tex(other.sst)}$"
@@ -113,10 +113,9 @@ def from_raw_data(p: Draft) -> None:
     ask_for_conclusion(p, story, model, rival)
 
     small, large = sorted((model, rival), key=lambda m: m.columns)
-    p.meaning(
-        f"{case.meaning.format(small=small.name, large=large.name)} With so few {story.cases}, the comparison says "
-        "little about any others."
-    )
+    meaning = case.meaning.format(small=small.name, large=large.name)
+    caution = f"With so few cases, the result says little about other {story.cases}."
+    p.meaning(f"{meaning} {caution}" if is_fair else meaning)
     if case.trap:
         p.trap(case.trap.format(large=large.name))
 
@@ -238,6 +237,7 @@ def ask_for_rank(p: Draft, own: Fit, sample: Sample) -> Quantity:
     relations = [f"in every row ${column} = {' + '.join(parts)}$" for column, parts in own.dependencies.items()]
     reason = f"but {listed(relations)}" if relations else "and none is a linear combination of the others"
     p.explain(f"With the intercept's column of ones, the design matrix has {columns} columns, {reason}.")
+    p.display(f"r_1 = {columns} - {len(relations)} = {rank}" if relations else f"r_1 = {rank}")
     rank.ask("Find the rank of Model 1.", points=SMALL_STEP).possible(above=0, below=sample.n)
     return rank.mistake(mistakes.TERMS, columns).mistake(mistakes.INTERCEPT_LEFT_OUT, rank - 1)
 
@@ -245,7 +245,9 @@ def ask_for_rank(p: Draft, own: Fit, sample: Sample) -> Quantity:
 def ask_for_conclusion(p: Draft, story: Story, model: Model, rival: Model) -> None:
     first, second = ADJUSTED_R2.ask(p, model, rival)
     is_fair, closer = model.sample is rival.sample, min(model, rival, key=lambda m: m.rss.number)
-    if is_fair:
+    if is_fair and first.number == second.number:
+        p.explain(f"The models share the response and the cases, and both values are exactly ${first.number}$.")
+    elif is_fair:
         p.explain(
             f"The models share the response and the cases, so we can compare {first.stated} with {second.stated}."
         )

@@ -49,7 +49,10 @@ def whole_drop_misleads(gain: Quantity, mse: Quantity) -> str:
 
 
 def any_drop_tempts(gain: Quantity, mse: Quantity) -> str:
-    return "RSS falls, so it is tempting to call Model 2 an improvement. But adding predictors cannot raise RSS."
+    return (
+        "RSS falls, so it is tempting to call Model 2 an improvement. But adding predictors cannot raise RSS, and even "
+        "useless ones nearly always lower it, so a fall alone shows nothing."
+    )
 
 
 def columns_mislead(gain: Quantity, mse: Quantity) -> str:
@@ -159,8 +162,8 @@ def ask_for_most_predictors(p: Draft, mse: Quantity, q: Quantity) -> None:
     )
     p.explain(f"With {whole + 1} predictors, adjusted $R^2$ would {'stay the same' if is_exact else 'fall'}.")
     most.ask(
-        f"Model 3 adds other predictors to Model 1, none of them redundant, and lowers its RSS by $D_3 = {drop}$. "
-        "At most how many can it add, if its adjusted $R^2$ is higher than that of Model 1?"
+        f"A third model adds other predictors to Model 1, none of them redundant. This lowers RSS by $D_3 = {drop}$, "
+        "and raises adjusted $R^2$. What is the largest number of predictors that it could have added?"
     )
     most.mistake(ONE_TOO_MANY, most + 1)
 
@@ -172,14 +175,22 @@ def ask_for_conclusion(p: Draft, story: Story, gain: Quantity, mse: Quantity, ti
         f"drop, {gain}, is {side} the MSE of {mse}."
     )
     p.choose(
-        f"What can {story.owner} conclude about the predictors that Model 2 adds?",
+        f"What can {story.owner} conclude about the addition that Model 2 makes?",
         [
-            Option("They raise adjusted $R^2$, so their gain outweighs their cost.", mistake=mistakes.RSS_DECIDES),
-            Option("They lower adjusted $R^2$, so their cost outweighs their gain.", mistake=RULE_REVERSED),
-            Option("They leave adjusted $R^2$ as it was, so gain and cost balance."),
-            Option("They raise adjusted $R^2$, so their effect is significant.", mistake=mistakes.ADJ_AS_TEST),
             Option(
-                f"They lower adjusted $R^2$, so they have no effect on {story.response}.",
+                "It raises adjusted $R^2$, so the drop in RSS outweighs the penalty for size.",
+                mistake=mistakes.RSS_DECIDES,
+            ),
+            Option(
+                "It lowers adjusted $R^2$, so the penalty for size outweighs the drop in RSS.", mistake=RULE_REVERSED
+            ),
+            Option("It leaves adjusted $R^2$ as it was, so the drop in RSS just offsets the penalty."),
+            Option(
+                "It raises adjusted $R^2$, so the drop in RSS is statistically significant.",
+                mistake=mistakes.ADJ_AS_TEST,
+            ),
+            Option(
+                f"It lowers adjusted $R^2$, so what was added has no effect on {story.response}.",
                 mistake=mistakes.NO_EFFECT_PROVED,
             ),
         ],

@@ -21,7 +21,7 @@ def model(sheet, label):
 def residuals(sheet):
     """Of every row under Model 1: from the printed equation, or from a fit if the student has to find it."""
     columns = sheet.columns()
-    if equation := re.search(r"exactly \$.*? = (.*)\$", sheet.text):
+    if equation := re.search(r"no rounding, is \$.*? = (.*)\$", sheet.text):
         return columns["y"] - eval(re.sub(r"(\d) x", r"\1 * x", equation[1]), dict(columns))
     x = columns[model(sheet, 1)[0][0]]
     return columns["y"] - np.polyval(np.polyfit(x, columns["y"], 1), x)

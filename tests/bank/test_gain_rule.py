@@ -27,7 +27,7 @@ def solve(sheet):
     g = givens(sheet)
     moved, third = change(g, g.drop, g.q), int(sheet.number("D_3 = #"))
     assert 0 < max(g.drop, third) < g.rss < g.sst
-    rises, falls = "They raise adjusted $R^2$, so their gain", "They lower adjusted $R^2$, so their cost"
+    rises, falls = "It raises adjusted $R^2$, so the drop in RSS out", "It lowers adjusted $R^2$, so the penalty"
     return [
         g.df,
         g.rss / g.df,
@@ -35,7 +35,7 @@ def solve(sheet):
         g.drop / g.q,
         (1 - adjusted(g.rss, g.sst, g.n, g.n - g.df)) * g.sst / (g.n - 1) * (g.df - g.q),
         max(q for q in range(1, g.df) if change(g, third, q) > 0),
-        rises if moved > 0 else falls if moved < 0 else "They leave",
+        rises if moved > 0 else falls if moved < 0 else "It leaves",
     ]
 
 
