@@ -46,9 +46,9 @@ def subtracted(left: Tex, right: Tex) -> Tex:
 
 def multiplied(first: Tex, second: Tex) -> Tex:
     left, right = first.bound(PRODUCT), second.bound(PRODUCT)
-    if right.startswith(("(", r"\left(", r"\ln", r"\sqrt")) and "/" not in left:
+    if right.startswith(("(", r"\left(", r"\ln", r"\sqrt")) and "/" not in left and not right.startswith("(-"):
         sign = " "
-    elif right[0].isdigit() or right.startswith(r"\frac") or "/" in left:
+    elif right[0].isdigit() or right.startswith((r"\frac", "(-")) or "/" in left:
         sign = r" \times "
     else:
         sign = " " if first.is_constant else r" \cdot "

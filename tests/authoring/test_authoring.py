@@ -86,7 +86,7 @@ def test_roots_stay_exact():
         (lambda a, b: a / (a / 2), r"\frac{a}{a/2}"),
         (lambda a, b: (a / (a * 2)) / 3, r"\frac{a/(a \times 2)}{3}"),
         (lambda a, b: 2 * a * (a + 1), "2 a (a + 1)"),
-        (lambda a, b: 1.5 * exp(a / 2), r"1.5 \cdot e^{a/2}"),
+        (lambda a, b: 1.5 * exp(a / 2), r"1.5 \cdot \exp(a/2)"),
         (lambda a, b: total(a, b, a), "a + (-3) + a"),
     ],
 )
