@@ -265,7 +265,9 @@ def ask_for_conclusion(p: Draft, story: Story, model: Model, rival: Model) -> No
             ],
             Option("They fit equally well, allowing for size."),
             Option("They give no fair ranking of the models.", right=not is_fair, mistake=mistakes.SAME_CASES_MISSED),
-            Option(f"Model {p.pick('12')} will predict new {story.cases} better.", mistake=mistakes.ADJ_AS_PREDICTION),
+            Option(
+                f"Model {p.pick('12')} will predict other {story.cases} better.", mistake=mistakes.ADJ_AS_PREDICTION
+            ),
         ],
         by=greatest(first, second) if is_fair else None,
         points=CONCLUSION,

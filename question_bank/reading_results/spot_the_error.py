@@ -149,7 +149,7 @@ def adj_as_prediction(p: Draft, story: Story, case: Telling) -> Argument:
         mistakes.ADJ_AS_PREDICTION,
         why="Adjusted $R^2$ comes from the cases that chose the coefficients, and a lead on those may not last.",
         conclusion=f"{best.name} will predict the next {best.sample.n} {story.cases} more accurately.",
-        unsettled=f"No new {story.cases} have been seen, and either model could do better on them.",
+        unsettled=f"No other {story.cases} have been seen, and either model could do better on them.",
     )
 
 

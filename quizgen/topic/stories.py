@@ -152,7 +152,7 @@ STORIES = (
         nesting=("farm", "field"),
         measurements="measures of leaf colour",
         conversions=(
-            Conversion("the yield in pounds per plot", 2.2),
+            Conversion("the yield in pounds (lb) per plot", 2.2),
             Conversion("the value of the grain in euros", 0.3),
             Conversion("the yield in excess of a 30 kg target", offset=-30),
             Conversion("the profit on the plot in euros", 0.3, -12),
@@ -310,7 +310,7 @@ STORIES = (
         constant=("van capacity (m³)", 8),
         groups=("from the north depot", "from the south depot"),
         columns="time stops home business exper distance heavy works rain",
-        factor=Factor("area", ("centre", "suburbs", "villages", "docks", "airport")),
+        factor=Factor("district", ("centre", "suburbs", "villages", "docks", "airport")),
         second_factor=Factor("fuel", ("diesel", "electric", "petrol", "hybrid")),
         nesting=("depot", "driver"),
         measurements="traffic measures",
