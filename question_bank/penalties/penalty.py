@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from quizgen.authoring import Case, Draft, Mistake, Option, Quantity, figure, greatest, largest, series, template
-from quizgen.problem.numbers import Number
+from quizgen.problem.numbers import Number, rounded
 from quizgen.topic import mistakes
 from quizgen.topic.fits import CONCLUSION, DF, SMALL_STEP
 from quizgen.topic.statistics import COEFFICIENTS, DEFINITIONS
@@ -48,7 +48,9 @@ def just_below(p: Draft, even: Number) -> Number:
 
 NO_SLIP = "A negative value is not a slip. It is reported as it is, with its sign, and not as 0."
 CASES = {
-    "small-sample": Outcome(weight=3, r2=well_above, meaning="In a small sample, each predictor is costly."),
+    "small-sample": Outcome(
+        weight=3, r2=well_above, meaning="In a small sample, the penalty for each predictor is heavy."
+    ),
     "large-sample": Outcome(
         weight=2,
         n=range(150, 401),
@@ -138,21 +140,23 @@ def ask_for_adjusted(p: Draft, report: Report) -> Quantity:
 
 def ask_for_limits(p: Draft, report: Report) -> tuple[Quantity, Quantity]:
     n, df, spent = report.n, report.df, report.rank - 1
+    places = 4 if n.number > 100 else 3
     alike = "With the same numbers of cases and predictors"
     p.explain("Set adjusted $R^2$ to zero, and solve for $R^2$.")
     even = p.step("even", 1 - df / (n - 1), kind="proportion", symbol=r"R^2_{\mathrm{zero}}").also(spent / (n - 1))
-    even.ask(f"{alike}, below what value of $R^2$ is adjusted $R^2$ negative?")
+    even.ask(f"{alike}, below what value of $R^2$ is adjusted $R^2$ negative?", places=places)
 
     p.explain("With an intercept, $R^2$ cannot be negative, so the worst that it can be is zero.")
     floor = p.step("lowest", 1 - (n - 1) / df, kind="proportion").also(-spent / df)
-    floor.ask(f"{alike}, what is the lowest value that adjusted $R^2$ could take?")
+    floor.ask(f"{alike}, what is the lowest value that adjusted $R^2$ could take?", places=places)
+    p.require(rounded(even.number, places) != rounded(-floor.number, places), "the two limits look symmetric")
     return even, floor.mistake(mistakes.CLIPPED, 0).mistake(mistakes.SIGN_DROPPED, abs(floor))
 
 
 def ask_about_more_predictors(p: Draft, story: Story, report: Report) -> None:
     n, q = report.n, p.count("q", p.integer(2, 4))
     target = p.given("target", Number(int(20 * report.r2.number) + p.integer(1, 3), 20), kind="proportion", symbol=ADJ)
-    p.say(f"{story.owner.capitalize()} thinks of adding {q.stated} more predictors, on the same {story.cases}.")
+    p.say(f"{story.owner.capitalize()} is thinking of adding {q.stated} predictors, on the same {story.cases}.")
     p.explain("Each added predictor uses up one more degree of freedom.")
     df = p.step("df_new", report.df - q).possible(above=0, below=n + q)
     df.ask("Find the residual degrees of freedom of that larger model.", points=SMALL_STEP)
@@ -168,7 +172,7 @@ def ask_about_more_predictors(p: Draft, story: Story, report: Report) -> None:
 def ask_about_more_cases(p: Draft, story: Story, report: Report, gap: Quantity) -> None:
     rank, r2 = report.rank, report.r2
     p.require((spare := (rank - 1) * (1 - r2) / gap).number.denominator == 1, "the number of cases is not whole")
-    p.explain("Taking adjusted $R^2$ from $R^2$ leaves the gap, $g$. Solve that for the number of cases.")
+    p.explain("Write $g$ for the gap between $R^2$ and adjusted $R^2$, and solve for $n$.")
     p.display(rf"g = R^2 - {ADJ}", r"= \frac{(r - 1)(1 - R^2)}{n - r}")
     cases = p.step("n_new", rank + spare, kind="integer").mistake(DF_FOR_N, spare)
     own_rank = report.n - report.df
@@ -180,18 +184,18 @@ def ask_about_more_cases(p: Draft, story: Story, report: Report, gap: Quantity) 
 
 def ask_for_conclusion(p: Draft, story: Story, report: Report, adj: Quantity, even: Quantity) -> None:
     p.explain(
-        f"The mean alone has RSS equal to SST, and an adjusted $R^2$ of 0. The model has {report.r2.stated}, so its "
-        f"RSS is lower, and after paying for its predictors it has {adj.stated}."
+        f"The mean-only model has RSS equal to SST, and an adjusted $R^2$ of 0. The original model has "
+        f"{report.r2.stated}, so its RSS is below SST, and it has {adj.stated}."
     )
     p.choose(
         f"{story.owner.capitalize()} could describe the {report.n} {story.cases} by their mean {story.response} alone. "
-        "Going by adjusted $R^2$, what does the original model gain over that?",
+        "How does the original model compare with that mean-only model?",
         [
-            Option("It lowers RSS by more than its predictors cost.", mistake=mistakes.RSS_DECIDES),
-            Option("It lowers RSS by less than its predictors cost."),
-            Option("It lowers RSS by just what its predictors cost."),
-            Option("It raises RSS, so its predictors do harm.", mistake=RSS_ABOVE_SST),
-            Option("It leaves RSS unchanged, so its predictors do nothing.", mistake=RSS_ABOVE_SST),
+            Option("It has a lower RSS and a higher adjusted $R^2$.", mistake=mistakes.RSS_DECIDES),
+            Option("It has a lower RSS and a lower adjusted $R^2$."),
+            Option("It has a lower RSS and the same adjusted $R^2$."),
+            Option("It has a higher RSS and a lower adjusted $R^2$.", mistake=RSS_ABOVE_SST),
+            Option("It has the same RSS and the same adjusted $R^2$.", mistake=RSS_ABOVE_SST),
         ],
         by=greatest(adj, 0),
         points=CONCLUSION,

@@ -33,7 +33,7 @@ def solve(sheet):
         n - rank - q,
         needed,
         larger,
-        f"It lowers RSS by {'just' if abs(adj) < 1e-12 else 'more' if adj > 0 else 'less'}",
+        f"It has a lower RSS and {'the same' if abs(adj) < 1e-12 else 'a higher' if adj > 0 else 'a lower'}",
     ]
 
 
@@ -41,6 +41,7 @@ def test_keys_follow_from_the_sheet():
     assert len({problem.case for problem in PROBLEMS}) == 5
     for problem in PROBLEMS:
         assert_keys(problem, solve)
+        assert float(problem.parts[2].answer) < -float(problem.parts[3].answer)
 
 
 def test_each_case_has_its_outcome():
