@@ -39,7 +39,7 @@ def names(p: Draft, story: Story, *first: int) -> list[str]:
 
 
 def sum_note(story: Story) -> str:
-    return f"Here {story.total} is the sum of {story.predictors[0].name} and {story.predictors[1].name}."
+    return f"Here the {story.total} is the sum of the {story.predictors[0].name} and the {story.predictors[1].name}."
 
 
 def added_predictors(p: Draft, story: Story, q: int) -> Pair:
@@ -59,7 +59,8 @@ def added_factor(p: Draft, story: Story) -> Pair:
 
 
 def added_copy(p: Draft, story: Story) -> Pair:
-    repeated, q = story.predictors[story.multiple.of], p.integer(1, 2)
+    # With q = 1, the joint test would be a test of each real addition too.
+    repeated, q = story.predictors[story.multiple.of], p.integer(2, 3)
     order = [repeated.described, *names(p, story, story.multiple.of)[1:]]
     why = f"The larger model lists {repeated.name} twice, in different units. The second listing adds no rank."
     return Pair(order[:2], [*order[: 2 + q], story.multiple.described], q, why)
@@ -67,7 +68,7 @@ def added_copy(p: Draft, story: Story) -> Pair:
 
 def split_total(p: Draft, story: Story) -> Pair:
     large = names(p, story, 0, 1)[: p.integer(3, 4)]
-    why = "Giving the two parts of the total equal coefficients turns one model into the other. That is one constraint."
+    why = "The null hypothesis makes one restriction: the two parts of the total have equal coefficients."
     enquiry = Enquiry(f"{listed(large[:2])} have different coefficients", "they differ", "they are equal")
     return Pair([story.total, *large[2:]], large, 1, why, sum_note(story), enquiry)
 
@@ -78,7 +79,7 @@ class Third:
 
     predictors: list[str]
     answer: int  # the position of the right option
-    why: str
+    why: str  # with {large} and {other} for the two models' names
     lure: Mistake | None = None
     more_cases: int = 0
     note: str = ""
@@ -86,14 +87,16 @@ class Third:
 
 def contained(p: Draft, story: Story, pair: Pair) -> Third:
     if pair.small == [x.name for x in story.predictors[:2]]:
-        why = f"Giving {listed(pair.small)} equal coefficients, and the rest zero, turns one model into the other."
+        why = f"Giving {listed(pair.small)} equal coefficients, and the rest zero, turns {{large}} into {{other}}."
         return Third([story.total], 0, why, CONSTRAINT_OVERLOOKED, note=sum_note(story))
-    return Third(pair.large[1 : p.integer(2, 3)], 0, "Setting coefficients to zero turns one model into the other.")
+    return Third(
+        pair.large[1 : p.integer(2, 3)], 0, "Setting one or more coefficients to zero turns {large} into {other}."
+    )
 
 
 def not_nested(p: Draft, story: Story, pair: Pair) -> Third:
     outsider = p.pick([x.name for x in story.predictors if x.name not in pair.large and x.described not in pair.large])
-    why = f"The one with fewer predictors has {outsider}, which the other cannot reproduce."
+    why = f"{{other}} has fewer predictors, but one is {outsider}, which {{large}} cannot reproduce."
     return Third([pair.large[1], outsider], 1, why, mistakes.NESTING_UNCHECKED)
 
 
@@ -139,8 +142,8 @@ CASES = {
     ),
     "unequal-samples": Design(
         thirds=[on_more_cases],
-        trap="With fits to different cases, subtracting the residual degrees of freedom counts each lost case as a "
-        "constraint. The smaller model has to be refitted to the larger one's cases first.",
+        trap="With fits to different cases, subtracting the residual degrees of freedom counts each lost case "
+        "in $q$. The smaller model has to be refitted to the larger one's cases first.",
     ),
 }
 
@@ -222,7 +225,8 @@ def ask_whether_testable(p: Draft, third: Third, other: Model, large: Model) -> 
         "No: they are nested, but they use different cases.",
     )
     lured = 1 if third.answer == 0 else 0
-    p.explain(f"The test needs the same cases, and one model that is a restricted form of the other. {third.why}")
+    why = third.why.format(large=large.name, other=other.name)
+    p.explain(f"The test needs the same cases, and one model that is a restricted form of the other. {why}")
     p.choose(
         f"Could a partial $F$ test compare {listed(sorted((other.name, large.name)))}, as they are fitted?",
         [
@@ -236,7 +240,7 @@ def ask_whether_testable(p: Draft, third: Third, other: Model, large: Model) -> 
 def ask_for_f_and_share(
     p: Draft, small: Model, large: Model, q: Quantity, df: Quantity, from_r2: bool
 ) -> tuple[Quantity, Quantity]:
-    p.explain("$F$ compares the gain in fit per constraint with what is left per residual degree of freedom.")
+    p.explain("$F$ compares the gain in fit, divided by $q$, with what is left per residual degree of freedom.")
     sst = large.sample.sst
     before: Expression = small.rss
     after: Expression = large.rss

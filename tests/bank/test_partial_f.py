@@ -13,7 +13,7 @@ def design(sheet, names, columns, random):
     """Columns that fit what the sheet says of each predictor, so that rank and nesting can be computed."""
     found = []
     for name in names:
-        if parts := re.search(rf"Here {re.escape(name)} is the sum of (.*) and (.*)\.", sheet.text):
+        if parts := re.search(rf"Here the {re.escape(name)} is the sum of the (.*) and the (.*)\.", sheet.text):
             found.append(design(sheet, parts.groups(), columns, random)[:, 1:].sum(axis=1))
         elif levels := re.search(rf"Here {re.escape(name)} is a factor with (\d)", sheet.text):
             found.append(np.eye(int(levels[1]))[np.arange(40) % int(levels[1])])
@@ -67,7 +67,7 @@ def test_each_case_has_its_outcome_and_its_keys_follow_from_the_sheet():
             "no-reject": not g.rejected,
             "one-predictor": g.q == 1 and g.f > sheet.number(r"(?:test as|\$F\$ is) #"),
             "factor": g.q > large.terms - small.terms,
-            "aliased": g.q < large.terms - small.terms,
+            "aliased": 1 < g.q < large.terms - small.terms,
             "constraint": "different coefficients" in sheet.text and g.q == 1,
             "non-nested": not inside(other, large),
             "unequal-samples": other.n > large.n,
