@@ -18,7 +18,6 @@ from quizgen.words import listed
 NEEDS_SIGNIFICANCE = Mistake(
     "adj-needs-significance", "Adjusted $R^2$ can rise without the addition being significant."
 )
-ADJ_AS_P_VALUE = Mistake("adj-as-p-value", "One minus adjusted $R^2$ is a ratio of two mean squares, not a p-value.")
 BAR_OF_ONE = Mistake("bar-of-one", "This is where adjusted $R^2$ starts to rise. The test sets a higher bar.")
 
 
@@ -118,7 +117,7 @@ def through_t(weight: int, like: Outcome) -> Outcome:
 
 
 NOT_DISPROVED = (
-    "Missing both bars does not show that there is no effect. It may be too small for this sample to detect."
+    "Missing both bars does not show that there is no effect. An effect may be too small for this sample to detect."
 )
 BELOW_ONE = Outcome(weight=2, f=lambda p, critical: Number(p.integer(28, 80), 100), trap=NOT_DISPROVED)
 RISE_ONLY = Outcome(
@@ -163,7 +162,8 @@ def not_a_test(p: Draft) -> None:
         mistakes.ADJ_AS_TEST if test.f.number > 1 else None,
         [
             Option(
-                "That depends on whether the adjusted $R^2$ of the larger model reaches 0.95.", mistake=ADJ_AS_P_VALUE
+                "Any rise in adjusted $R^2$ would be enough evidence that there is a relation.",
+                mistake=mistakes.ADJ_AS_TEST,
             )
         ],
     ).also(test.past_threshold)
@@ -180,8 +180,9 @@ def ask_for_higher_adjusted_r2(p: Draft, test: Tested) -> None:
     f = test.f
     lures = {test.large: mistakes.RSS_DECIDES, test.small: NEEDS_SIGNIFICANCE if f.number > 1 else None}
     p.explain(
-        "An addition raises adjusted $R^2$ when it lowers MSE, and that happens exactly when $F$ is above 1. "
-        f"Here {f.stated}."
+        "The model with the lower residual mean square (MSE) has the higher adjusted $R^2$. The smaller model's MSE is "
+        "a weighted mean of the larger one's MSE and the drop in RSS per added predictor, which is $F$ times that MSE. "
+        f"So the addition lowers MSE exactly when $F$ is above 1. Here {f.stated}."
     )
     p.choose(
         "Which model has the higher adjusted $R^2$?",
