@@ -130,7 +130,7 @@ def leaving_one_out(p: Draft) -> None:
     sst, known = p.given("SST", own.sst), p.given(f"PRESS_{other.name[-1]}", rounded(other.press, 0))
     show(p, story, own, other, row, sst)
 
-    press = ask_for_press(p, own, row)
+    press = ask_for_press(p, story, own, row)
     p.explain("Predicted $R^2$ is the ordinary $R^2$ with PRESS in the place of RSS.")
     r2 = p.step("R2", 1 - known / sst, kind="proportion", symbol=r"R^2_{\mathrm{pred}}")
     r2.mistake(mistakes.CLIPPED, largest(0, r2)).mistake(mistakes.SIGN_DROPPED, abs(r2))
@@ -139,7 +139,7 @@ def leaving_one_out(p: Draft) -> None:
     ask_for_conclusion(p, story, own, other, press, known)
 
     p.meaning(
-        f"PRESS judges each of the {story.cases} by a fit that never saw it, so an added predictor can make it worse. "
+        "PRESS judges each case by a fit that never saw it, so an added predictor can make it worse. "
         f"With only {N} cases it is a rough guide to the error on new ones, and it is not a significance test."
     )
     p.trap(case.trap)
@@ -196,7 +196,7 @@ def show(p: Draft, story: Story, own: Shown, other: Shown, row: int, sst: Quanti
     )
 
 
-def ask_for_press(p: Draft, own: Shown, row: int) -> Quantity:
+def ask_for_press(p: Draft, story: Story, own: Shown, row: int) -> Quantity:
     """By way of the missing leverage, and that case's deleted residual."""
     es, rank = [p.given(f"e_{i}", e) for i, e in enumerate(own.residuals, 1)], p.count("r", own.rank)
     hs = [p.given(f"h_{i + 1}", h) for i, h in enumerate(own.leverages) if i != row]
@@ -206,7 +206,10 @@ def ask_for_press(p: Draft, own: Shown, row: int) -> Quantity:
     hs.insert(row, h.ask(f"Find the missing leverage, that of case {row + 1}.", places=2))
 
     p.explain("There is no need to refit: leaving a case out turns its residual $e$ into $e/(1 - h)$.")
-    reason = "this case alone sets the indicator's coefficient, so a fit without it has no prediction for it"
+    reason = (
+        f"case {row + 1} is the only one {story.groups[1]}, so a fit without it cannot estimate the indicator's "
+        "coefficient, and has no prediction for it"
+    )
     deleted = p.step(f"d_{row + 1}", e / (1 - h), undefined=reason).possible()
     deleted.ask(f"Find the deleted residual of case {row + 1} in {own.name}.", or_undefined=True)
 
@@ -247,7 +250,7 @@ def ask_for_conclusion(p: Draft, story: Story, own: Shown, other: Shown, press: 
             f"PRESS measures error, so the smaller wins. {own.name} has {press:.0f}, and {other.name} has {known}."
         )
     p.choose(
-        f"{story.owner.capitalize()} wants to predict {story.response} for new {story.cases}. "
+        f"{story.owner.capitalize()} wants to predict {story.response} for other {story.cases}. "
         "What does leaving out one case at a time say about the two models?",
         [
             *[
@@ -259,7 +262,7 @@ def ask_for_conclusion(p: Draft, story: Story, own: Shown, other: Shown, press: 
             ],
             Option("PRESS gives no ranking of these two models."),
             Option(
-                f"{p.pick(fits).name} passes a significance test.",
+                "The difference in PRESS is statistically significant.",
                 mistakes={"press-as-test": "PRESS estimates prediction error. It is not a significance test."},
             ),
         ],
