@@ -70,6 +70,8 @@ class HeldOut:
 def training_and_test(p: Draft) -> None:
     case, story = CASES[p.case], p.pick(STORIES)
     fits = nested_pair(p, story, n=(15, 30), f=case.f, unexplained=case.unexplained)
+    # A count takes too few values to give six unevenly spaced predictions.
+    p.require(any(x.unit for x in story.predictors if x.name in fits.drawn[0].predictors), "a model has only counts")
     scored = p.pick(fits.models)
     held = draw_test_cases(p, case, fits, scored)
     show(p, fits, held)
@@ -95,7 +97,7 @@ def training_and_test(p: Draft) -> None:
         options.append(Option(f"{favoured} lower adjusted $R^2$."))
     second_wins = less(mse["2"], mse["1"])
     p.choose(
-        f"{story.owner.capitalize()} wants to predict {story.response} for new {story.cases}. "
+        f"{story.owner.capitalize()} wants to predict {story.response} for further {story.cases}. "
         "What do the test cases say about the two models?",
         [*options, Option("They favour neither until both are refitted to them.", mistake=mistakes.REFIT_ON_TEST)],
         by=2 * second_wins + abs(second_wins - less(first, second)),
@@ -103,8 +105,8 @@ def training_and_test(p: Draft) -> None:
     )
 
     p.meaning(
-        f"Adjusted $R^2$ comes from the {story.cases} that chose the coefficients, and test MSE from ones that had no "
-        f"say in them, so the two need not agree. With only {m} test cases, the lead of {winner.name} is weak "
+        "Adjusted $R^2$ comes from the cases used to fit the models, and test MSE from ones not used in "
+        f"fitting, so the two need not agree. With only {m} test cases, the lead of {winner.name} is weak "
         f"evidence: {story.owner} should test on more before relying on it."
     )
     p.trap(case.trap)
@@ -114,19 +116,22 @@ def draw_test_cases(p: Draft, case: Outcome, fits: Fits, scored: Model) -> HeldO
     story, (small, large) = fits.story, fits.drawn
     n, sst, rss = (float(given.number) for given in (small.sample.n, small.sample.sst, small.rss))
     explained, noise = ((sst - rss) / n) ** 0.5, (rss / n) ** 0.5
+    # The drop in RSS is the sum of the squared gaps between the two models' fitted values.
+    usual_gap = ((rss - float(large.rss.number)) / (n - float(large.rank.number))) ** 0.5
     mean = story.mean + p.integer(-story.spread // 3, story.spread // 3)
     labels = (large.label, small.label) if p.chance(case.larger_predicts_better) else (small.label, large.label)
     # Test cases are cheap to draw, so one pair of models gets several tries.
     for _ in range(12):
         signal = [explained * normal_score(p) for _ in range(6)]
         y = [round(mean + case.carries_over * value + noise * normal_score(p)) for value in signal]
-        guesses = [[round(mean + value + 0.35 * noise * normal_score(p)) for value in signal] for _ in labels]
+        pairs = [(mean + value, usual_gap * normal_score(p)) for value in signal]
+        guesses = [[round(centre + side * gap) for centre, gap in pairs] for side in (-0.5, 0.5)]
         guesses.sort(key=lambda predicted: squared_error(y, predicted))
         held = HeldOut(mean, y, dict(zip(labels, guesses, strict=True)))
         better, worse, baseline = (squared_error(y, predicted) for predicted in (*guesses, [mean] * len(y)))
         gain, (low, high) = baseline - squared_error(y, held.predicted[scored.label]), case.test_r2
         is_possible = all(value in story.possible for row in (y, *guesses) for value in row)
-        if is_possible and 20 < better < 0.9 * worse and low * baseline < gain < high * baseline:
+        if is_possible and 20 < better < 0.95 * worse and low * baseline < gain < high * baseline:
             return held
     p.reject("no test cases suit the outcome")
     return held
@@ -197,6 +202,6 @@ def ask_test_r2(p: Draft, model: Model, mse: Quantity, m: Quantity, held: HeldOu
     )
     r2.mistake(mistakes.CLIPPED, largest(0, r2)).mistake(mistakes.SIGN_DROPPED, abs(r2))
     r2.ask(
-        rf"Find test $R^2$ for {model.name}. That is 1 minus the ratio of its test MSE to $\mathrm{{MSE}}_0$, the test "
-        "MSE of predicting the training mean for every case."
+        f"Find test $R^2$ for {model.name}, which is $1 - {mse.symbol}/{baseline.symbol}$. "
+        f"Here ${baseline.symbol}$ is the test MSE of predicting the training mean for every case."
     )

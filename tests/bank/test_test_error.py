@@ -32,6 +32,15 @@ def test_each_case_has_its_outcome_and_its_keys_follow_from_the_sheet():
         assert problem.case == ("negative" if s.r2 < 0 else f"{favourite}-{'confirmed' if s.agree else 'overturned'}")
 
 
+def test_the_gap_between_the_predictions_suits_the_drop_in_rss():
+    ratios = []
+    for sheet in map(Printed.of, drawn("test-error", 100)):
+        test, drop = sheet.columns(1), np.ptp([int(row["RSS"]) for row in sheet.tables[0]])
+        gaps = test["Model 1 predicts"] - test["Model 2 predicts"]
+        ratios.append(np.sqrt(np.mean(gaps**2) / (drop / sheet.number("the same # "))))
+    assert 0.8 < np.median(ratios) < 1.5 and max(ratios) < 3
+
+
 def test_wrong_methods_are_named():
     def wrong(sheet):
         s = read(sheet)
