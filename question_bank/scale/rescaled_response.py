@@ -69,12 +69,16 @@ def signed(number: float) -> str:
     return f"{'-' if number < 0 else '+'} {abs(number):g}"
 
 
-def convert_response(p: Draft, suits: Callable[[Conversion], bool]) -> tuple[Line, Refit]:
+def state_conversion(p: Draft, suits: Callable[[Conversion], bool]) -> tuple[Line, Conversion]:
     story, to = p.pick([(story, to) for story in STORIES for to in story.conversions if suits(to)])
     line = state_line(p, story, p.pick(story.predictors))
     formula = ("y" if to.factor == 1 else f"{to.factor}y") + (f" {signed(to.offset)}" if to.offset else "")
     p.say(f"The variable $z = {formula}$ is {to.described}. Model 2 regresses $z$ on $x$, for the same cases.")
+    return line, to
 
+
+def convert_response(p: Draft, suits: Callable[[Conversion], bool]) -> tuple[Line, Refit]:
+    line, to = state_conversion(p, suits)
     c = p.given("c", to.factor)
     shift = " The added constant goes into the intercept." if to.offset else ""
     p.explain(f"The line is converted just as the response is, so its slope is multiplied by {c.stated}.{shift}")
@@ -88,12 +92,22 @@ def convert_response(p: Draft, suits: Callable[[Conversion], bool]) -> tuple[Lin
     shift = " The added constant cancels, as it moves each value and its fitted value together." if to.offset else ""
     p.explain(f"Each residual is multiplied by $c$, so its square is multiplied by $c^2$.{shift}")
     model = ask_sums(p, line.model, converted, "The deviations from the mean change just as the residuals do.")
-    trap = (
-        "It is tempting to add the constant to RSS. But RSS measures scatter, and a shift spreads nothing out."
-        if to.factor == 1
-        else f"Model 2's RSS is {c**2} times Model 1's, yet it is the same fit. RSS means nothing without its units."
-    )
+    trap = f"Model 2's RSS is {c**2} times Model 1's, yet it is the same fit. RSS means nothing without its units."
     return line, Refit(model, "z", c, trap)
+
+
+def shift_response(p: Draft) -> tuple[Line, Refit]:
+    line, to = state_conversion(p, lambda to: to.factor == 1)
+    p.explain("A shift moves the whole line up or down. That changes the intercept, and leaves the slope alone.")
+    ask_slope(p.step("slope_2", line.slope), line).mistake(SHIFT_ADDED, line.slope + to.offset)
+
+    def unchanged(name: str, before: Quantity) -> Quantity:
+        return p.step(name, before).mistake(SHIFT_ADDED, before + to.offset)
+
+    p.explain("Each value and its fitted value move together, so the residuals are as before.")
+    model = ask_sums(p, line.model, unchanged, "The mean moves with the values, so the deviations are as before too.")
+    trap = "It is tempting to add the constant to RSS. But RSS measures scatter, and a shift spreads nothing out."
+    return line, Refit(model, "z", 1, trap)
 
 
 def convert_predictor(p: Draft) -> tuple[Line, Refit]:
@@ -135,7 +149,7 @@ CASES = {
     "down-reverses": Change(weight=2, refit=scaled_down, reverses=True),
     "both-keeps": Change(weight=1, refit=scaled_and_shifted),
     "both-reverses": Change(weight=2, refit=scaled_and_shifted, reverses=True),
-    "shift": Change(weight=2, refit=partial(convert_response, suits=lambda to: to.factor == 1)),
+    "shift": Change(weight=2, refit=shift_response),
     "predictor": Change(weight=2, refit=convert_predictor),
 }
 
@@ -157,8 +171,8 @@ def rescaled_response(p: Draft) -> None:
     ask_about_rival(p, line, refit, case.reverses)
 
     p.meaning(
-        f"Models 1 and 2 are one fit on two scales, and both have an $R^2$ of {r2}. RSS and $s$ are measured in the "
-        "units of the response, so they rank two fits only when those units are the same."
+        f"Models 1 and 2 are one fit written in two ways, and both have an $R^2$ of {r2}. But $s$ is in the units of "
+        "the response and RSS in their square, so they rank two fits only when those units are the same."
     )
     p.trap(refit.trap)
 
@@ -183,7 +197,7 @@ def ask_about_rival(p: Draft, line: Line, refit: Refit, reverses: bool) -> None:
         [
             *[Option(f"{x.name.capitalize()} gives the closer fit.", mistake=lure) for x in (own, other)],
             Option("The two predictors give equally close fits."),
-            Option("The change of scale rules out a fair comparison.", mistake=mistakes.COMMON_SCALE_MISSED),
+            Option("The change of variable rules out a fair comparison.", mistake=mistakes.COMMON_SCALE_MISSED),
         ],
         by=least(after, rival),
         points=CONCLUSION,
