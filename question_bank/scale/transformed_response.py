@@ -236,7 +236,8 @@ def state_problem(p: Draft, case: Transform, setting: Setting, contest: Contest)
         [[1, *contest.line.cells("y", "x")], [2, *contest.rival.cells(letter, case.predictor)]],
         align="llrrr",
     )
-    p.say("The last column below is Model 2's prediction of $y$, found directly from its equation.")
+    converted = " and converted back from $z$" if letter == "z" else ""
+    p.say(f"The last column below is Model 2's prediction of $y$, found from its equation{converted}.")
     shown = [decimal_text(value, 2) for value in contest.predictions]
     p.table(["Case", "$x$", "$y$", "Prediction"], zip(range(1, N + 1), x, y, shown, strict=True))
 
@@ -280,8 +281,9 @@ def ask_prediction(p: Draft, case: Transform, contest: Contest) -> None:
 def ask_squared_errors(p: Draft, case: Transform, contest: Contest) -> Quantity:
     pairs = enumerate(zip(contest.points.y, contest.predictions, strict=True), 1)
     errors = [p.given(f"e_{number}", y - prediction) for number, (y, prediction) in pairs]
-    shortcut = " These are Model 2's own residuals, so its reported RSS gives the sum too." if case.rss_compares else ""
-    p.explain(f"Each error $e$ is $y$ minus its prediction.{shortcut}")
+    p.explain("Each error $e$ is $y$ minus its prediction.")
+    if case.rss_compares:
+        p.explain("These are Model 2's own residuals, so its reported RSS gives the sum too, apart from any rounding.")
     # A sum on the wrong scale can round to 0, and is still carried.
     squares = p.step("S", total(*[error**2 for error in errors])).possible(above=-1)
     if not case.rss_compares:
