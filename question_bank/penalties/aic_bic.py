@@ -25,6 +25,7 @@ class Outcome(Case):
     most_added: int = 2
     largest_start: int = 3  # the most predictors in the smaller model
     logged: bool = False
+    records: str = "The records"
 
 
 def charges(n: int, size: int, added: int) -> dict[str, Number]:
@@ -37,15 +38,15 @@ def charges(n: int, size: int, added: int) -> dict[str, Number]:
 def wrong_logarithm(p: Draft, fits: Fits) -> str:
     aic = AIC(p, fits.models[1])
     return (
-        f"The calculator's log key is to base 10, and gives an AIC of {aic.teach(mistakes.BASE_10)}. That shrinks "
-        "the misfit term but not the charge, and so favours small models."
+        f"Using the log key (base 10) instead of ln gives Model 2 an AIC of {aic.teach(mistakes.BASE_10)}. "
+        "That shrinks the misfit term but not the charge, and so favours small models."
     )
 
 
 def charged_twice(p: Draft, fits: Fits) -> str:
     return (
         "Adjusted $R^2$ divides RSS by $n - r$, and it is tempting to do so inside the logarithm too. That gives an "
-        f"AIC of {AIC(p, fits.models[1]).teach(MSE_IN_LOG)}, and charges for the model's size twice."
+        f"AIC of {AIC(p, fits.models[1]).teach(MSE_IN_LOG)} for Model 2, and charges for the model's size twice."
     )
 
 
@@ -58,8 +59,8 @@ def bic_is_milder(p: Draft, fits: Fits) -> str:
 
 def nearest_zero(p: Draft, fits: Fits) -> str:
     return (
-        "AIC and BIC are negative here because RSS is less than $n$ on this scale. Zero has no special meaning, "
-        "so the lower value still wins, and not the one nearer to zero."
+        r"On this scale $\mathrm{RSS}/n$ is far below 1, so the misfit term is negative and outweighs the charge. "
+        "Zero has no special meaning for AIC or BIC: the lower value still wins, and not the one nearer to zero."
     )
 
 
@@ -77,7 +78,13 @@ CASES = {
     "adj-alone": Outcome(weight=3, gains=(("adjusted", "AIC"),), n=(22, 40), trap=charged_twice),
     "bic-alone": Outcome(weight=3, gains=(("AIC", "BIC"),), trap=wrong_logarithm),
     "tiny-sample": Outcome(
-        weight=2, gains=(("BIC", "AIC"),), n=(5, 6), largest_start=1, most_added=1, trap=bic_is_milder
+        weight=2,
+        gains=(("BIC", "AIC"),),
+        n=(5, 6),
+        largest_start=1,
+        most_added=1,
+        records="The records of a pilot study",
+        trap=bic_is_milder,
     ),
     "negative": Outcome(weight=2, gains=(*AGREEING, ("AIC", "BIC")), logged=True, trap=nearest_zero),
     "different-cases": Outcome(weight=3, trap=fewer_cases_look_better),
@@ -97,7 +104,8 @@ def aic_bic(p: Draft) -> None:
 
     gaps = f"lack {large.predictors[-1]} for {small.sample.n - large.sample.n} of them"
     p.say(
-        f"{fits.opening}. The records cover {small.sample.n} {story.cases}, and {'have no gaps' if is_fair else gaps}."
+        f"{fits.opening}. {case.records} cover {small.sample.n} {story.cases}, "
+        f"and {'have no gaps' if is_fair else gaps}."
     )
     fits.show("Predictors", "$n$", "SST", "RSS")
     p.convention(COEFFICIENTS)
@@ -178,9 +186,11 @@ def compare(p: Draft, fits: Fits) -> Expression:
     )
     n, added = small.sample.n, large.predictors[small.columns :]
     charge = {name: f"{float(value):.2f}" for name, value in charges(int(n.number), small.columns, len(added)).items()}
+    df = int(n.number) - small.columns - 1
     p.meaning(
         f"Adding {listed(added)} lowers the misfit term by about {n * ln(small.rss / large.rss):.2f}. For that, AIC "
-        f"charges {2 * len(added)}, BIC about {charge['BIC']} and adjusted $R^2$, in effect, about "
+        f"charges {2 * len(added)} and BIC about {charge['BIC']}. Adjusted $R^2$ in effect charges $n$ times the "
+        rf"logarithm of the ratio of the residual degrees of freedom, ${n} \ln({df}/{df - len(added)})$, or about "
         f"{charge['adjusted']}. Each takes the addition if the gain exceeds its charge, and none of them is a test."
     )
     second_wins = less(*values[ADJUSTED_R2])
@@ -209,10 +219,10 @@ def explain_refit(p: Draft, fits: Fits) -> None:
 def ask_for_conclusion(p: Draft, fits: Fits, verdict: Expression | None) -> None:
     unfair = mistakes.ACROSS_SAMPLES if verdict is None else None
     verdicts = [
-        "AIC and BIC both back the choice of adjusted $R^2$.",
-        "AIC backs the choice of adjusted $R^2$, and BIC opposes it.",
-        "BIC backs the choice of adjusted $R^2$, and AIC opposes it.",
-        "AIC and BIC both oppose the choice of adjusted $R^2$.",
+        "AIC and BIC both choose the same model as adjusted $R^2$.",
+        "AIC chooses the same model as adjusted $R^2$, but BIC does not.",
+        "BIC chooses the same model as adjusted $R^2$, but AIC does not.",
+        "AIC and BIC both choose the model that adjusted $R^2$ rejects.",
     ]
     p.choose(
         f"{fits.story.owner.capitalize()} plans to choose between the two models by adjusted $R^2$, and wants "

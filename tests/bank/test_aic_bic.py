@@ -5,10 +5,10 @@ from support import drawn, judged
 
 PROBLEMS = 80
 VERDICTS = {
-    (True, True): "AIC and BIC both back",
-    (True, False): "AIC backs",
-    (False, True): "BIC backs",
-    (False, False): "AIC and BIC both oppose",
+    (True, True): "AIC and BIC both choose the same",
+    (True, False): "AIC chooses",
+    (False, True): "BIC chooses",
+    (False, False): "AIC and BIC both choose the model",
 }
 
 

@@ -147,7 +147,7 @@ def test_a_student_who_picks_their_own_smaller_aic_is_not_told_otherwise():
     for problem, sheet, key in sheets("aic-bic", "bic-alone"):
         rival = sheet.number(r"has an AIC of \$#")
         typed = f"{float(key['b']) + (10 if float(key['b']) < rival else -10):.2f}"
-        mark = judged(problem, **key | {"b": typed, "f": option(sheet, "f", "AIC and BIC both oppose")})["f"]
+        mark = judged(problem, **key | {"b": typed, "f": option(sheet, "f", "AIC and BIC both choose the model")})["f"]
         assert (mark.verdict, mark.mistakes) == ("carried", ())
 
 
