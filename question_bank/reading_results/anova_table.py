@@ -14,6 +14,8 @@ from quizgen.topic.statistics import DEFINITIONS, RANK, Model, Sample
 from quizgen.topic.stories import STORIES, Story
 from quizgen.words import listed
 
+Totals = tuple[Quantity, Quantity]  # the regression's sum of squares, and SST
+
 BLANK = "?"
 TOTAL_DF_AS_N = Mistake("total-df-as-n", "This is the total degrees of freedom, $n - 1$. The mean has used one.")
 ADDED_MEAN_SQUARES = Mistake(
@@ -127,7 +129,7 @@ def overall(p: Draft, story: Story, drawn: Drawn, is_aliased: bool = False) -> C
     if is_aliased:
         p.trap(
             f"The model lists {len(names)} predictors, but the regression has {drawn.df_reg} degrees of freedom. "
-            f"So one column is redundant: {made} can be worked out from {listed(needed)}."
+            f"So one column is redundant: the {made} is an exact linear function of the {' and the '.join(needed)}."
         )
     return table
 
@@ -139,7 +141,7 @@ def split(p: Draft, whole: int, count: int) -> list[int]:
     return [whole - sum(shares), *shares]
 
 
-def sequential(p: Draft, story: Story, drawn: Drawn, drop_first: Callable[..., Quantity]) -> Completed:
+def sequential(p: Draft, story: Story, drawn: Drawn, drop_first: Callable[..., Totals]) -> Completed:
     xs = symbols(range(1, drawn.df_reg + 1))
     sums = [p.given(f"SS_{j}", value) for j, value in enumerate(split(p, drawn.explained, len(xs)), 1)]
     df_reg, df, rss = p.count("df_reg", len(xs)), p.count("df", drawn.df), p.given("RSS", drawn.rss)
@@ -154,42 +156,46 @@ def sequential(p: Draft, story: Story, drawn: Drawn, drop_first: Callable[..., Q
     p.explain("Each row is the fall in RSS at one step, so the falls add up.")
     extra = p.step("SS_extra", total(*sums[1:])).mistake(FIRST_ROW, total(*sums))
     extra.ask(f"By how much does RSS fall when {listed(xs[1:])} join a model that has only {xs[0]}?", places=0)
-    p.explain("Leaving a predictor out raises RSS by the sum of squares that it has when it enters last.")
-    ss_reg = p.step("SS_reg", sums[0] + extra)
-    drop_first(p, sums, ss_reg, rss)
-    return Completed(Model("", Sample(n, p.step("SST", ss_reg + rss)), len(xs), rank, rss), df_reg, ss_reg)
+    ss_reg, sst = drop_first(p, sums, extra, rss)
+    return Completed(Model("", Sample(n, sst), len(xs), rank, rss), df_reg, ss_reg)
+
+
+def add_up(p: Draft, first: Quantity, extra: Quantity, rss: Quantity) -> Totals:
+    p.explain("The predictors' rows and the residual row add up to SST.")
+    ss_reg = p.step("SS_reg", first + extra)
+    return ss_reg, p.step("SST", ss_reg + rss)
 
 
 WITHOUT_FIRST = "Find the RSS of the model that has every predictor except $x_1$."
 
 
-def uncorrelated(p: Draft, sums: list[Quantity], ss_reg: Quantity, rss: Quantity) -> Quantity:
-    p.explain("Uncorrelated predictors have the same sums in every order.")
+def uncorrelated(p: Draft, sums: list[Quantity], extra: Quantity, rss: Quantity) -> Totals:
+    p.explain("Uncorrelated predictors have the same sums in every order, so leaving one out adds its sum to RSS.")
     without = p.step("RSS_without", rss + sums[0]).mistake(mistakes.DROPPING_LOWERS_RSS, rss - sums[0])
-    return without.ask(
-        f"Suppose that the predictors are exactly uncorrelated in this sample. {WITHOUT_FIRST}", places=0
-    )
+    without.ask(f"Suppose that the predictors are exactly uncorrelated in this sample. {WITHOUT_FIRST}", places=0)
+    return add_up(p, sums[0], extra, rss)
 
 
-def correlated(p: Draft, sums: list[Quantity], ss_reg: Quantity, rss: Quantity) -> Quantity:
+def correlated(p: Draft, sums: list[Quantity], extra: Quantity, rss: Quantity) -> Totals:
+    ss_reg, sst = add_up(p, sums[0], extra, rss)
     # Any two orders can be had from data, so long as their sums are positive and have the same total.
     last = share_of(p, int(sums[0].number), *((10, 65) if p.chance(80) else (115, 140)))
     p.require(0 < 5 * last < 4 * ss_reg.number, "the first predictor leaves the others too little")
     order = range(len(sums), 1, -1)
     shares = split(p, int(ss_reg.number) - last, len(order))
     others = [p.given(f"S_{j}", share, symbol=rf"\mathrm{{SS}}'_{j}") for j, share in zip(order, shares, strict=True)]
-    p.explain("The sums in the reverse order, marked here with a prime, have the same total.")
-    entering_last = p.step("S_1", ss_reg - total(*others), symbol=r"\mathrm{SS}'_1")
-    without = p.step("RSS_without", rss + entering_last).mistake(FIRST_AS_LAST, rss + sums[0])
+    p.explain("In the reverse order, marked with a prime, RSS starts at SST and falls by each sum in turn.")
+    without = p.step("RSS_without", sst - total(*others)).mistake(FIRST_AS_LAST, rss + sums[0])
     told = listed([f"{share} for {x}" for x, share in zip(symbols(order), shares, strict=True)])
     p.trap(
-        f"$x_1$ lowers RSS by {sums[0]} when it enters first, and by {entering_last} when it enters last. With "
+        f"$x_1$ lowers RSS by {sums[0]} when it enters first, and by {last} when it enters last. With "
         "correlated predictors, a sum of squares belongs to a place in the order, and not to the predictor alone."
     )
-    return without.ask(
+    without.ask(
         f"When the predictors enter in the reverse order, the sums of squares begin with {told}. {WITHOUT_FIRST}",
         places=0,
     )
+    return ss_reg, sst
 
 
 CASES = {
