@@ -66,8 +66,8 @@ def criteria_differ(found: Result) -> str:
 
 def winners_are_not_nested(found: Result) -> str:
     return (
-        f"The best single predictor is {cell(found.winners[0])}, yet it is not in the best pair. It stands in for both "
-        "of those, and adds little once they are in. Each size has to be searched afresh."
+        f"The best single predictor is {cell(found.winners[0])}, yet it is not in the best pair. It stands in for "
+        f"{named(found.winners[1])}, and adds little once they are in. Each size has to be searched afresh."
     )
 
 
@@ -140,7 +140,10 @@ def best_subset(p: Draft) -> None:
         require_clear_mistakes(p, statistic, values)
 
     rivals = [pair.rss if len(subset) == 2 else p.count(f"best_{len(subset)}", table.rss[subset]) for subset in winners]
-    chosen = [ask_for_choice(p, winners, rivals, ADJUSTED_R2, adjusted), ask_for_choice(p, winners, rivals, BIC, bic)]
+    chosen = [
+        ask_for_choice(p, found, rivals, ADJUSTED_R2, [as_expression(0), *adjusted]),
+        ask_for_choice(p, found, rivals, BIC, [bic_formula(sample.n, sample.sst, 1), *bic]),
+    ]
     ask_for_count(p, table)
     ask_for_conclusion(p, found, frozenset([p.pick(sorted(case.in_question(found)))]), chosen)
     p.meaning(
@@ -175,6 +178,7 @@ def show(p: Draft, table: Subsets) -> None:
             "Number of predictors",
             "RSS",
             series("", "dots", map(len, table.rss), table.rss.values()),
+            series("A perfect fit", "dashed", (0, table.k), (0, 0)),
         )
     )
     p.say(rf"Use {BIC_DEFINITION}, where $\ln$ is the natural logarithm.")
@@ -192,14 +196,15 @@ def ask_for_best_pair(p: Draft, table: Subsets, winners: list[Subset]) -> Quanti
 
 
 def ask_for_choice(
-    p: Draft, winners: list[Subset], rivals: list[Quantity], statistic: Statistic, values: list[Quantity]
+    p: Draft, found: Result, rivals: list[Quantity], statistic: Statistic, by_size: list[Expression]
 ) -> Quantity:
-    """Returns the RSS of the chosen model."""
+    """Returns the RSS of the chosen model. `by_size` starts with the intercept alone, which never wins."""
+    models, values = [frozenset(), *found.winners], by_size[1:]
     direction, best, places = ("highest", greatest, 3) if statistic.higher_wins else ("lowest", least, 2)
     p.explain(f"Compare the best model of each size. The {direction} {statistic.name} wins.")
     p.explain_table(
         ["Predictors", "$r$", "RSS", statistic.name[0].upper() + statistic.name[1:]],
-        [(cell(s), len(s) + 1, rss, f"${v:.{places}f}$") for s, rss, v in zip(winners, rivals, values, strict=True)],
+        [(cell(s), len(s) + 1, found.table.rss[s], f"${v:.{places}f}$") for s, v in zip(models, by_size, strict=True)],
         align="lrrr",
     )
     rss = p.step(f"chosen_{statistic.step}", pick(best(*values), *rivals), kind="integer", show=False)
@@ -245,8 +250,14 @@ def ask_for_conclusion(p: Draft, found: Result, asked: Subset, chosen: list[Quan
             Option("On both criteria, it adds enough to earn its place."),
             p.pick(
                 [
-                    Option(f"It is unrelated to {table.story.response}.", mistake=mistakes.NO_EFFECT_PROVED),
-                    Option(f"Changing it would change {table.story.response}.", mistake=mistakes.SELECTION_AS_CAUSE),
+                    Option(
+                        f"It has no place, as it is unrelated to {table.story.response}.",
+                        mistake=mistakes.NO_EFFECT_PROVED,
+                    ),
+                    Option(
+                        f"It has to stay, as it has a causal effect on {table.story.response}.",
+                        mistake=mistakes.SELECTION_AS_CAUSE,
+                    ),
                 ]
             ),
         ],
