@@ -27,9 +27,12 @@ def ask_about_bias(p: Draft, fits: Fits, cp: Statistic) -> None:
     biased = [less(model.rank + BIASED_BEYOND, cp(p, model)) for model in reduced]
     p.explain("With no bias, RSS is about $(n - r) s^2$, which puts $C_p$ near $r$. Bias pushes it higher.")
     for model, is_biased in zip(reduced, biased, strict=True):
-        verdict = (
-            "far above it: the model looks biased" if is_biased.number else "close to it: there is no sign of bias"
-        )
+        if is_biased.number:
+            verdict = "far above that: the model looks biased"
+        elif cp(p, model).number > model.rank.number:
+            verdict = "above that by no more than chance often gives: there is no clear sign of bias"
+        else:
+            verdict = "not above that: there is no sign of bias"
         p.explain(f"{model.name} has $r = {model.rank}$, and its $C_p$ of {cp(p, model)} is {verdict}.")
     ranks, values = [model.rank.number for model in fits.drawn], [cp(p, model).number for model in fits.drawn]
     p.explain(
@@ -56,7 +59,8 @@ def ask_what_it_estimates(p: Draft, fits: Fits, cp: Statistic) -> None:
     story = fits.story
     p.explain(
         r"$\mathrm{RSS}/n$ is the mean squared error on the fitted cases, which is too hopeful for new ones. The term "
-        f"$2 d s^2/n$ allows for that. Both are in the squared units of {story.response}."
+        "$2 d s^2/n$ allows for that, except for the intercept's share, $2 s^2/n$. This version leaves that share out, "
+        f"as it is the same for every model. Both terms are in the squared units of {story.response}."
     )
     p.choose(
         f"What does a model's $C_p$, in this version, tell {story.owner}?",
