@@ -102,9 +102,11 @@ def spare_one_at_a_time(s: Searches) -> str:
 
 
 def useful_only_together(s: Searches) -> str:
+    pair = s.best_of(s.table.of_size(2))
     return (
-        f"No predictor lowers AIC alone, so it is tempting to call them all useless. Yet {named(s.best)} together cut "
-        f"RSS from {s.table.rss[EMPTY]} to {s.table.rss[s.best]}. Forward selection cannot see a gain two steps ahead."
+        f"No predictor lowers AIC alone, so it is tempting to call them all useless. Yet {named(pair)} together cut "
+        f"RSS from {s.table.rss[EMPTY]} to {s.table.rss[pair]}. The two move almost in step, and it is the difference "
+        f"between them that predicts {s.table.story.response}. Forward selection cannot see a gain two steps ahead."
     )
 
 
@@ -139,7 +141,7 @@ CASES = {
     ),
     "forward-stops-at-once": Outcome(
         weight=2,
-        recipes=(Recipe((-6, 7, 3, 65), (10, 0, 0, 2)),),
+        recipes=(Recipe((-6, 7, 3, 65), (10, 0, 0, 2), contrasted=True),),
         holds=lambda s: s.forward[-1] == EMPTY != s.best == s.backward[-1],
         trap=useful_only_together,
     ),
@@ -186,8 +188,7 @@ def stepwise(p: Draft) -> None:
         f"{s.shown(s.forward[-1])}, and backward elimination at {s.shown(s.backward[-1])}."
     )
     p.choose(
-        f"{table.story.owner.capitalize()} wants the model with the lowest AIC of all. Which search would have "
-        "delivered it, without the need to fit every subset?",
+        f"{table.story.owner.capitalize()} wants the model with the lowest AIC of all. Which search finds it?",
         [
             Option(text)
             for text in ("Both searches", "Just forward selection", "Just backward elimination", "Neither search")
@@ -209,10 +210,12 @@ def ask_for_search(p: Draft, s: Searches, name: str, verb: str, path: list[Subse
     start, firsts = path[0], s.steps(path[0], direction)
     first, worst = s.best_of(firsts), max(firsts, key=s.aic.__getitem__)
     p.explain("Compare the starting model with every model that is one step away from it.")
-    p.explain(
-        f"The search starts at an AIC of {s.shown(start)}. The best step is to {verb} {cell(first ^ start)}, which "
-        f"{'lowers' if first in path else 'would raise'} it to {s.shown(first)}."
-    )
+    step = f"to {verb} {cell(first ^ start)}"
+    if first in path:
+        outcome = f"The best step is {step}, which lowers it to {s.shown(first)}."
+    else:
+        outcome = f"Even the best step, {step}, would raise it to {s.shown(first)}, so the search stops."
+    p.explain(f"The search starts at an AIC of {s.shown(start)}. {outcome}")
     ends = {cell(model ^ start): s.path(model, direction)[-1] for model in firsts} | {"It stops at once": start}
     right = cell(first ^ start) if first in path else "It stops at once"
     lures = {cell(first ^ start): STEP_TOO_FAR, cell(worst ^ start): mistakes.LARGEST_WINS}
@@ -226,7 +229,7 @@ def ask_for_search(p: Draft, s: Searches, name: str, verb: str, path: list[Subse
     p.explain("After each step, compare all the possible next steps afresh, and stop when none lowers AIC.")
     rows = []
     for model in path:
-        tried = "; ".join(f"{cell(step ^ model)}: {s.shown(step)}" for step in s.steps(model, direction))
+        tried = "; ".join(f"{cell(after ^ model)}: {s.shown(after)}" for after in s.steps(model, direction))
         action = "stop" if model == path[-1] else f"{verb} {cell(model ^ path[path.index(model) + 1])}"
         rows.append((cell(model), s.shown(model), tried or "no step is left", action))
     p.explain_table(["Model so far", "AIC", "AIC after each possible step", "Action"], rows, align="lrll")

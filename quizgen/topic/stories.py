@@ -74,6 +74,7 @@ class Story:
     multiple: Restated
     shifted: Restated
     remeasured: Restated  # nearly, but not exactly, the same as its predictor
+    contrast: tuple[str, str]  # two columns that move almost in step, and whose difference predicts the response
     constant: tuple[str, int]
     groups: tuple[str, str]  # two separate places or times that cases can come from
     columns: str  # their names in a data file: the response, `total`, and then each predictor
@@ -115,6 +116,7 @@ STORIES = (
         multiple=Restated("walking time (minutes a week)", 0, factor=60),
         shifted=Restated("year of diagnosis", 2, factor=-1, offset=2025),
         remeasured=Restated("body mass index at the previous visit (kg/m²)", 3),
+        contrast=("weight a year ago (kg)", "weight today (kg)"),
         constant=("number of check-ups last year", 4),
         groups=("at the town surgery", "at the village surgery"),
         columns="sbp exercise walking sport years bmi salt alcohol sleep",
@@ -144,6 +146,7 @@ STORIES = (
         multiple=Restated("irrigation period (days)", 2, factor=7),
         shifted=Restated("sowing date (day of the year)", 3, offset=273),
         remeasured=Restated("soil moisture by a second probe (%)", 4),
+        contrast=("soil nitrogen in spring (g per plot)", "soil nitrogen at harvest (g per plot)"),
         constant=("row spacing (cm)", 15),
         groups=("on the north farm", "on the south farm"),
         columns="grain fert autumn spring irrig sown moisture weeds topsoil",
@@ -179,6 +182,7 @@ STORIES = (
         multiple=Restated("age (months)", 3, factor=12),
         shifted=Restated("year built", 3, factor=-1, offset=2025),
         remeasured=Restated("garden length in the deeds (m)", 4),
+        contrast=("altitude of the nearest river (m)", "altitude of the house (m)"),
         constant=("number of floors", 2),
         groups=("east of the river", "west of the river"),
         columns="price rooms down up distance age garden station frontage",
@@ -208,6 +212,7 @@ STORIES = (
         multiple=Restated("private study time (minutes a week)", 0, factor=60),
         shifted=Restated("number of lectures missed", 2, factor=-1, offset=24),
         remeasured=Restated("midterm mark from a second marker (out of 30)", 3),
+        contrast=("date of starting revision (day of the year)", "date of sitting the exam (day of the year)"),
         constant=("course credits", 6),
         groups=("in the morning class", "in the evening class"),
         columns="mark study private group lectures midterm work quizzes sleep",
@@ -243,6 +248,7 @@ STORIES = (
         multiple=Restated("time open (minutes)", 3, factor=60),
         shifted=Restated("noon temperature (°F)", 2, factor=9, offset=160, divisor=5),
         remeasured=Restated("wind speed at a second weather station (km/h)", 4),
+        contrast=("price of a cup at the café (cents)", "price of a cup at the kiosk next door (cents)"),
         constant=("price of a cup (euros)", 3),
         groups=("last year", "this year"),
         columns="sales sun sun_am sun_pm temp hours wind rain buses",
@@ -278,6 +284,7 @@ STORIES = (
         multiple=Restated("warranty offered (months)", 3, factor=12),
         shifted=Restated("year of registration", 2, factor=-1, offset=2025),
         remeasured=Restated("condition score from a second inspector (out of 40)", 4),
+        contrast=("number of faults ever reported", "number of faults repaired"),
         constant=("number of seats", 5),
         groups=("at the city branch", "at the airport branch"),
         columns="price driven town motorway age warranty score extras fuel",
@@ -307,6 +314,7 @@ STORIES = (
         multiple=Restated("driver experience (months)", 2, factor=12),
         shifted=Restated("year the driver started", 2, factor=-1, offset=2025),
         remeasured=Restated("distance on the odometer (km)", 3),
+        contrast=("fuel in the tank at the start (litres)", "fuel in the tank at the end (litres)"),
         constant=("van capacity (m³)", 8),
         groups=("from the north depot", "from the south depot"),
         columns="time stops home business exper distance heavy works rain",
@@ -342,6 +350,7 @@ STORIES = (
         multiple=Restated("time in the greenhouse (days)", 2, factor=7),
         shifted=Restated("greenhouse temperature (°F)", 3, factor=9, offset=160, divisor=5),
         remeasured=Restated("height at planting from a photograph (cm)", 4),
+        contrast=("planting date (day of the year)", "measuring date (day of the year)"),
         constant=("age (years)", 2),
         groups=("at the hill site", "at the valley site"),
         columns="height water water_am water_pm weeks temp start pot damage",
@@ -377,6 +386,7 @@ STORIES = (
         multiple=Restated("road training (minutes a week)", 0, factor=60),
         shifted=Restated("year of birth", 2, factor=-1, offset=2025),
         remeasured=Restated("resting pulse from a sports watch (beats a minute)", 3),
+        contrast=("weight before the training season (kg)", "weight after the training season (kg)"),
         constant=("length of the training plan (weeks)", 12),
         groups=("in the spring race", "in the autumn race"),
         columns="time training road trail age pulse longest races bmi",
@@ -406,6 +416,7 @@ STORIES = (
         multiple=Restated("heater use (minutes a week)", 2, factor=60),
         shifted=Restated("year the fridge was made", 3, factor=-1, offset=2025),
         remeasured=Restated("number of appliances found by a surveyor", 4),
+        contrast=("meter reading two months earlier (kWh)", "meter reading one month earlier (kWh)"),
         constant=("days in the billing month", 30),
         groups=("in the old town", "in the suburbs"),
         columns="kwh people adults children heater fridge devices rooms away",

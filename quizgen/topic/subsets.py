@@ -27,6 +27,7 @@ class Recipe:
     response: Sequence[int]  # about ten times each ingredient's t statistic
     last: Sequence[int]  # the last predictor, which can thus stand in for others
     remeasured: bool = False  # it is a second measurement of the first
+    contrasted: bool = False  # its difference from the first is what matters
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,8 @@ def draw_subsets(p: Draft, n: int, recipe: Recipe) -> Subsets:
     if recipe.remeasured:
         first = names.pop(story.remeasured.of)
         names = [first, *p.sample(names, k - 2), story.remeasured.described]
+    elif recipe.contrasted:
+        names = [story.contrast[0], *p.sample(names, k - 2), story.contrast[1]]
     else:
         names = p.sample(names, k)
     return Subsets(story, n, [names[j] for j in order], rss)
