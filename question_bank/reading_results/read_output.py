@@ -12,6 +12,7 @@ from quizgen.topic.fits import CONCLUSION, SMALL_STEP
 from quizgen.topic.software_output import HIDDEN, PROGRAMS, Program, Summary
 from quizgen.topic.statistics import DEFINITIONS, RANK
 from quizgen.topic.stories import STORIES, Story
+from quizgen.words import listed
 
 Data = dict[str, list[int | Number | None]]
 
@@ -79,7 +80,7 @@ def nested(p: Draft, data: Data, y: str, xs: list[str], lesson: str) -> Pair:
 
 
 def clean(p: Draft, story: Story, program: Program) -> Pair:
-    lesson = "The larger model was bound to have the higher $R^2$, so that figure cannot choose between them."
+    lesson = "The larger model was bound to have an $R^2$ at least as high, so that figure cannot choose between them."
     return nested(p, *any_predictors(p, story), lesson)
 
 
@@ -93,11 +94,14 @@ def singular(p: Draft, story: Story, program: Program) -> Pair:
     data, y, xs = simulate(p, story, [0, 1, p.integer(2, len(story.predictors) - 1)])
     total = story.columns.split()[1]
     data[total] = [(a or 0) + (b or 0) for a, b in zip(data[xs[0]], data[xs[1]], strict=True)]
+    terms = p.shuffled([*xs, total])
+    last = max(total, *xs[:2], key=terms.index)
     lesson = (
-        f"`{total}` is the sum of `{xs[0]}` and `{xs[1]}`, so one of the three is redundant. {program.on_redundancy} "
+        f"`{total}` is the sum of `{xs[0]}` and `{xs[1]}`, so one of the three is redundant. "
+        f"{program.on_redundancy.format(last=last)} "
         "The degrees of freedom come from the rank, so adjusted $R^2$ is unaffected."
     )
-    return Pair(Summary(data, y, p.shuffled([*xs, total])), Summary(data, y, p.pick(([total], xs[:1], xs[:2]))), lesson)
+    return Pair(Summary(data, y, terms), Summary(data, y, p.pick(([total], xs[:1], xs[:2]))), lesson)
 
 
 def missing(p: Draft, story: Story, program: Program) -> Pair:
@@ -168,9 +172,12 @@ def read_output(p: Draft) -> None:
     require_one_answer(p, program, pair)
     name, rival = p.shuffled(("Model 1", "Model 2"))
     p.convention(DEFINITIONS, RANK)
+    meanings = (story.described, story.total, *[x.described for x in story.predictors])
+    columns = zip(story.columns.split(), meanings, strict=True)
+    key = listed([f"`{column}` for {meaning}" for column, meaning in columns if column in pair.main.data])
     p.say(
-        f"{story.who} fits two models in {program.name}, from one data file on {story.cases}. The column "
-        f"`{pair.main.response}` is {story.described}. Entries shown as `{HIDDEN}` are hidden."
+        f"{story.who} fits two models in {program.name}, from one data file on {story.cases}. The file has the columns "
+        f"{key}. Entries shown as `{HIDDEN}` are hidden."
     )
     # Only one figure on the sheet sets the scale. A second, rounded differently, would lead to other sums of squares.
     shown = {name: (pair.main, ("adj", "F")), rival: (pair.other, ("scale",))}

@@ -220,9 +220,11 @@ def statsmodels_summary(summary: Summary, hide: Container[str] = ()) -> str:
     if not summary.intercept:
         notes.append("[1] R² is computed without centering (uncentered) since the model does not contain a constant.")
     if summary.fit.dependencies:
-        # The real eigenvalue is rounding error, which differs from one computer to the next.
+        # The real eigenvalue is rounding error, which differs from one computer to the next. This is of its size.
+        squares = sum(float(value or 0) ** 2 for name in summary.predictors for value in summary.data[name])
+        smallest = squares * (_EPSILON / 4) ** 2
         notes += [
-            f"[{2 + len(notes)}] The smallest eigenvalue is {HIDDEN}. This might indicate that there are",
+            f"[{2 + len(notes)}] The smallest eigenvalue is {smallest:.3g}. This might indicate that there are",
             "strong multicollinearity problems or that the design matrix is singular.",
         ]
     return _block(
@@ -267,7 +269,7 @@ class Program:
     proportion: Callable[[float], str]  # as it prints R²
     log: str
     model_df: str  # where it prints them
-    on_redundancy: str
+    on_redundancy: str  # {last} stands for the last of the dependent columns
     notes_deletions: bool
 
 
@@ -279,7 +281,7 @@ PROGRAMS = {
         proportion="{:.4g}".format,
         log="log",
         model_df="The first DF of the F-statistic",
-        on_redundancy="R marks its coefficient NA.",
+        on_redundancy="R drops the last of them in the formula, `{last}`, and prints NA for it.",
         notes_deletions=True,
     ),
     "statsmodels": Program(
