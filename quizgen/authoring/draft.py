@@ -204,8 +204,8 @@ class Draft(Draws):
         """
         if choice.by is None:
             step_name = f"choice_{next(i for i, asked in enumerate(self.questions, 1) if asked is choice)}"
-            choice.by = self.count(step_name, choice.codes().index(choice.right)).possible()
-        outcomes = [follows(*[choice.options[i] for i in sorted(chosen)]) for chosen in choice.codes()]
+            choice.by = self.count(step_name, choice.right_code()).possible()
+        outcomes = [follows(*chosen) for chosen in choice.answers()]
         for code, outcome in enumerate(outcomes):
             # As givens, plain numbers leave the formula the same on every sheet.
             if outcome is not None and not isinstance(outcome, Expression):

@@ -73,12 +73,18 @@ class ChoiceQuestion(Question):
     def step(self) -> Quantity | None:
         return self.by
 
-    def codes(self) -> list[set[int]]:
-        """Every answer, as the positions of its options. Each ticked option adds 2 to the power of its position."""
-        positions = range(len(self.options))
+    def right_code(self) -> int:
+        """The right option's position; or, if several are ticked, the sum of 2 to the power of each position."""
+        return sum(2**position if self.several else position for position in self.right)
+
+    def answers(self) -> list[tuple[Option, ...]]:
+        """Every answer, in the order of their codes."""
         if not self.several:
-            return [{position} for position in positions]
-        return [{position for position in positions if code >> position & 1} for code in range(2 ** len(positions))]
+            return [(option,) for option in self.options]
+        answers: list[tuple[Option, ...]] = [()]
+        for option in self.options:
+            answers += [(*ticked, option) for ticked in answers]
+        return answers
 
     def __post_init__(self) -> None:
         """A fault is raised at once, so that it names the author's own line."""
