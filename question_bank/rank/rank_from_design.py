@@ -1,16 +1,15 @@
 """A trial whose plan ties its predictors together: the rank, and which changes the trial can put a figure on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import add, or_
-
-from numpy.linalg import matrix_rank
 
 from quizgen.authoring import Case, Draft, Mistake, Option, Quantity, less, template
 from quizgen.topic import mistakes
 from quizgen.topic.data import legend, symbols
 from quizgen.topic.fits import CONCLUSION, DF, SMALL_STEP
+from quizgen.topic.least_squares import rank_of
 from quizgen.topic.statistics import RANK
 from quizgen.topic.trials import MIX, PACE, TIMETABLE, TRIALS, WHOLE, Change, Plan, Relation
 
@@ -18,7 +17,6 @@ CONSTANT_IGNORED = Mistake(
     "constant-ignored", "This misses a relation with a constant in it, which involves the column of ones."
 )
 ONE_MOVED = Mistake("one-predictor-moved", "This follows one predictor, but the change moves more than one.")
-NONE = "None of these"
 SINGLES = [(WHOLE,), (MIX,), (TIMETABLE,), (PACE,)]
 PAIRS = [(WHOLE, TIMETABLE), (WHOLE, PACE), (MIX, TIMETABLE)]
 
@@ -29,7 +27,7 @@ def show_cases(p: Draft, plan: Plan, kept: Sequence[int], near: Sequence[int] = 
     rows = [plan.usual, *[plan.draw_case(p, [*kept, *near]) for _ in range(k + p.integer(2, 6))]]
     for i in near:
         p.pick(rows[2:])[next(iter(plan.relations[i].weights))] += 1
-    p.require(matrix_rank([[1, *row.values()] for row in rows]) == k + 1 - len(kept), "an unplanned dependency")
+    p.require(rank_of([[1, *row.values()] for row in rows]) == k + 1 - len(kept), "an unplanned dependency")
     p.say(f"The trial has {len(rows)} {plan.trial.cases}. The first follows the usual practice, and the rest vary it.")
     p.table([case.capitalize(), *symbols(list(plan.usual))], [(i, *row.values()) for i, row in enumerate(rows, 1)])
     p.explain("Try each equation row by row. A single failure rules it out.")
@@ -123,28 +121,31 @@ def rank_from_design(p: Draft) -> None:
     cases, reasons = case.show(p, plan, kept)
     n = p.count("n", cases)
     options = [Option(f"{r.gloss}: ${r.equation}$", reasons[i], right=i in kept) for i, r in enumerate(plan.relations)]
+    none = Option("None of these", "At least one holds." if kept else "Each fails somewhere.", right=not kept)
     choice = p.choose_all(
         f"Which of these are sure to hold for every {trial.case} in the trial?",
-        [*options, Option(NONE, "At least one holds." if kept else "Each fails somewhere.", right=not kept)],
+        [*options, none],
         points=CONCLUSION,
     )
 
-    def following(name: str, values: Sequence[int], combine: Callable[[int, int], int]) -> Quantity:
-        """Combines the values of the relations that the student ticked. Nothing follows from both some and none."""
-        by_text = {option.text: value for option, value in zip(options, values, strict=True)}
+    counts = [p.count(f"count_{count}", count) for count in range(len(options) + 1)]
 
-        def follows(*ticked: Option) -> int | None:
-            if len(ticked) > 1 and ticked[-1].text == NONE:
-                return None
-            return reduce(combine, [by_text.get(option.text, 0) for option in ticked], 0)
+    def count_ticked(*ticked: Option) -> Quantity | None:
+        """Nothing follows from both some and none."""
+        if ticked and ticked[-1] is none:
+            return None if len(ticked) > 1 else counts[0]
+        return counts[len(ticked)]
 
-        return p.after(choice, name, follows)
+    def spoilt_by_ticked(*ticked: Option) -> Quantity | int | None:
+        if not ticked or ticked[-1] is none:
+            return count_ticked(*ticked)
+        return reduce(or_, [spoils[option.text] for option in ticked])
 
     p.explain(
         "The design has $k$ predictors and a column of ones. Each of its $d$ relations makes one column redundant."
     )
     columns = p.count("k", k) + 1
-    rank = p.step("r", columns - following("d", [1] * len(options), add)).possible(above=0, below=n)
+    rank = p.step("r", columns - p.after(choice, "d", count_ticked)).possible(above=0, below=n)
     rank.ask(
         "From here on, assume that the columns have no further linear relation. Find the rank of the model.",
         points=SMALL_STEP,
@@ -157,12 +158,14 @@ def rank_from_design(p: Draft) -> None:
     df.ask(f"Find {DF.name}.", points=SMALL_STEP, needs=rank).mistake(mistakes.INTERCEPT_TWICE, df - 1)
 
     changes = draw_changes(p, plan, relations)
-    estimates = ask_for_estimates(p, plan, changes)
-    spoilt = following("spoilt", [spoilt_by([relation], changes) for relation in plan.relations], or_)
-    explain_verdict(p, relations, changes, estimates)
+    slopes = draw_slopes(p, plan, changes)
+    estimates = ask_for_estimates(p, plan, changes, slopes)
+    spoils = {option.text: spoilt_by(r, changes) for option, r in zip(options, plan.relations, strict=True)}
+    spoilt = p.after(choice, "spoilt", spoilt_by_ticked)
+    explain_verdict(p, trial.case, relations, changes, estimates)
     p.choose(
-        f"{trial.owner.capitalize()} can use an estimate if every least-squares solution agrees on it. "
-        "For which of the changes is that so?",
+        f"{trial.owner.capitalize()} wants to know what the trial can settle. "
+        "For which of the changes does every least-squares solution give the same estimate?",
         [
             Option("Both changes"),
             Option("Change 2 alone"),
@@ -178,35 +181,49 @@ def rank_from_design(p: Draft) -> None:
     p.trap(case.trap)
 
 
-def spoilt_by(relations: Sequence[Relation], changes: Sequence[Change]) -> int:
-    """Which changes break a relation: 1 for the first, 2 for the second, 3 for both."""
-    return sum(2**i for i, change in enumerate(changes) if any(relation.of(change.steps) for relation in relations))
+def spoilt_by(relation: Relation, changes: Sequence[Change]) -> int:
+    """Which changes break the relation: 1 for the first, 2 for the second, 3 for both."""
+    first, second = changes
+    return bool(relation.of(first.steps)) + 2 * bool(relation.of(second.steps))
 
 
 def draw_changes(p: Draft, plan: Plan, relations: Sequence[Relation]) -> list[Change]:
     """Whether each breaks a relation is drawn first, so that no verdict is much the commonest."""
     left, changes = p.shuffled(plan.changes(p.integer(2, 3))), []
     for breaks in (p.chance(55), p.chance(55)):
-        changes.append(next((change for change in left if spoilt_by(relations, [change]) == breaks), left[0]))
+        suited = (change for change in left if any(r.of(change.steps) for r in relations) == breaks)
+        changes.append(next(suited, left[0]))
         left.remove(changes[-1])
     return changes
 
 
-def ask_for_estimates(p: Draft, plan: Plan, changes: Sequence[Change]) -> list[Quantity]:
+def draw_slopes(p: Draft, plan: Plan, changes: Sequence[Change]) -> dict[int, int]:
+    """Slopes that give the two changes different estimates."""
+    while True:
+        slopes = dict(zip(plan.usual, p.sample([*range(-9, -1), *range(2, 10)], len(plan.usual)), strict=True))
+        first, second = (sum([slopes[j] * step for j, step in change.steps.items()]) for change in changes)
+        if first != second:
+            return slopes
+
+
+def weighted_sum(weights: Mapping[int, int]) -> str:
+    """As TeX, with a sign before every term."""
+    return " ".join([f"{'-' if b < 0 else '+'} {abs(b) if abs(b) > 1 else ''}x_{j}" for j, b in weights.items()])
+
+
+def ask_for_estimates(p: Draft, plan: Plan, changes: Sequence[Change], slopes: Mapping[int, int]) -> list[Quantity]:
     trial = plan.trial
-    slopes = dict(zip(plan.usual, p.sample([*range(-9, -1), *range(2, 10)], len(plan.usual)), strict=True))
     intercept = trial.mean + p.integer(-20, 20) - sum(slope * plan.usual[j] for j, slope in slopes.items())
-    terms = " ".join(f"{'-' if slope < 0 else '+'} {abs(slope)}x_{j}" for j, slope in slopes.items())
     p.say(
-        rf"One least-squares solution is $\hat{{y}} = {intercept} {terms}$. "
+        rf"One least-squares solution is $\hat{{y}} = {intercept} {weighted_sum(slopes)}$. "
         f"{trial.owner.capitalize()} is weighing two changes, each of which leaves the other predictors as they are."
     )
     p.say("\n".join(f"- Change {number}: {change.text}." for number, change in enumerate(changes, 1)))
     estimates = []
     for number, change in enumerate(changes, 1):
-        p.explain("Multiply the step in each predictor by its coefficient, and add.")
+        p.explain("Multiply the step in each predictor by its fitted coefficient, and add.")
         effects = [
-            p.count(f"slope_{number}_{i}", slopes[j], symbol=rf"\beta_{j}")
+            p.count(f"slope_{number}_{i}", slopes[j], symbol=rf"\hat{{\beta}}_{j}")
             * p.count(f"step_{number}_{i}", step, symbol=rf"\Delta x_{j}")
             for i, (j, step) in enumerate(change.steps.items())
         ]
@@ -217,7 +234,7 @@ def ask_for_estimates(p: Draft, plan: Plan, changes: Sequence[Change]) -> list[Q
 
 
 def explain_verdict(
-    p: Draft, relations: Sequence[Relation], changes: Sequence[Change], estimates: Sequence[Quantity]
+    p: Draft, case: str, relations: Sequence[Relation], changes: Sequence[Change], estimates: Sequence[Quantity]
 ) -> None:
     p.explain("A trial cannot show what happens when a relation is broken, if all its cases keep to it.")
     if not relations:
@@ -225,10 +242,13 @@ def explain_verdict(
         return
     for number, (change, estimate) in enumerate(zip(changes, estimates, strict=True), 1):
         if broken := next((relation for relation in relations if relation.of(change.steps)), None):
+            zero = weighted_sum(broken.weights).removeprefix("+ ") + (
+                f" - {broken.constant}" if broken.constant else ""
+            )
             p.explain(
-                f"Change {number} breaks ${broken.equation}$. Adding the left side minus the right to the fitted "
-                f"equation alters no fitted value in the trial, but turns {estimate} into "
-                f"{estimate + broken.of(change.steps)}."
+                f"Change {number} breaks ${broken.equation}$. In every {case}, ${zero}$ is 0, so adding it to the "
+                f"fitted equation gives another least-squares solution. By that one, Change {number} adds "
+                f"{estimate + broken.of(change.steps)} instead of {estimate}."
             )
         else:
             p.explain(f"Change {number} keeps to every relation that holds, so all solutions give {estimate}.")

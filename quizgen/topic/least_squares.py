@@ -8,7 +8,7 @@ from math import lcm
 from operator import mul
 from typing import Any, NamedTuple, TypeAlias
 
-from sympy import QQ
+from sympy import QQ, ZZ
 from sympy.polys.matrices import DomainMatrix
 
 from quizgen.errors import QuizgenError, suggestion
@@ -96,6 +96,10 @@ class Fit:
     def residuals(self) -> tuple[Number, ...]:
         y = self._response
         return tuple(Number(a, y.denominator) - b for a, b in zip(y.numerators, self.fitted, strict=True))
+
+
+def rank_of(rows: list[list[int]]) -> int:
+    return len(DomainMatrix(rows, (len(rows), len(rows[0])), ZZ).rref_den(method="FF_dense")[2])
 
 
 def common_cases(data: Columns, variables: Iterable[str]) -> tuple[int, ...]:

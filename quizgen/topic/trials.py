@@ -87,7 +87,8 @@ class Plan:
             )
         )
         self.amount, self.time = (self.mix + 1) * second + third, (self.pace + 1) * later
-        amounts = [*trial.ingredients[:2], trial.whole] if has_total else trial.ingredients
+        whole = f"{trial.whole}, including any {trial.ingredients[2]}"
+        amounts = [*trial.ingredients[:2], whole] if has_total else trial.ingredients
         self.names = [
             *[f"{name} ({trial.amount})" for name in amounts],
             *[f"{name} ({trial.time})" for name in trial.stages],
@@ -104,7 +105,7 @@ class Plan:
                 "x_3 = x_1 + x_2",
                 f"The {first} and {second} make up the total",
                 f"Use no {third}, or anything else besides {first} and {second}.",
-                f"Add {third} at will, and count it in the {trial.whole}.",
+                f"Add as much or as little {third} as you like.",
             )
         return Relation(
             {1: 1, 2: 1, 3: 1},
@@ -112,7 +113,7 @@ class Plan:
             f"x_1 + x_2 + x_3 = {self.amount}",
             f"The {trial.whole} is fixed",
             f"Split {self.amount} {trial.amount} among {listed(trial.ingredients)}, with none left over.",
-            f"Keep {listed(trial.ingredients)} within {self.amount} {trial.amount} in all.",
+            f"Use at most {self.amount} {trial.amount} of {listed(trial.ingredients)} in total.",
         )
 
     def _others(self) -> list[Relation]:
@@ -131,8 +132,8 @@ class Plan:
                 self.time,
                 f"x_4 + x_5 = {self.time}",
                 "The two stages fill a fixed time",
-                f"Give the {late} whatever the {early} leaves of {self.time} {trial.time}.",
-                f"Allow the {early} and the {late} up to {self.time} {trial.time} between them.",
+                f"Make the {early} and the {late} add up to exactly {self.time} {trial.time}.",
+                f"Allow at most {self.time} {trial.time} in total for the {early} and the {late}.",
             ),
             Relation(
                 {4: 1, 5: -self.pace},
@@ -162,7 +163,7 @@ class Plan:
         amount, time = f"{size} {trial.amount}", f"{size} {trial.time}"
         additions = [
             (f"Add {amount} of {first}", {1: size}),
-            (f"Add {self.mix * size} {trial.amount} of {first} and {size} of {second}", {1: self.mix * size, 2: size}),
+            (f"Add {self.mix} {trial.amount} of {first} and 1 of {second}", {1: self.mix, 2: 1}),
         ]
         if self.has_total:
             additions = [
@@ -174,8 +175,5 @@ class Plan:
             Change(f"Replace {amount} of {first} with {second}", {1: -size, 2: size}),
             Change(f"Lengthen the {late} by {time}", {5: size}),
             Change(f"Move {time} from the {early} to the {late}", {4: -size, 5: size}),
-            Change(
-                f"Lengthen the {early} by {self.pace * size} {trial.time} and the {late} by {size}",
-                {4: self.pace * size, 5: size},
-            ),
+            Change(f"Lengthen the {early} by {self.pace} {trial.time} and the {late} by 1", {4: self.pace, 5: 1}),
         ]

@@ -28,7 +28,7 @@ def design_of(sheet):
         x[:, 3] = x[:, 1] + x[:, 2]
     if amount := re.search(r"Split (\d+)", sheet.text):
         x[:, 3] = int(amount[1]) - x[:, 1] - x[:, 2]
-    if time := re.search(r"leaves of (\d+)", sheet.text):
+    if time := re.search(r"add up to exactly (\d+)", sheet.text):
         x[:, 5] = int(time[1]) - x[:, 4]
     return x
 
@@ -76,6 +76,7 @@ def test_each_case_has_its_outcome():
         sheet = Printed.of(problem)
         design = design_of(sheet)
         lost.setdefault(problem.case, set()).add(design.shape[1] - rank_of(design))
+        assert problem.parts[3].answer != problem.parts[4].answer
         assert len(design) > design.shape[1] and (not sheet.tables or design.min() > 0)
         assert (problem.case == "described") == (not sheet.tables)
         if problem.case in ("total", "through-intercept"):
