@@ -15,8 +15,9 @@ from quizgen.words import listed
 
 FORMULAS = (
     "In a formula, `1` is the intercept and `0` means that there is none. A level's name stands for its indicator, "
-    "which is 1 for the cases at that level and 0 for the rest. A colon multiplies two columns."
+    "which is 1 for the cases at that level and 0 for the rest."
 )
+COLON = "A colon multiplies two columns."
 ONE_TRAP = Mistake("one-trap-only", "This removes one column, but each factor's indicators add up to the intercept.")
 EMPTY_CELLS = Mistake(
     "empty-cells-counted", "This counts every cell. One with no cases gives the model no mean to fit."
@@ -146,9 +147,13 @@ def two_factors(groups: Groups) -> Coding:
             Recoding(
                 ["1", *rows[2:], *across],
                 rank - 1,
-                f"One column of that factor was spare. Dropping two merges {rows[0]} and {rows[1]}.",
+                f"One {groups.factor.name} column was spare. Dropping two merges {rows[0]} and {rows[1]}.",
             ),
-            Recoding(with_products(groups), groups.occupied, "The products give each cell a mean of its own."),
+            Recoding(
+                with_products(groups),
+                groups.occupied,
+                rf"The products give a mean to each of ${len(rows)} \times {len(across)}$ cells, and none is empty.",
+            ),
         ],
         FROM_OVERALL,
         "Add any number to the intercept and take it from each coefficient of one factor: no fitted value changes.",
@@ -161,6 +166,17 @@ def with_products(groups: Groups) -> list[str]:
     return ["1", *rows, *across, *map(":".join, product(rows, across))]
 
 
+def lost_to_gaps(groups: Groups) -> str:
+    """The relation among the columns that each empty cell brings."""
+    rows, across, sentences = groups.factor.levels, groups.other.levels, ""
+    for (i, row), (j, column) in product(enumerate(rows), enumerate(across)):
+        if not groups.counts[i][j]:
+            products = [f"{a}:{b}" for a, b in product([row] if i else rows[1:], [column] if j else across[1:])]
+            relation = f"{row}:{column} = 0" if i and j else f"{row if i else column} = {' + '.join(products)}"
+            sentences += f" With no case of {row} and {column}, `{relation}` throughout."
+    return sentences
+
+
 def interaction(groups: Groups) -> Coding:
     rows, across, terms = groups.factor.levels, groups.other.levels, with_products(groups)
     additive, is_observed = len(rows) + len(across) - 1, groups.counts[-1][0] > 0
@@ -170,7 +186,7 @@ def interaction(groups: Groups) -> Coding:
         terms,
         groups.occupied,
         "With the products, the model can give each cell of the table its own mean, and can do no more. "
-        f"So its rank is the number of cells that hold cases, which is {groups.occupied}.",
+        f"So its rank is the number of cells that hold cases, which is {groups.occupied}.{lost_to_gaps(groups)}",
         every_cell if groups.occupied < len(terms) else (ADDITIVE, additive, "Counting the main effects alone"),
         [
             Recoding(terms[:additive], additive, "Just the main effects remain, and none of them is redundant."),
@@ -198,7 +214,7 @@ def nested(groups: Groups) -> Coding:
             Recoding(["1", *outer.levels[1:]], outer.size, f"There is just one mean for each {outer.name}."),
         ],
         FROM_BASELINE,
-        f"Add any number to it, and take that from the coefficient of each {inner.name} there: "
+        f"Add any number to this coefficient, and take it from that of each {inner.name} there: "
         "no fitted value changes.",
         is_determined=False,
     )
@@ -231,9 +247,12 @@ def dummy_trap(p: Draft) -> None:
     model = Model.given(p, "1", Sample.given(p, groups.n, sst), columns - 1, coding.rank, share_of(p, sst, 25, 62))
 
     p.convention(DEFINITIONS, RANK)
-    p.say(f"{story.who} records $y$, the {story.described}, for {groups.n} {story.cases}. The table counts them.")
+    p.say(
+        f"{story.who} records $y$, the {story.described}, for {groups.n} {story.cases}. "
+        f"The table gives the number of {story.cases} in each group."
+    )
     groups.show(p)
-    p.say(FORMULAS)
+    p.say(f"{FORMULAS} {COLON}" if has_products(coding.terms) else FORMULAS)
     p.say(f"Model 1 is {formula(coding.terms)}. It has {model.rss.stated} and {model.sample.sst.stated}.{coding.note}")
 
     slip, wrong_rank, method = coding.trap
@@ -246,16 +265,19 @@ def dummy_trap(p: Draft) -> None:
     p.explain("The model uses up $r$ degrees of freedom, however many columns it lists.")
     DF(p, model).ask(f"Find {DF.name} for Model 1.", points=SMALL_STEP)
     (adj,) = ADJUSTED_R2.ask(p, model)
-    ask_about_recoding(p, model, p.pick(coding.recodings))
+    ask_about_recoding(p, model, coding, p.pick(coding.recodings))
     ask_about_coefficient(p, story, groups, coding, model)
 
     p.meaning(
         "The rank and RSS depend on which fitted values the columns can make, not on how they are written. "
         f"A coefficient does depend on the coding, so {story.owner} should report it together with the formula."
         if coding.rank == columns
-        else f"The {columns} columns have rank {coding.rank}, so the data cannot determine every coefficient. Software "
-        "that prints values for them has made a choice of its own. The fitted values and RSS are unique all the same."
+        else f"The {columns} columns have rank {coding.rank}, so those that are in a relation have no unique "
+        "coefficients. Software that prints values for them has made a choice of its own. The fitted values and RSS "
+        "are unique all the same."
     )
+    if coding.rank < columns and coding.is_determined:
+        p.meaning(f"No relation among the columns involves `{groups.factor.levels[-1]}`, so its coefficient is unique.")
     p.trap(f"{method} gives rank {wrong_rank}, and an adjusted $R^2$ of {adj.teach(slip)} instead of {adj}.")
 
 
@@ -263,11 +285,18 @@ def formula(terms: Sequence[str]) -> str:
     return f"`y ~ {' + '.join(terms)}`"
 
 
-def ask_about_recoding(p: Draft, model: Model, recoding: Recoding) -> None:
+def has_products(terms: Sequence[str]) -> bool:
+    return ":" in terms[-1]
+
+
+def ask_about_recoding(p: Draft, model: Model, coding: Coding, recoding: Recoding) -> None:
     change = recoding.rank - int(model.rank.number)
-    p.explain(f"See which columns of each model the other can rebuild. {recoding.why}")
+    listing = sum(term != "0" for term in recoding.terms)
+    independent = "all" if listing == recoding.rank else f"{recoding.rank} of them"
+    p.explain(f"{recoding.why} Model 2 lists {listing} columns, and {independent} are independent.")
+    colon = f" {COLON}" if has_products(recoding.terms) and not has_products(coding.terms) else ""
     rank = p.step("r_2", model.rank + change, show=False).possible(above=0, below=model.sample.n)
-    rank.ask(f"Model 2 is {formula(recoding.terms)}, fitted to the same cases. Find its rank.")
+    rank.ask(f"Model 2 is {formula(recoding.terms)}, fitted to the same cases.{colon} Find its rank.")
     if change:
         larger, smaller = (2, 1) if change > 0 else (1, 2)
         p.explain(f"Model {larger} can make every fit that Model {smaller} can, and more, so its RSS is no higher.")
@@ -303,7 +332,7 @@ def ask_about_coefficient(p: Draft, story: Story, groups: Groups, coding: Coding
             Option(
                 f"{gap}, where the {groups.other.name} is {groups.other.levels[0]}."
                 if groups.is_crossed
-                else f"It is one common step in the fitted value from each {groups.factor.name} to the next."
+                else "It is the change in the fitted value from any row of the table to the next."
             ),
             Option("It says nothing by itself, because other values of it fit equally well."),
         ],

@@ -38,7 +38,7 @@ def true_readings(sheet):
     coefficients = np.linalg.lstsq(design, y, rcond=1e-11)[0]
 
     def values_in(text):
-        if "common step" in text:
+        if "any row of the table" in text:
             return np.diff([(design @ coefficients)[cases.index(level)] for level in dict.fromkeys(cases)])
         within = re.findall(r"where the .* is (\w+)", text)
         means = [
@@ -68,6 +68,17 @@ def solve(sheet):
 def test_keys_follow_from_the_matrices_that_the_formulas_make():
     for problem in drawn("dummy-trap", 200):
         assert_keys(problem, solve)
+
+
+def test_the_relations_that_a_solution_names_hold():
+    named = 0
+    for problem in drawn("dummy-trap", 200):
+        sheet = Printed.of(problem)
+        cases = cases_of(sheet)
+        for left, right in re.findall(r"`([\w:]+) = (.*?)` throughout", str(problem.parts[0].working)):
+            assert (column(sheet, cases, left) == sum(column(sheet, cases, term) for term in right.split(" + "))).all()
+            named += 1
+    assert named > 20
 
 
 def test_each_case_has_its_redundant_columns():
