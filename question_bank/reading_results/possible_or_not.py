@@ -16,16 +16,16 @@ from quizgen.topic.stories import STORIES, Story
 LIMITS = CEILING, FLOOR, FIXED, NO_LIMIT = (
     Option("It can be lower, but not higher."),
     Option("It can be higher, but not lower."),
-    Option("It can be neither higher nor lower."),
+    Option("It must be exactly the same."),
     Option("It can be either higher or lower."),
 )
-POSSIBLE = Option("They are possible: no figure conflicts with any other.")
+POSSIBLE = Option("Possible: no figure for Fit 2 conflicts with any other.")
 CONFLICTS = IN_RANK, WITH_OWN_SST, WITH_RSS, WITH_SST, IN_ADJUSTED = (
-    Option("They are impossible: its rank conflicts with its predictors."),
-    Option("They are impossible: its RSS conflicts with its own SST."),
-    Option("They are impossible: its RSS conflicts with that of Fit 1."),
-    Option("They are impossible: its SST conflicts with that of Fit 1."),
-    Option("They are impossible: its adjusted $R^2$ conflicts with its $R^2$."),
+    Option("Impossible: Fit 2's rank conflicts with its predictors."),
+    Option("Impossible: Fit 2's RSS conflicts with its own SST."),
+    Option("Impossible: Fit 2's RSS conflicts with that of Fit 1."),
+    Option("Impossible: Fit 2's SST conflicts with that of Fit 1."),
+    Option("Impossible: Fit 2's adjusted $R^2$ conflicts with its $R^2$."),
 )
 LOW_RANK = Mistake("believes-low-rank", "The rank can be below the number of columns, if some are redundant.")
 MUST_FALL = Mistake("believes-nothing-changes", "A column that adds no rank leaves RSS exactly as it was.")
@@ -40,6 +40,7 @@ class Row:
     sst: int
     mse: int
     inflation: Number | None = None  # how far its reported adjusted R² is above its R²
+    relation: str = ""  # one that makes a predictor redundant
 
     @property
     def rss(self) -> int:
@@ -49,12 +50,20 @@ class Row:
     def adjusted(self) -> Number:
         if self.inflation:
             return rounded(1 - Number(self.rss, self.sst) + self.inflation, 3)
+        return self.implied_adjusted
+
+    @property
+    def implied_adjusted(self) -> Number:
         return rounded(1 - Number(self.mse * (self.n - 1), self.sst), 3)
 
-    def changed(self, p: Draft, rss: tuple[int, int], predictors: list[str], rank: int = 0) -> "Row":
+    def changed(
+        self, p: Draft, rss: tuple[int, int], predictors: list[str], rank: int = 0, relation: str = ""
+    ) -> "Row":
         """Another model of the same cases. `rss` is a percentage of this one's."""
         rank = rank or len(predictors) + 1
-        return Row(predictors, self.n, rank, self.sst, share_of(p, self.rss, *rss) // (self.n - rank))
+        return Row(
+            predictors, self.n, rank, self.sst, share_of(p, self.rss, *rss) // (self.n - rank), relation=relation
+        )
 
 
 @dataclass(frozen=True)
@@ -106,13 +115,16 @@ def nested(p: Draft, story: Story, rss: tuple[int, int]) -> Report:
 def with_total(p: Draft, story: Story, beyond_columns: int) -> Report:
     small = first_fit(p, story, names_in(p, story, 0, 1)[: p.integer(1, 2)])
     listing = [*small.predictors, *[part.name for part in story.predictors[:2]], story.total]
-    return Report(small, small.changed(p, (55, 85), listing, len(listing) + 1 + beyond_columns), CEILING, CONTAINS)
+    relation = f"{story.total} is exactly {listing[-3]} plus {listing[-2]}"
+    large = small.changed(p, (55, 85), listing, len(listing) + 1 + beyond_columns, relation)
+    return Report(small, large, CEILING, CONTAINS)
 
 
 def repeated(p: Draft, story: Story, rss: tuple[int, int]) -> Report:
     others = names_in(p, story, story.multiple.of)[: p.integer(1, 2)]
     once = first_fit(p, story, [*others, story.predictors[story.multiple.of].described])
-    twice = once.changed(p, rss, [*once.predictors, story.multiple.described], once.rank)
+    relation = f"{story.multiple.described} is exactly {story.multiple.factor} times {once.predictors[-1]}"
+    twice = once.changed(p, rss, [*once.predictors, story.multiple.described], once.rank, relation)
     why = "The added column is a multiple of one that is there already, so the two fits have the same fitted values."
     return Report(once, twice, FIXED, f"{why} The RSS of Fit 1 is both a floor and a ceiling.")
 
@@ -140,7 +152,8 @@ CASES = {
     "rank-too-high": Finding(
         weight=2,
         draw=partial(with_total, beyond_columns=1),
-        rule="The number of columns is a ceiling for the rank, which counts those that are independent.",
+        rule="The rank counts the independent columns, so it cannot exceed the number of columns, less any that are "
+        "redundant.",
     ),
     "nested-more-rss": Finding(
         weight=2,
@@ -227,18 +240,25 @@ def possible_or_not(p: Draft) -> None:
     r2 = p.step("R2_2", 1 - second / sst, kind="proportion", symbol="R^2_{2}")
     r2.ask("What $R^2$ do the MSE and SST of Fit 2 imply?").mistake(mistakes.UNEXPLAINED_SHARE, second / sst)
 
-    columns = p.count("columns", len(queried.predictors) + 1)
+    columns = len(queried.predictors) + 1
+    ceiling = p.count("ceiling", columns - bool(queried.relation))
+    spare = f" One is redundant, which leaves {ceiling}." if queried.relation else ""
     other_sst, adj = p.given("SST_1", checked.sst), p.given("adj_2", queried.adjusted, symbol=r"R^2_{\mathrm{adj},2}")
     against_rss = ask_for_limit(p, report, first, second)
+    unlimited = ", which sets it no limit" if report.limit is NO_LIMIT else ""
     findings = [
-        (less(columns, rank), f"Fit 2 has {columns} columns, with the intercept's, and a rank of {rank}."),
+        (less(ceiling, rank), f"Fit 2 has {columns} columns, with the intercept's.{spare} Its implied rank is {rank}."),
         (less(sst, second), f"Fit 2 has an RSS of {second} and an SST of {sst}."),
-        (against_rss, f"Fit 2 has an RSS of {second}, against {first} for Fit 1."),
+        (against_rss, f"Fit 2 has an RSS of {second}, against {first} for Fit 1{unlimited}."),
         (
             less(other_sst, sst) if queried.n < checked.n else less(sst, other_sst),
-            f"SST is {sst} for {n} {story.cases}, and {other_sst} for {checked.n}.",
+            f"Fit 2 has an SST of {sst} on {n} {story.cases}, and Fit 1 has {other_sst} on {checked.n}.",
         ),
-        (less(r2, adj), f"Fit 2 reports an adjusted $R^2$ of {adj:.3f}, and its $R^2$ is {r2}."),
+        (
+            less(r2, adj),
+            f"Fit 2 reports an adjusted $R^2$ of ${adj:.3f}$, and its $R^2$ is {r2}. "
+            f"Its MSE and SST imply an adjusted $R^2$ of ${float(queried.implied_adjusted):.3f}$.",
+        ),
     ]
     ask_for_verdict(p, story, case, findings)
 
@@ -269,6 +289,8 @@ def show(p: Draft, story: Story, report: Report) -> None:
         ],
         align="llrrrrr",
     )
+    if report.queried.relation:
+        p.say(f"In every row of the data, {report.queried.relation}.")
 
 
 def ask_for_rss(p: Draft, label: str, row: Row, df: Quantity) -> Quantity:
@@ -303,7 +325,8 @@ def ask_for_verdict(p: Draft, story: Story, case: Finding, findings: list[tuple[
             f"A conflict does not show which figure is wrong, so {story.owner} should ask for Fit 2 to be run again."
         )
     else:
-        p.explain(f"No figure is below its floor or above its ceiling. {findings[2][1]}")
+        p.explain("Check the rank, RSS against SST, both sums against Fit 1, and adjusted $R^2$. All pass.")
+        p.explain("\n".join(f"- {figures}" for _, figures in findings))
         p.meaning("Real data could give this report. That does not prove that it was worked out correctly.")
         p.trap(case.rule)
     lured, mistake = case.lure or (None, None)

@@ -6,7 +6,7 @@ from support import drawn, judged
 from quizgen.authoring.bank import Bank
 
 RANK, OWN_SST, RSS, SST, ADJUSTED = (
-    f"They are impossible: its {words}"
+    f"Impossible: Fit 2's {words}"
     for words in ("rank", "RSS conflicts with its", "RSS conflicts with that", "SST", "adjusted")
 )
 BREAKS = {
@@ -68,9 +68,9 @@ def conflicts(first, second):
 def solve(sheet):
     first, second = rows(sheet)
     ceiling, floor = fits_at_least_as_closely(second, first), fits_at_least_as_closely(first, second)
-    limit = ("either", "lower", "higher", "neither")[ceiling + 2 * floor]
-    verdict = conflicts(first, second) or "They are possible"
-    return [second.rank, first.rss, second.rss, second.r2, f"It can be {limit}", verdict]
+    limit = ("can be either", "can be lower", "can be higher", "must be")[ceiling + 2 * floor]
+    verdict = conflicts(first, second) or "Possible"
+    return [second.rank, first.rss, second.rss, second.r2, f"It {limit}", verdict]
 
 
 def test_keys_follow_from_the_sheet():
@@ -96,6 +96,12 @@ def test_a_report_breaks_just_its_own_rule_or_has_its_surprise():
             "nothing-changes": first.rss == second.rss,
         }
         assert surprises.get(problem.case, True)
+
+
+def test_a_redundant_predictor_is_said_to_be_exact():
+    for problem in drawn("possible-or-not", 250):
+        has_one = problem.case in ("same-rank-less-rss", "nothing-changes", "rank-too-high", "low-rank")
+        assert ("is exactly" in Printed.of(problem).text) == has_one
 
 
 def test_the_verdict_is_carried_from_a_wrong_limit():
