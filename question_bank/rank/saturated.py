@@ -41,8 +41,9 @@ def one_df(p: Draft, n: int) -> Design:
         FULLEST,
         f"With the intercept there are {n - 1} columns, and {n} rows. The rank is the lesser of the two.",
         "Adjusted $R^2$ is positive just when $R^2$ beats the noise average. Here it rests on one degree of freedom, "
-        "so another sample could give a very different value. Beating the average is not a significance test.",
-        f"$R^2$ looks nearly perfect, but almost any {n - 2} predictors would come close to it on {n} cases.",
+        "so another sample could give a very different value. "
+        "Setting $R^2$ against the average is not a significance test.",
+        f"$R^2$ looks high, but {n - 2} predictors of pure noise would usually give a high one too, on {n} cases.",
         p.pick([(15, 65), (135, 220)]),
     )
 
@@ -79,7 +80,7 @@ def wide_low_rank(p: Draft, n: int) -> Design:
         f"A weighted sum of other columns adds no rank. That leaves {measured} columns and the intercept.",
         f"The {recorded + 1} coefficients are not unique, but the rank is below $n$, so adjusted $R^2$ exists. "
         "It is positive just when $R^2$ beats the noise average.",
-        "More predictors than cases need not give an exact fit. That is guaranteed when the rank reaches $n$.",
+        "More predictors than cases need not give an exact fit. One is guaranteed only when the rank reaches $n$.",
         p.pick([(25, 70), (120, 150)]),
     )
 
@@ -92,11 +93,11 @@ def large_pool(p: Draft, n: int) -> Design:
         f"Every set of {kept} of them is tried, and the set with the least RSS becomes the model. "
         "Those columns and the intercept are linearly independent.",
         f"The model has just the {kept} chosen predictors and the intercept.",
-        "With so many sets to try, some fit well by luck. "
-        "The model should be judged on cases that played no part in choosing it.",
+        "With so many sets to try, the best owes some of its fit to luck. A fair yardstick is the same search, run on "
+        "shuffled responses. Better still, judge the model on cases that played no part in choosing it.",
         f"Adjusted $R^2$ looks like a safeguard, but it charges for the {kept} predictors that were kept, "
         f"not for the {recorded} that were tried.",
-        (12, 40),
+        (45, 70),
         is_searched=True,
     )
 
@@ -146,8 +147,8 @@ def saturated(p: Draft) -> None:
     p.explain("Each unit of rank beyond the intercept soaks up an equal share of the noise, on average.")
     noise = p.step("noise", (rank - 1) / (model.sample.n - 1), kind="proportion", symbol=r"R^2_{\mathrm{noise}}")
     noise.ask(
-        "If the responses were pure normal noise, a given model of rank $r$ would have an average $R^2$ of "
-        "$(r - 1)/(n - 1)$. Find this noise average for the rank of the model here.",
+        "If the responses were pure normal noise, a model of rank $r$ that was fixed in advance would have an average "
+        "$R^2$ of $(r - 1)/(n - 1)$. Find this noise average for the rank of the model here.",
         points=SMALL_STEP,
     ).possible(above=0, below=1)
     ask_for_verdict(p, story, design, df, r2, noise)
@@ -176,11 +177,11 @@ def ask_for_verdict(p: Draft, story: Story, design: Design, df: Quantity, r2: Qu
     verdict = p.choose(
         f"What should {story.owner} make of the model's $R^2$?",
         [
-            Option("The noise average is a fair yardstick here, and the model is above it.", mistake=unfair),
-            Option("The noise average is a fair yardstick here, and the model is below it.", mistake=unfair),
-            Option("It says nothing, because any other responses would give the same value."),
+            Option("The noise average is a fair yardstick here, and the model's $R^2$ is above it.", mistake=unfair),
+            Option("The noise average is a fair yardstick here, and the model's $R^2$ is below it.", mistake=unfair),
+            Option("It says nothing, because any other responses would have given the same value."),
             Option(
-                "The noise average is too low a yardstick for the way the model was built.", right=design.is_searched
+                "The noise average understates chance, given how the predictors were chosen.", right=design.is_searched
             ),
             Option(
                 f"It is the share of variation that will be predicted in other {story.cases}.", mistake=FIT_PREDICTS

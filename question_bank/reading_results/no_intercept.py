@@ -25,10 +25,10 @@ LAST_PLACE = 0.001  # Model 1's R² is printed rounded, so a smaller gap reads a
 @dataclass(frozen=True)
 class Data:
     story: Story
-    response: str
     y: list[int]
     x: list[int]
     predictor: Predictor | None  # None when x marks the second of two groups
+    reference: int = 0  # taken from every response
 
 
 def along_a_line(p: Draft, choices: list[tuple[Story, Predictor]]) -> Data:
@@ -36,9 +36,7 @@ def along_a_line(p: Draft, choices: list[tuple[Story, Predictor]]) -> Data:
     x = p.picks(predictor.values, p.integer(12, 26))
     p.require(len(set(x)) > 2, "the predictor hardly varies")
     slope, middle = 0.75 * predictor.direction / predictor.spread, predictor.middle
-    return Data(
-        story, story.described, simulated_response(p, story, [slope * (v - middle) for v in x], 0.6), x, predictor
-    )
+    return Data(story, simulated_response(p, story, [slope * (v - middle) for v in x], 0.6), x, predictor)
 
 
 def rising(low: float, high: float) -> Callable[[Draft], Data]:
@@ -60,13 +58,13 @@ def about_zero(p: Draft) -> Data:
     data = along_a_line(p, WIDE)
     story = data.story
     level = sum(data.y) // len(data.y) + p.pick((-1, 1)) * p.integer(story.spread // 6, story.spread // 4)
-    return Data(story, f"{story.described} minus {level}", [y - level for y in data.y], data.x, data.predictor)
+    return Data(story, [y - level for y in data.y], data.x, data.predictor, level)
 
 
 def two_groups(p: Draft) -> Data:
     story, gap = p.pick(STORIES), p.pick((-0.7, 0.7))
     x = [0] * p.integer(6, 13) + [1] * p.integer(6, 13)
-    return Data(story, story.described, simulated_response(p, story, [gap * (2 * v - 1) for v in x], 0.7), x, None)
+    return Data(story, simulated_response(p, story, [gap * (2 * v - 1) for v in x], 0.7), x, None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,8 +105,7 @@ CASES = {
     "indicators": Outcome(
         weight=2,
         draw=two_groups,
-        meaning="The two indicators add up to a column of ones, so Model 2 has an intercept in all but name. "
-        "Both models predict each case by the mean of its group.",
+        meaning="Model 2 has an intercept in all but name. Both models predict each case by the mean of its group.",
         trap=LOOKS_BETTER,
     ),
 }
@@ -136,7 +133,9 @@ def no_intercept(p: Draft) -> None:
     r2 = p.given("R2_1", 1 - rounded(usual.rss, 0) / usual.sst, kind="proportion", symbol="R^2_1")
 
     p.convention(DEFINITIONS)
-    p.say(f"{data.story.who} records $y$, the {data.response}, for {n} {data.story.cases}.")
+    p.say(f"{data.story.who} records $y$, the {data.story.described}, for {n} {data.story.cases}.")
+    if data.reference:
+        p.say(f"Each $y$ is measured from a reference value of {data.reference}, so a value below that is negative.")
     describe_models(p, data, usual, bare)
     p.say(
         f"The responses have {mean.stated} and {sst.stated}. "
@@ -166,7 +165,7 @@ def no_intercept(p: Draft) -> None:
     if centred.number < 0:
         centred.possible()  # with its sign dropped it may pass 1, and is still carried
         centred.mistake(mistakes.CLIPPED, 0).mistake(mistakes.SIGN_DROPPED, -centred)
-    ask_for_verdict(p, data.story, r2, uncentred, centred)
+    ask_for_verdict(p, data, r2, uncentred, centred)
 
     p.meaning(case.meaning)
     p.trap(case.trap.format(usual=f"{r2:.3f}", uncentred=f"{uncentred:.3f}", centred=f"{centred:.3f}"))
@@ -191,7 +190,7 @@ def describe_models(p: Draft, data: Data, usual: Fit, bare: Fit) -> None:
         figure(
             "A scatter plot of y against x, with the line of each model. Model 2's passes through the origin.",
             data.predictor.described,
-            data.response,
+            f"{data.story.described} minus {data.reference}" if data.reference else data.story.described,
             cases(data.story.cases.capitalize(), data.x, data.y, range(len(data.y))),
             fitted_line("Model 1", usual, "x", reach),
             fitted_line("Model 2", bare, "x", reach, "dashed"),
@@ -203,14 +202,16 @@ def r_squared(p: Draft, kind: str, rss: Quantity, total: Quantity) -> Quantity:
     return p.step(kind, 1 - rss / total, kind="proportion", symbol=rf"R^2_{{\mathrm{{{kind}}}}}")
 
 
-def ask_for_verdict(p: Draft, story: Story, usual: Quantity, uncentred: Quantity, centred: Quantity) -> None:
+def ask_for_verdict(p: Draft, data: Data, usual: Quantity, uncentred: Quantity, centred: Quantity) -> None:
     p.explain(
         "Model 1's $R^2$ is centred, so it is to be compared with the centred $R^2$ of Model 2. "
         f"They are ${usual:.3f}$ and ${centred:.3f}$, on a scale where predicting the mean scores 0."
     )
+    if not data.predictor:
+        p.explain("They are exactly equal: $x_1 + x_2 = 1$ in every case, so the two models can make the same fits.")
     lure = mistakes.UNCENTRED_AGAINST_CENTRED if uncentred.number > usual.number else None
     p.choose(
-        f"{story.owner.capitalize()} is thinking of changing to Model 2. How does it fit these {story.cases}?",
+        f"{data.story.owner.capitalize()} is thinking of changing to Model 2. How well does it fit these data?",
         [
             Option("Worse than Model 1, and worse than predicting the mean"),
             Option("Worse than Model 1, but better than predicting the mean"),

@@ -30,6 +30,7 @@ class Argument:
     conclusion: str = ""  # one that goes beyond the statistic, whose comparison is then the second step
     unsettled: str = ""  # why the figures cannot decide it
     size: str = "Coefficients"
+    caveat: str = "The higher value does not by itself decide which model to use."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -241,7 +242,8 @@ def unequal_samples(p: Draft, story: Story, case: Telling) -> Argument:
         "The fit that leaves the smaller share unexplained has the higher $R^2$.",
     )
     why = f"One RSS is a sum of {few.sample.n} squares and the other of {many.sample.n}. Each needs its own SST."
-    return Argument(fits, R2, favoured, steps, 2, mistakes.ACROSS_SAMPLES, why, setting)
+    caveat = "Each $R^2$ describes its own sample. The samples differ, so the higher value does not rank the models."
+    return Argument(fits, R2, favoured, steps, 2, mistakes.ACROSS_SAMPLES, why, setting, caveat=caveat)
 
 
 def adj_as_cure(p: Draft, story: Story, case: Telling) -> Argument:
@@ -309,9 +311,7 @@ def spot_the_error(p: Draft) -> None:
     for model in fits:
         if argument.mistake is mistakes.OTHER_DF:
             DF(p, model).mistake(mistakes.OTHER_DF, model.sample.n - fits.drawn[0].rank)
-        values[model is favoured] = statistic(p, model).ask(
-            f"The argument turns on {statistic.name}. Work it out for {model.name}."
-        )
+        values[model is favoured] = statistic(p, model).ask(f"Find {statistic.name} for {model.name}.")
     ask_to_judge(p, case, argument, values[True], values[False])
 
 
@@ -323,7 +323,7 @@ def ask_to_judge(p: Draft, case: Telling, argument: Argument, favoured: Quantity
     p.explain(f"{outcome}. {argument.why}")
     none = Option("None of them", mistake=argument.mistake)
     step = p.choose(
-        "Which is the first step that says something false, or gives a reason that does not justify it?",
+        "Which is the first step that is false, or that does not follow from the reason given?",
         [*[Option(f"Step {number}") for number in (1, 2, 3)], none],
         by=by,
         shuffle=False,
@@ -343,17 +343,17 @@ def ask_to_judge(p: Draft, case: Telling, argument: Argument, favoured: Quantity
         # A student who accepted every step has to accept the conclusion.
         verdict = pick(p.after(step, "accepted", lambda chosen: int(chosen is none)), UNSETTLED, is_behind)
     p.choose(
-        f"Leave the reasoning aside. Going by the figures, what should {story.owner} make of the conclusion itself?",
-        [Option("It is true."), Option("It is false."), Option("It is undecided.")],
+        f"Leave the reasoning aside. What should {story.owner} make of the conclusion itself?",
+        [Option(f"The figures {finding}.") for finding in ("confirm it", "refute it", "cannot settle it")],
         by=verdict,
         shuffle=False,
         points=CONCLUSION,
     )
     if case.is_sound:
-        p.meaning(f"The argument is sound. It ranks these two fits, and claims nothing about other {story.cases}.")
+        p.meaning(f"The argument is sound. {argument.caveat}")
     elif case.is_true:
-        p.meaning("The conclusion is true by luck. With other data, the same reasoning would lead to a false one.")
+        p.meaning(f"The conclusion is true, but the same reasoning could fail with other data. {argument.caveat}")
     elif argument.unsettled:
         p.meaning(f"The colleague is right about which {name} is higher, but claims more than that shows.")
     else:
-        p.meaning(f"One faulty step turns the comparison round, and would lead {story.owner} to the wrong model.")
+        p.meaning(f"One faulty step reverses the comparison. {argument.caveat}")

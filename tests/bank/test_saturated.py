@@ -23,8 +23,8 @@ def read(sheet):
 def solve(sheet):
     s = read(sheet)
     r2, noise, df = 1 - s.rss / s.sst, (s.rank - 1) / (s.n - 1), s.n - s.rank
-    fair = f"The noise average is a fair yardstick here, and the model is {'above' if r2 > noise else 'below'}"
-    verdict = "The noise average is too low" if s.is_searched else fair if df else "It says nothing"
+    fair = f"The noise average is a fair yardstick here, and the model's $R^2$ is {'above' if r2 > noise else 'below'}"
+    verdict = "The noise average understates" if s.is_searched else fair if df else "It says nothing"
     return [s.rank, df, r2, adjusted(s.rss, s.sst, s.n, s.rank) if df else None, noise, verdict]
 
 

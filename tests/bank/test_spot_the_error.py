@@ -47,9 +47,11 @@ def verdict(sheet):
     conclusion = sheet.find(r"Conclusion:\*\* (.*)")
     gaps = re.findall(r"missing in rows ([\d, and]+\d)", sheet.text)
     if re.search("population|next|fitted to all", conclusion) or len(set(gaps)) == 2:
-        return "undecided"
+        return "cannot settle it"
     return (
-        "true" if max("12", key=values(sheet, conclusion).get) == re.search(r"Model (\d)", conclusion)[1] else "false"
+        "confirm it"
+        if max("12", key=values(sheet, conclusion).get) == re.search(r"Model (\d)", conclusion)[1]
+        else "refute it"
     )
 
 
@@ -60,7 +62,7 @@ def first_fault(sheet):
 
 
 def solve(sheet):
-    return [*values(sheet, sheet.prompts["a"]).values(), first_fault(sheet), f"It is {verdict(sheet)}"]
+    return [*values(sheet, sheet.prompts["a"]).values(), first_fault(sheet), f"The figures {verdict(sheet)}"]
 
 
 def test_keys_follow_from_the_sheet():
@@ -75,7 +77,7 @@ def test_each_case_has_its_outcome():
         sheet = Printed.of(problem)
         assert all(0 < rss < sst for _, _, sst, rss in fits(sheet).values())
         assert (first_fault(sheet) == "None") == (problem.case == "sound")
-        assert (verdict(sheet) == "true") == (problem.case in ("sound", "right-for-wrong-reason"))
+        assert (verdict(sheet) == "confirm it") == (problem.case in ("sound", "right-for-wrong-reason"))
 
 
 def test_using_the_colleagues_degrees_of_freedom_costs_one_part():
