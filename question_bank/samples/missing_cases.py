@@ -2,13 +2,25 @@
 
 from dataclasses import dataclass
 
-from quizgen.authoring import Case, Draft, Mistake, Option, Quantity, figure, less, smallest, template
+from quizgen.authoring import (
+    Case,
+    Draft,
+    Expression,
+    Mistake,
+    Option,
+    Quantity,
+    figure,
+    less,
+    smallest,
+    template,
+    total,
+)
 from quizgen.authoring.questions import ChoiceQuestion
 from quizgen.problem.numbers import decimal_text, rounded
 from quizgen.topic import mistakes, plots
 from quizgen.topic.data import data_table
 from quizgen.topic.fits import ADJUSTED_R2, CONCLUSION, SMALL_STEP
-from quizgen.topic.gappy_data import Candidate, Gaps, Study, adjusted, draw_study
+from quizgen.topic.gappy_data import Gaps, Study, adjusted, draw_study
 from quizgen.topic.statistics import COEFFICIENTS, DEFINITIONS, Model, Sample
 from quizgen.topic.stories import STORIES, Story
 from quizgen.words import listed
@@ -80,12 +92,12 @@ def missing_cases(p: Draft) -> None:
 
     rows = p.count("N", len(y))
     counts = [count_cases(p, study, rows, m.label, m.predictors, f"does {m.name} use", SMALL_STEP) for m in pair]
-    shared = count_cases(
-        p, study, rows, "c", sorted({*pair[0].predictors, *pair[1].predictors}), "do both models use", 1
-    )
-    fairness = ask_if_fair(p, case, study, counts, shared)
-    ask_about_f_test(p, study, is_nested, counts, fairness)
-    ask_for_conclusion(p, story, study, ask_for_refits(p, pair, shared))
+    either = sorted({*pair[0].predictors, *pair[1].predictors})
+    shared = count_cases(p, study, rows, "c", either, "are common to the two fits", 1)
+    by_model = is_counted_by_model(p, study, rows, [*counts, shared])
+    fairness = ask_if_fair(p, case, study, counts, shared, by_model)
+    ask_about_f_test(p, study, is_nested, counts, fairness, by_model)
+    ask_for_conclusion(p, story, study, ask_for_adjusted(p, study, counts, shared))
     interpret(p, story, study, case, shared)
 
 
@@ -106,22 +118,38 @@ def count_cases(
     return n.mistake(mistakes.UNUSED_COLUMN, rows - len(set().union(*study.gaps.values())))
 
 
-def ask_if_fair(p: Draft, case: Pattern, study: Study, counts: list[Quantity], shared: Quantity) -> ChoiceQuestion:
+def is_counted_by_model(p: Draft, study: Study, rows: Quantity, counts: list[Quantity]) -> Expression:
+    """0 if two counts keep every row, or drop every row with a gap.
+
+    Either rule gives both fits the same cases, so "yes" follows even where the third count is not asked.
+    """
+    complete = p.count("complete", len(study.data["y"]) - len(set().union(*study.gaps.values())))
+    return less(1, total(*[less(n, rows) for n in counts])) * less(1, total(*[less(complete, n) for n in counts]))
+
+
+def ask_if_fair(
+    p: Draft, case: Pattern, study: Study, counts: list[Quantity], shared: Quantity, by_model: Expression
+) -> ChoiceQuestion:
     p.explain(f"{case.why} So the fits use {'the same' if study.is_fair else 'different'} cases.")
     wary = mistakes.ANY_GAP if study.is_fair else None
     fewest = smallest(shared, *counts)  # after a miscount, the common cases may seem to outnumber one model's
-    return p.choose(
+    larger = less(fewest, counts[0]) + less(fewest, counts[1])
+    fairness = p.choose(
         "Is it fair to compare these two fits by adjusted $R^2$?",
         [
             Option("Yes: the two fits keep the same rows of the table.", mistake=case.lure),
             Option("No: one fit uses the other's cases, and more besides.", mistake=wary),
             Option("No: each fit uses some cases that the other lacks.", mistake=wary),
         ],
-        by=less(fewest, counts[0]) + less(fewest, counts[1]),
+        by=larger,
     )
+    fairness.also(larger * by_model)
+    return fairness
 
 
-def ask_about_f_test(p: Draft, study: Study, is_nested: bool, counts: list[Quantity], fair: ChoiceQuestion) -> None:
+def ask_about_f_test(
+    p: Draft, study: Study, is_nested: bool, counts: list[Quantity], fair: ChoiceQuestion, by_model: Expression
+) -> None:
     small, large = sorted(study.models, key=lambda model: len(model.predictors))
     if not is_nested:
         p.explain("The test asks what is gained by adding predictors, and neither model contains the other.")
@@ -129,33 +157,43 @@ def ask_about_f_test(p: Draft, study: Study, is_nested: bool, counts: list[Quant
         p.explain(f"{large.name} is {small.name} with one more predictor, on the same cases, so the test applies.")
     else:
         p.explain(
-            f"One predictor is added, yet the residual degrees of freedom fall from {small.first.df_resid} to "
-            f"{large.first.df_resid}. Lost cases cause the rest of that fall, and their residuals drop out of RSS too."
+            f"{large.name} adds a predictor to {small.name}, but it also loses {small.first.n - large.first.n} cases. "
+            "Their residuals drop out of RSS, so a change in RSS is not the predictor's doing alone. "
+            "The test does not apply."
         )
+    differ = less(counts[0], counts[1]) + less(counts[1], counts[0])
     testable = p.choose(
-        "A partial $F$ test asks whether added predictors lower RSS significantly. Does it apply to these two fits?",
+        "Two models are *nested* if one is the other with predictors added. A partial $F$ test asks whether added "
+        "predictors lower RSS significantly. Does it apply to these two fits?",
         [
             Option("Yes: the models are nested, and their cases match.", mistake=UNEQUAL_F if is_nested else None),
             Option("No: the models are nested, but their cases differ."),
-            Option("No: neither model's predictors include the other's.", right=not is_nested),
+            Option("No: the models are not nested, whatever their cases.", right=not is_nested),
         ],
-        by=less(counts[0], counts[1]) + less(counts[1], counts[0]) if is_nested else None,
+        by=differ if is_nested else None,
     )
     if is_nested:
+        testable.also(differ * by_model)
         testable.also(p.after(fair, "differ", lambda option: int(option.text.startswith("No"))))
 
 
-def ask_for_refits(p: Draft, pair: list[Candidate], shared: Quantity) -> list[Quantity]:
-    sample = Sample(shared, p.given("SST", rounded(pair[0].refit.sst, 2)))
-    models = [Model.given(p, m.label, sample, len(m.predictors), m.refit.rank, rounded(m.refit.rss, 2)) for m in pair]
-    p.say(
-        f"Each model is then fitted to the *common cases*, which are those that both can use. SST is {sample.sst:.2f}, "
-        f"and RSS is {models[0].rss:.2f} for Model 1 and {models[1].rss:.2f} for Model 2."
-    )
+def ask_for_adjusted(p: Draft, study: Study, counts: list[Quantity], shared: Quantity) -> list[Quantity]:
+    """Fits that share their cases are taken as they stand. Others are fitted again first."""
+    pair, where = study.models, "" if study.is_fair else " on the common cases"
+    sst = p.given("SST", rounded(pair[0].refit.sst, 2))
+    models = [
+        Model.given(p, m.label, Sample(n, sst), len(m.predictors), m.refit.rank, rounded(m.refit.rss, 2))
+        for m, n in zip(pair, counts if study.is_fair else [shared, shared], strict=True)
+    ]
+    if not study.is_fair:
+        p.say(
+            f"Each model is then fitted to the *common cases*, which are those that both can use. SST is {sst:.2f}, "
+            f"and RSS is {models[0].rss:.2f} for Model 1 and {models[1].rss:.2f} for Model 2."
+        )
     p.explain(ADJUSTED_R2.idea)
     values = []
     for model, candidate in zip(models, pair, strict=True):
-        adj = ADJUSTED_R2(p, model).ask(f"Find adjusted $R^2$ for {model.name} on the common cases.")
+        adj = ADJUSTED_R2(p, model).ask(f"Find adjusted $R^2$ for {model.name}{where}.")
         # A student who fits the data in software has the unrounded sums, and must be right too.
         p.require(rounded(adj.number, 3) == rounded(adjusted(candidate.refit), 3), "rounding the sums changes the key")
         values.append(adj if candidate.first is candidate.refit else adj.mistake(FIRST_FIT, adjusted(candidate.first)))
@@ -164,15 +202,18 @@ def ask_for_refits(p: Draft, pair: list[Candidate], shared: Quantity) -> list[Qu
 
 def ask_for_conclusion(p: Draft, story: Story, study: Study, adj: list[Quantity]) -> None:
     p.explain(
-        f"On the common cases, {adj[0].stated} and {adj[1].stated}. The refits say nothing of the {story.cases} "
-        "that they leave out."
+        f"On the common cases, {adj[0].stated} and {adj[1].stated}. These values say nothing of the {story.cases} "
+        "that are left out."
     )
-    lures = {study.first_winner.label: FIRST_LEAD}
+    lures, where = {study.first_winner.label: FIRST_LEAD}, "" if study.is_fair else " on the common cases"
     p.choose(
         f"{story.owner.capitalize()} wants to know which model accounts better for {story.response}, allowing for its "
-        "size. What do the two values of adjusted $R^2$ on the common cases show?",
+        f"size. What do the two values of adjusted $R^2${where} show?",
         [
-            *[Option(f"{m.name} is better for the common cases.", mistake=lures.get(m.label)) for m in study.models],
+            *[
+                Option(f"{m.name} is better for the cases that the fits share.", mistake=lures.get(m.label))
+                for m in study.models
+            ],
             *[
                 Option(
                     f"{m.name} is better for the {len(study.data['y'])} {story.cases} as a whole.", mistake=EVERY_CASE
@@ -187,7 +228,7 @@ def ask_for_conclusion(p: Draft, story: Story, study: Study, adj: list[Quantity]
 
 def interpret(p: Draft, story: Story, study: Study, case: Pattern, shared: Quantity) -> None:
     if study.is_fair:
-        p.meaning("The refit changes nothing, because the two fits already shared their cases.")
+        p.meaning("Missing values cost both fits the same rows, so they can be compared as they stand, with no refit.")
         p.trap(
             f"Dropping every row that has an NA leaves {shared.teach(mistakes.UNUSED_COLUMN)} cases instead of "
             f"{shared}. That wastes the rows whose gaps are in a column that neither model uses."

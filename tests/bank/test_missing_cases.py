@@ -4,6 +4,9 @@ import pytest
 from printed import Printed, assert_keys, float_fit, higher
 from support import drawn, judged
 
+from quizgen.authoring.bank import Bank
+from quizgen.authoring.draws import random_stream
+
 PROBLEMS = drawn("missing-cases", 200)
 
 
@@ -25,9 +28,9 @@ def solve(sheet):
         two.n,
         refits[0].n,
         "Yes" if same else "No: one fit" if inside else "No: each fit",
-        "No: neither" if not nested else "Yes" if same else "No: the models are nested",
+        "No: the models are not" if not nested else "Yes" if same else "No: the models are nested",
         *[refit.adj for refit in refits],
-        f"{higher(refits[0].adj, refits[1].adj)} is better for the common",
+        f"{higher(refits[0].adj, refits[1].adj)} is better for the cases",
     ]
 
 
@@ -54,3 +57,16 @@ def test_a_miscount_is_followed_into_the_f_test():
         yes = {part: letter for part in "de" for letter, text in sheet.options[part].items() if text.startswith("Yes")}
         marks = judged(problem, a=rows, b=rows, c=rows, **yes)
         assert marks["d"].verdict == marks["e"].verdict == "carried"
+
+
+@pytest.mark.parametrize("parts", ["abd", "acd", "bcd", "ace", "bce"])
+def test_one_rule_for_every_count_is_followed_when_a_count_is_left_out(parts):
+    template = Bank().find("missing-cases").fitted(["added-keeps"], parts, None)
+    for seed in range(5):
+        problem = template.draw(random_stream("left out", seed))
+        sheet = Printed.of(problem)
+        (yes,) = (letter for letter, text in sheet.options["c"].items() if text.startswith("Yes"))
+        rows = sheet.tables[0]
+        for n in (len(rows), sum("NA" not in row.values() for row in rows)):
+            assert judged(problem, a=str(n), b=str(n), c=yes)["c"].verdict == "carried"
+        assert judged(problem, a=str(len(rows)), b=problem.parts[1].answer, c=yes)["c"].verdict == "incorrect"
