@@ -59,7 +59,7 @@ CASES = {
     ),
     "line-to-fit": Outcome(
         draw=partial(rivals, n=(5, 5)),
-        meaning="Each model is the best line on its own predictor, so the comparison is one of the two predictors.",
+        meaning="Each model is the best line on its own predictor, so this compares the two predictors.",
         line_withheld=True,
     ),
     "redundant": Outcome(

@@ -160,7 +160,8 @@ def ask_for_most_predictors(p: Draft, mse: Quantity, q: Quantity) -> None:
     most = p.step(
         "most", total(*[less(count, limit) for count in range(1, MOST_ADDED + 1)]), kind="integer", show=False
     )
-    p.explain(f"With {whole + 1} predictors, adjusted $R^2$ would {'stay the same' if is_exact else 'fall'}.")
+    beyond = "stay the same" if is_exact else "fall"
+    p.explain(f"So adjusted $R^2$ rises with {whole}, but with {whole + 1} predictors it would {beyond}.")
     most.ask(
         f"A third model adds other predictors to Model 1, none of them redundant. This lowers RSS by $D_3 = {drop}$, "
         "and raises adjusted $R^2$. What is the largest number of predictors that it could have added?"

@@ -250,11 +250,11 @@ def ask_about_dropping(p: Draft, dropped: Column, full: Fit, is_spare: Expressio
 def ask_about_coefficient(p: Draft, story: Story, reported: Column, is_tied: Expression) -> None:
     if is_tied.number:
         p.explain(
-            f"{reported.math} is part of an exact relation. Its coefficient can be changed at will, and the others in "
-            "the relation adjusted to give the same fitted values."
+            f"{reported.math} is part of an exact linear relation. Its coefficient can be changed at will, and the "
+            "others in the relation adjusted to give the same fitted values."
         )
     else:
-        p.explain(f"{reported.math} is part of no exact relation, so any change in its coefficient raises RSS.")
+        p.explain(f"{reported.math} is in no exact linear relation, so any change in its coefficient raises RSS.")
     p.choose(
         f"{story.owner.capitalize()} wants to report the coefficient of {reported.math} in the full model, and the "
         f"fitted {story.response} for each case. Which of these does least squares determine uniquely?",

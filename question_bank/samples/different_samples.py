@@ -188,7 +188,7 @@ def interpret_fair(p: Draft, fits: Fits) -> None:
 def interpret_unfair(p: Draft, fits: Fits) -> None:
     p.meaning(
         f"Adjusted $R^2$ measures a fit's residuals against the variance of {fits.story.response} in its own sample. "
-        f"A change of {fits.story.cases} can move both, even when the predictors stay the same."
+        f"With other {fits.story.cases} both can change, even if the predictors stay the same."
     )
     n, m = map(size, fits)
     if n == m:
