@@ -14,7 +14,7 @@ T = TypeVar("T")
 Progress = Callable[[int, int], None]  # called with the students done and the total
 
 # Every problem makes thousands of short-lived objects, which the collector need not look at so often.
-COLLECTION_THRESHOLD = 50_000
+COLLECTION_THRESHOLD = 150_000
 
 _job: Callable[[range], Iterable[Any]]
 
@@ -76,6 +76,7 @@ def _start_worker(job: Callable[[range], Iterable[Any]]) -> None:
 
     global _job
     _job = job
+    gc.freeze()  # collecting among the parent's objects would copy their memory, and free nothing
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # A worker that outlived a killed parent would keep the set's lock.
     Thread(target=end_with_parent, daemon=True).start()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from operator import attrgetter
 
 from quizgen.authoring.quantity import Quantity
 from quizgen.authoring.typeset import formula_tex, with_numbers
@@ -12,19 +13,20 @@ from quizgen.problem.model import Equation
 from quizgen.problem.numbers import Number, decimal_text, exact_decimal, rounded
 
 _MOST_EXTRA_PLACES = 12
+_NAME_AND_SYMBOL = attrgetter("name", "symbol")
 _PLAIN_QUOTIENT = re.compile(r"\\frac\{[-\d.]+\}\{[\d.]+\}")
 
 
 class WorkedSteps:
     def __init__(self, quantities: Mapping[str, Quantity]) -> None:
         self._quantities = quantities
-        self._operands: dict[str, str | None] = {}
+        self._operands: dict[str, str] = {}
 
     def equation(self, step: Quantity, *, is_answer: bool) -> Equation:
         """An answer ends in bold, to the places asked. A rounded value always follows ≈."""
-        inputs = [self._quantities[name] for name in step.uses]
-        pieces = [("=", _in_symbols(step.formulas[0], *[(known.name, known.symbol) for known in inputs]))]
-        if all(known.value is not None for known in inputs):
+        inputs = list(map(self._quantities.__getitem__, step.uses))
+        pieces = [("=", _in_symbols(step.formulas[0], *map(_NAME_AND_SYMBOL, inputs)))]
+        if step.value is not None or all(known.value is not None for known in inputs):
             pieces.append(self._with_numbers(step, inputs))
         if step.value is not None:
             pieces += _results(step, *pieces[-1], is_answer=is_answer)
@@ -40,11 +42,14 @@ class WorkedSteps:
         return Equation((f"{step.symbol} {first}", *rest))
 
     def _with_numbers(self, step: Quantity, inputs: list[Quantity]) -> tuple[str, str]:
+        numbers, inexact = {}, []
         for known in inputs:
             if known.name not in self._operands:
-                self._operands[known.name] = _exact_operand(known)
-        numbers = {known.name: self._operands[known.name] or "" for known in inputs}
-        if inexact := [known for known in inputs if not numbers[known.name]]:
+                self._operands[known.name] = _exact_operand(known) or ""
+            numbers[known.name] = self._operands[known.name]
+            if not numbers[known.name]:
+                inexact.append(known)
+        if inexact:
             extra = _extra_places(step, inputs, inexact)
             numbers |= {known.name: decimal_text(known.number, known.places + extra) for known in inexact}
         return r"\approx" if inexact else "=", with_numbers(step.formulas[0], numbers)

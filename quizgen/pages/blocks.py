@@ -81,7 +81,7 @@ def _cell_converter(maths: Maths) -> Callable[[str], str]:
     return lru_cache(maxsize=8192)(lambda cell: inline(with_minus(cell)))
 
 
-@lru_cache(maxsize=16)  # a sheet's tables are in its solution too
+@lru_cache(maxsize=256)  # the tables of a batch of sheets are in their solutions too
 def _table_html(table: Table, data_file: str, dialect: Dialect) -> str:
     look = dialect.look
     sides = [look.right if side == "r" else look.left for side in table.align]
