@@ -77,7 +77,10 @@ def _is_telling_slip(working: Working, name: str) -> bool:
 
 def _is_lone_error(working: Working, name: str) -> bool:
     """Where the other numbers come from this sheet, one that is short, or only of about the right size, does too."""
-    others = [n for n, a in working.earlier.items() if n != name and a.value is not None and a.is_number]
+    asked = [other for other, answer in working.earlier.items() if other != name and answer.is_number]
+    if not asked:  # as when a set leaves parts out, so that the student had no other way to show work
+        return working.earlier[name].diagnosed
+    others = [other for other in asked if working.earlier[other].value is not None]
     if not others or not all(working.earlier[other].diagnosed or _is_traced(working, other) for other in others):
         return False
     answer, key = working.earlier[name], working.key(name)

@@ -74,6 +74,17 @@ def test_rounding_tiny_made_up_numbers_leads_to_no_credit():
     assert verdicts == ["carried", "incorrect"]  # 0.600 comes of taking 0.02/28 as 0.001
 
 
+def test_a_known_miscount_is_carried_where_no_other_number_was_asked():
+    @template("gaps")
+    def gaps(p):
+        rows = p.count("rows", 14)
+        used = p.step("used", rows - p.count("lost", 3)).ask("used").mistake("all-rows", rows, "Some rows have gaps.")
+        p.choose("Any lost?", [Option("no"), Option("yes")], by=less(used, rows), shuffle=False)
+
+    problem = gaps.draw(random_stream(0))
+    assert [judged(problem, a=typed, b="a")["b"].verdict for typed in ("14", "99")] == ["carried", "incorrect"]
+
+
 def test_an_accepted_answer_that_breaks_a_tie_is_carried_into_the_decision():
     @template("level")
     def level(p):
