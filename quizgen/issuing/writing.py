@@ -78,7 +78,7 @@ class SheetWriter:
         return "html" in self.formats or bool(self.issued and self.issued.folder.class_page.exists())
 
     def __call__(self, positions: range) -> Iterable[tuple[bytes, bytes, _Layout, bytes]]:
-        """Each stage is done for all of them in turn. Its code then stays in the processor's cache, saving a sixth."""
+        """Each stage is done for all of them in turn. That is faster, as its code stays in the processor's cache."""
         header, students = self.header, [self.header.students[position] for position in positions]
         if self.issued:
             drawn = [self._kept_or_added(self.issued, position) for position in positions]
