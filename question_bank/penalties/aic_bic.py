@@ -147,6 +147,11 @@ def draw_fits(p: Draft, story: Story, case: Outcome) -> Fits:
         larger = Plan(names, m, share_of(p, sst * m // n, 88, 104), share_of(p, rss * m // n, 75, 95))
     fits = Fits(p, story, Plan(names[:size], n, sst * unit, rss * unit), larger, same_cases=bool(case.gains))
     require_even_rounding(p, fits.models[1])
+    first, second = (aic_formula(model.sample.n, model.rss, model.rank).number for model in fits)
+    p.require(
+        rounded(second - first, 2) == rounded(second, 2) - rounded(first, 2),
+        "working out Model 1's AIC afresh changes the gap",
+    )
     return fits
 
 

@@ -99,7 +99,7 @@ def training_and_test(p: Draft) -> None:
     p.choose(
         f"{story.owner.capitalize()} wants to predict {story.response} for further {story.cases}. "
         "What do the test cases say about the two models?",
-        [*options, Option("They favour neither until both are refitted to them.", mistake=mistakes.REFIT_ON_TEST)],
+        [*options, Option("They favour neither until both models are refitted.", mistake=mistakes.REFIT_ON_TEST)],
         by=2 * second_wins + abs(second_wins - less(first, second)),
         points=CONCLUSION,
     )
@@ -202,6 +202,6 @@ def ask_test_r2(p: Draft, model: Model, mse: Quantity, m: Quantity, held: HeldOu
     )
     r2.mistake(mistakes.CLIPPED, largest(0, r2)).mistake(mistakes.SIGN_DROPPED, abs(r2))
     r2.ask(
-        f"Find test $R^2$ for {model.name}, which is $1 - {mse.symbol}/{baseline.symbol}$. "
+        f"Find {model.name}'s test $R^2$, which is $1 - {mse.symbol}/{baseline.symbol}$. "
         f"Here ${baseline.symbol}$ is the test MSE of predicting the training mean for every case."
     )

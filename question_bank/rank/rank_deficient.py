@@ -239,7 +239,7 @@ def ask_about_dropping(p: Draft, dropped: Column, full: Fit, is_spare: Expressio
             ),
             Option(
                 "The rank stays the same, and RSS rises.",
-                "A column that adds no rank adds nothing to the fit, so dropping it cannot change RSS.",
+                mistakes={"same-rank-more-rss": "If dropping a column leaves the rank as it was, RSS stays too."},
             ),
             Option("The rank falls by 1, and RSS falls.", mistake=mistakes.DROPPING_LOWERS_RSS),
         ],

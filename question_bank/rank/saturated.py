@@ -40,8 +40,8 @@ def one_df(p: Draft, n: int) -> Design:
         n - 1,
         FULLEST,
         f"With the intercept there are {n - 1} columns, and {n} rows. The rank is the lesser of the two.",
-        "Adjusted $R^2$ is positive just when $R^2$ beats the noise average. Here it rests on one degree of freedom, "
-        "so another sample could give a very different value. "
+        "Adjusted $R^2$ is positive exactly when $R^2$ beats the noise average. Here it rests on one degree of "
+        "freedom, so another sample could give a very different value. "
         "Setting $R^2$ against the average is not a significance test.",
         f"$R^2$ looks high, but {n - 2} predictors of pure noise would usually give a high one too, on {n} cases.",
         p.pick([(15, 65), (135, 220)]),
@@ -79,7 +79,7 @@ def wide_low_rank(p: Draft, n: int) -> Design:
         "The measured columns and the intercept are linearly independent.",
         f"A weighted sum of other columns adds no rank. That leaves {measured} columns and the intercept.",
         f"The {recorded + 1} coefficients are not unique, but the rank is below $n$, so adjusted $R^2$ exists. "
-        "It is positive just when $R^2$ beats the noise average.",
+        "It is positive exactly when $R^2$ beats the noise average.",
         "More predictors than cases need not give an exact fit. One is guaranteed only when the rank reaches $n$.",
         p.pick([(25, 70), (120, 150)]),
     )

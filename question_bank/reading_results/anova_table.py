@@ -267,6 +267,6 @@ def ask_for_test(p: Draft, story: Story, table: Completed, critical: Number) -> 
         points=CONCLUSION,
     )
     p.meaning(
-        "Adjusted $R^2$ is positive just when $F$ is above 1, which is a much lower bar than the test sets. "
+        "Adjusted $R^2$ is positive exactly when $F$ is above 1, which is a much lower bar than the test sets. "
         f"Here {ADJUSTED_R2(p, model).stated}. The test takes the predictors together, and singles none of them out."
     )

@@ -56,6 +56,7 @@ class Transform(Case):
         "One RSS adds up squared errors in $y$, and the other in $z$, so their units differ. "
         "$R^2$ has no units, but each is a share of the variation in a different response."
     )
+    scope: str = "That does not settle which has the better-behaved residuals, or which predicts new cases better."
     trap: str = "A higher reported $R^2$ happens to pick the closer model here, but it cannot be relied on to do so."
 
 
@@ -102,6 +103,7 @@ CASES = {
     "difference": Transform(
         weight=2,
         response="y - x",
+        scope="The two have the same residuals, and make the same prediction for any new case.",
         forward=lambda y, x: y - x,
         back=lambda z, x: z + x,
         undo="The equation predicts $y - x$, so add $x$ to its value.",
@@ -184,8 +186,7 @@ def transformed_response(p: Draft) -> None:
 
     p.meaning(
         f"Measured against the same $y$, Model 1 accounts for {decimal_text(contest.line.r2, 3)} of the variation, "
-        f"and Model 2 for {share:.3f}. That describes these {N} {setting.cases}. It does not settle which model has "
-        "the better-behaved residuals, or which predicts new cases better."
+        f"and Model 2 for {share:.3f}. {case.scope}"
     )
     p.trap(case.trap)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from quizgen.authoring import Case, Draft, Expression, Mistake, Option, Quantity, greatest, less, template
+from quizgen.authoring.typeset import decimal_piece
 from quizgen.problem.numbers import Number, decimal_text, rounded, usual_places
 from quizgen.topic import mistakes, nested
 from quizgen.topic.data import share_of, total_sum_of_squares
@@ -98,8 +99,8 @@ def ask_from_coefficient(p: Draft, a: Addition, target: Number) -> Tested:
     f.ask(f"Find the partial $F$ statistic for adding {added.name}.", places=PLACES)
 
     p.explain("The estimate has to lie the critical number of standard errors from zero.")
-    bar = p.step("threshold", critical * error, symbol=r"b_{\mathrm{crit}}").mistake(BAR_OF_ONE, error)
-    bar.ask("With this standard error, how far from zero would an estimate be if it were just significant at 5%?")
+    bar = p.step("threshold", critical * error, symbol=r"\lvert b \rvert_{\mathrm{crit}}").mistake(BAR_OF_ONE, error)
+    bar.ask("With this standard error, what size of estimate would just reach significance at the 5% level?")
     size_of_t = p.step("size", abs(t), symbol=r"\lvert t \rvert", show=False)
     return Tested(small, large, f, size_of_t, critical, less(bar, abs(estimate)))
 
@@ -119,6 +120,7 @@ def through_t(weight: int, like: Outcome) -> Outcome:
 NOT_DISPROVED = (
     "Missing both bars does not show that there is no effect. An effect may be too small for this sample to detect."
 )
+A_TIE = "A tie on adjusted $R^2$ does not mean that nothing was gained. RSS fell by just enough to offset the penalty."
 BELOW_ONE = Outcome(weight=2, f=lambda p, critical: Number(p.integer(28, 80), 100), trap=NOT_DISPROVED)
 RISE_ONLY = Outcome(
     weight=4,
@@ -132,7 +134,7 @@ SIGNIFICANT = Outcome(
 )
 CASES = {
     "below-one": BELOW_ONE,
-    "exactly-one": Outcome(weight=1, f=lambda p, critical: Number(1), trap=NOT_DISPROVED),
+    "exactly-one": Outcome(weight=1, f=lambda p, critical: Number(1), trap=A_TIE),
     "rise-only": RISE_ONLY,
     "significant": SIGNIFICANT,
     "t-below-one": through_t(1, BELOW_ONE),
@@ -151,7 +153,7 @@ def not_a_test(p: Draft) -> None:
     critical_f = nested.f_critical(q, addition.df)
     test = case.ask(p, addition, case.f(p, critical_f))
     p.convention(nested.ASSUMPTIONS)
-    ask_for_higher_adjusted_r2(p, test)
+    ask_for_higher_adjusted_r2(p, test, q, addition.df)
 
     p.explain(nested.against_critical(test.statistic, test.critical, test.f, q, addition.df))
     nested.ask_for_conclusion(
@@ -176,14 +178,21 @@ def not_a_test(p: Draft) -> None:
     p.trap(case.trap)
 
 
-def ask_for_higher_adjusted_r2(p: Draft, test: Tested) -> None:
+def ask_for_higher_adjusted_r2(p: Draft, test: Tested, q: int, df: int) -> None:
     f = test.f
     lures = {test.large: mistakes.RSS_DECIDES, test.small: NEEDS_SIGNIFICANCE if f.number > 1 else None}
     p.explain(
-        "The model with the lower residual mean square (MSE) has the higher adjusted $R^2$. The smaller model's MSE is "
-        "a weighted mean of the larger one's MSE and the drop in RSS per added predictor, which is $F$ times that MSE. "
-        f"So the addition lowers MSE exactly when $F$ is above 1. Here {f.stated}."
+        "The model with the lower residual mean square (MSE) has the higher adjusted $R^2$. With $q$ predictors added, "
+        r"and $\mathrm{df}$ residual degrees of freedom left, the formula for $F$ can be rearranged to compare the two:"
     )
+    ratio = (df + q * f.number) / (df + q)
+    p.display(
+        r"\frac{\text{MSE of the smaller model}}{\text{MSE of the larger}}",
+        r"= \frac{\mathrm{df} + qF}{\mathrm{df} + q}",
+        decimal_piece(ratio, 3, is_exact=True),
+    )
+    verdict = "they tie" if ratio == 1 else f"{test.large if ratio > 1 else test.small} has the higher adjusted $R^2$"
+    p.explain(f"So the addition lowers MSE exactly when $F$ is above 1. Here {f.stated}, so {verdict}.")
     p.choose(
         "Which model has the higher adjusted $R^2$?",
         [*[Option(name, mistake=lures[name]) for name in sorted(lures)], Option("They tie")],

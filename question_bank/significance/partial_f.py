@@ -267,15 +267,15 @@ def ask_for_f_and_share(
     share.mistake("partial-over-larger", drop / after, "Divide by what the smaller model left unexplained.")
     share.mistake("partial-complement", 1 - share, "This is the share that is still unexplained.")
     return f, share.ask(
-        f"Find the partial $R^2$: the share of the variation left unexplained by {small.name} that {large.name} "
-        "accounts for."
+        f"Find the partial $R^2$. Of the variation that {small.name} leaves unexplained, "
+        f"it is the share that {large.name} accounts for."
     )
 
 
 def give_critical_value(p: Draft, case: Design, q: int, df: int) -> Quantity:
     if case.table_of_t:
         t = p.given("t_crit", nested.t_critical(df))
-        p.say(f"A table of $t$ gives the two-sided 5% critical value for this test as {t:.3f}.")
+        p.say(f"A table gives the two-sided 5% critical value for the equivalent $t$ test as {t:.3f}.")
         p.explain("With one added predictor, $F = t^2$, so the critical value has to be squared too.")
         return p.step("F_crit", t**2)
     critical = p.given("F_crit", nested.f_critical(q, df))

@@ -88,3 +88,12 @@ def test_honest_rounding_is_correct():
                 ("c", misfit + r * round(log(n), places)),
             ):
                 assert judged(problem, **{letter: f"{value:.2f}"})[letter].verdict == "correct"
+
+
+def test_working_out_the_first_aic_afresh_earns_the_mark():
+    for problem in drawn("aic-bic", PROBLEMS):
+        sheet = Printed.of(problem)
+        if problem.case != "different-cases":
+            first, second = (scores(*model)[0] for model in models(sheet))
+            typed = sheet.number(r"reports an AIC of \$#") + second - first
+            assert judged(problem, e=f"{typed:.2f}")["e"].verdict == "correct"

@@ -43,7 +43,7 @@ def inside(small, large):
 
 def solve(sheet):
     g = read(sheet)
-    critical = sheet.number(r"test as #") ** 2 if "table of $t$" in sheet.text else sheet.number(r"of \$F\$ is #")
+    critical = sheet.number(r"test as #") ** 2 if "equivalent $t$" in sheet.text else sheet.number(r"of \$F\$ is #")
     assert abs(tail(critical, g.q, g.df) - 0.05) < 0.0005
     testable = {
         (True, True): "Yes",

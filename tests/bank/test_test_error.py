@@ -9,7 +9,7 @@ def read(sheet):
     n, sst = sheet.number("the same # "), sheet.number(r"SST} = #")
     ranks, rss = ([int(row[column]) for row in sheet.tables[0]] for column in ("Coefficients", "RSS"))
     test = sheet.columns(1)
-    y, scored = test["Observed"], int(sheet.find(r"test \$R\^2\$ for Model (\d)")) - 1
+    y, scored = test["Observed"], int(sheet.find(r"Model (\d)'s test \$R")) - 1
     mse = [np.mean((y - test[f"Model {label} predicts"]) ** 2) for label in "12"]
     r2, about_own_mean = (1 - mse[scored] / np.mean((y - c) ** 2) for c in (sheet.number("response is #"), y.mean()))
     adj = [adjusted(rss[i], sst, n, ranks[i]) for i in (0, 1)]
