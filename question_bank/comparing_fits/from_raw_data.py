@@ -95,7 +95,8 @@ def from_raw_data(p: Draft) -> None:
     data_table(p, story, list(study.columns), study.y, list(study.columns.values()))
     line = "You will need to find its equation."
     if not case.line_withheld:
-        line = rf"A least-squares equation for it, with no rounding, is $\hat{{y}} = {equation(slopes)}$."
+        which = "One of its least-squares equations" if own.dependencies else "Its fitted equation"
+        line = rf"{which} is exactly $\hat{{y}} = {equation(slopes)}$."
     sums = rf"$\mathrm{{RSS}} = {number_tex(other.rss)}$"
     if not is_fair:
         sums += rf" and $\mathrm{{SST}} = {number_tex(other.sst)}$"
@@ -263,8 +264,10 @@ def ask_for_conclusion(p: Draft, story: Story, model: Model, rival: Model) -> No
                 Option(f"{m.name} fits better, allowing for its size.", mistake=lures.get(m.label))
                 for m in (model, rival)
             ],
-            Option("They fit equally well, allowing for size."),
-            Option("They give no fair ranking of the models.", right=not is_fair, mistake=mistakes.SAME_CASES_MISSED),
+            Option("The models fit equally well, allowing for size."),
+            Option(
+                "The values give no fair ranking of the models.", right=not is_fair, mistake=mistakes.SAME_CASES_MISSED
+            ),
             Option(
                 f"Model {p.pick('12')} will predict other {story.cases} better.", mistake=mistakes.ADJ_AS_PREDICTION
             ),

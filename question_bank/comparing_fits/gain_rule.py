@@ -101,7 +101,7 @@ def gain_rule(p: Draft) -> None:
     p.convention(DEFINITIONS, RANK)
     p.say(
         f"{story.who} fits two regression models for {story.described} to the same {n} {story.cases}. For these, "
-        f"{model.sample.sst.stated}. The predictors have no exact linear relation, unless their descriptions show one."
+        f"{model.sample.sst.stated}. No predictor is redundant unless its description shows that it is."
     )
     p.say(f"- Model 1 uses {listed(kept)}. It has {model.rss.stated}.\n- Model 2 adds {listed(added)}. {result}")
 
@@ -109,7 +109,7 @@ def gain_rule(p: Draft) -> None:
     (mse,) = MSE.ask(p, model)
     mse.mistake(TOTAL_MEAN_SQUARE, model.sample.sst / (model.sample.n - 1))
     q = ask_for_q(p, story, model, extra, len(added))
-    p.explain("Share the drop $D$ in RSS equally among the degrees of freedom used.")
+    p.explain("Divide the drop $D$ in RSS by the number of degrees of freedom used.")
     drop = shown if shows_drop else p.step("D", model.rss - shown)
     gain = p.step("gain", drop / q).mistake(mistakes.DROP_UNDIVIDED, drop)
     gain.ask("Find the drop in RSS, from Model 1 to Model 2, per degree of freedom used.")
@@ -127,7 +127,9 @@ def draw_predictors(p: Draft, story: Story, case: Addition, extra: int) -> tuple
     if not case.repeats_a_predictor:
         return names[:size], names[size : size + extra]
     names.remove(repeated := story.predictors[story.multiple.of].described)
-    return p.shuffled([repeated, *names[: size - 1]]), p.shuffled([story.multiple.described, *names[-extra:]])
+    unit = story.predictors[story.multiple.of].unit
+    converted = f"{story.multiple.described.removesuffix(')')}, converted exactly from {unit})"
+    return p.shuffled([repeated, *names[: size - 1]]), p.shuffled([converted, *names[-extra:]])
 
 
 def ask_for_q(p: Draft, story: Story, model: Model, extra: int, columns: int) -> Quantity:
@@ -176,7 +178,7 @@ def ask_for_conclusion(p: Draft, story: Story, gain: Quantity, mse: Quantity, ti
         f"drop, {gain}, is {side} the MSE of {mse}."
     )
     p.choose(
-        f"What can {story.owner} conclude about the addition that Model 2 makes?",
+        f"What can {story.owner} conclude about going from Model 1 to Model 2?",
         [
             Option(
                 "It raises adjusted $R^2$, so the drop in RSS outweighs the penalty for size.",

@@ -63,7 +63,7 @@ def ask_about_addition(p: Draft, fits: Fits) -> None:
         f"What does the comparison of adjusted $R^2$ tell {story.owner} about adding {added}?",
         [
             Option("The drop in RSS is large enough to outweigh the penalty for size.", mistake=mistakes.RSS_DECIDES),
-            Option("The drop in RSS is too small to pay for the larger model."),
+            Option("The drop in RSS is too small to outweigh the penalty for size."),
             Option("The drop in RSS exactly offsets the penalty for size."),
             Option("The drop in RSS is large enough to be significant at the 5% level.", mistake=mistakes.ADJ_AS_TEST),
             p.pick([no_effect, predicts]),
@@ -85,7 +85,7 @@ def ask_about_rivals(p: Draft, fits: Fits) -> None:
         [
             *[Option(f"{model.name} describes {fits.these_cases} better.") for model in fits],
             Option("Models with different predictors cannot be ranked.", mistake=mistakes.SAME_CASES_MISSED),
-            Option(f"{tested.name} fits significantly better.", mistake=mistakes.ADJ_AS_TEST),
+            Option(f"{tested.name} is better by a statistically significant margin.", mistake=mistakes.ADJ_AS_TEST),
             Option(f"{predicting.name} will predict other {story.cases} better.", mistake=mistakes.ADJ_AS_PREDICTION),
         ],
         by=greatest(*[ADJUSTED_R2(p, model) for model in fits]),

@@ -102,10 +102,10 @@ def aic_bic(p: Draft) -> None:
     bic = p.given("BIC_1", rounded(bic_formula(n, rss, rank).number, 2))
     adj = p.given("adj_1", rounded(adjusted_formula(known.sample, rss / (n - rank)).number, 3), kind="proportion")
 
-    gaps = f"lack {large.predictors[-1]} for {small.sample.n - large.sample.n} of them"
+    gaps = f"For {small.sample.n - large.sample.n} of them, the {large.predictors[-1]} is missing."
     p.say(
-        f"{fits.opening}. {case.records} cover {small.sample.n} {story.cases}, "
-        f"and {'have no gaps' if is_fair else gaps}."
+        f"{fits.opening}. {case.records} cover {small.sample.n} {story.cases}. "
+        f"{'No value is missing.' if is_fair else gaps}"
     )
     fits.show("Predictors", "$n$", "SST", "RSS")
     p.convention(COEFFICIENTS)
@@ -214,10 +214,11 @@ def explain_refit(p: Draft, fits: Fits) -> None:
         f"{small.name} is fitted to {small.sample.n} {fits.story.cases}, and {large.name} to {m}. All three criteria "
         "change with the cases, so a gap between the fits need not come from the models."
     )
+    reason = "dropping cases cannot raise RSS" if ceiling is small.rss else "RSS cannot exceed SST"
     p.meaning(
         f"{small.name} needs refitting to the {m} {fits.story.cases} that {large.name} uses. Its RSS there could be "
-        f"anything from {large.rss}, since {large.name} contains it, to {ceiling}, since dropping cases cannot raise "
-        "RSS and RSS cannot exceed SST. It would win on all three criteria at one end, and lose on all at the other."
+        f"anything from {large.rss}, since {large.name} contains it, to {ceiling}, since {reason}. "
+        "It would win on all three criteria at one end, and lose on all at the other."
     )
 
 

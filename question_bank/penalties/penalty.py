@@ -89,7 +89,9 @@ def penalty(p: Draft) -> None:
         p.given("R2", case.r2(p, Number(predictors, cases - 1)), kind="proportion", symbol="R^2"),
     )
     by_predictors = p.chance(50)
-    size = f"$k = {predictors}$ predictors" if by_predictors else f"{predictors + 1} coefficients"
+    size = (
+        f"$k = {predictors}$ predictors" if by_predictors else f"{predictors + 1} coefficients, counting the intercept"
+    )
     p.convention(DEFINITIONS, COEFFICIENTS)
     p.say(
         f"{story.who} fits a regression model for {story.described} to {n} {story.cases}. It has {size}, and "
@@ -173,7 +175,9 @@ def ask_about_more_cases(p: Draft, story: Story, report: Report, gap: Quantity) 
     rank, r2 = report.rank, report.r2
     p.require((spare := (rank - 1) * (1 - r2) / gap).number.denominator == 1, "the number of cases is not whole")
     p.explain("Write $g$ for the gap between $R^2$ and adjusted $R^2$, and solve for $n$.")
-    p.display(rf"g = R^2 - {ADJ}", r"= \frac{(r - 1)(1 - R^2)}{n - r}")
+    p.display(
+        rf"g = R^2 - {ADJ}", r"= (1 - R^2)\left(\frac{n - 1}{n - r} - 1\right)", r"= \frac{(r - 1)(1 - R^2)}{n - r}"
+    )
     cases = p.step("n_new", rank + spare, kind="integer").mistake(DF_FOR_N, spare)
     own_rank = report.n - report.df
     cases.also(own_rank + (own_rank - 1) * (1 - r2) / gap).ask(

@@ -207,8 +207,8 @@ def ask_for_press(p: Draft, story: Story, own: Shown, row: int) -> Quantity:
 
     p.explain("There is no need to refit: leaving a case out turns its residual $e$ into $e/(1 - h)$.")
     reason = (
-        f"case {row + 1} is the only one {story.groups[1]}, so a fit without it cannot estimate the indicator's "
-        "coefficient, and has no prediction for it"
+        f"a leverage of 1 arises here because case {row + 1} is the only one {story.groups[1]}, so a fit without it "
+        "cannot estimate the indicator's coefficient, and has no prediction for it"
     )
     deleted = p.step(f"d_{row + 1}", e / (1 - h), undefined=reason).possible()
     deleted.ask(f"Find the deleted residual of case {row + 1} in {own.name}.", or_undefined=True)

@@ -214,7 +214,7 @@ def nested(groups: Groups) -> Coding:
             Recoding(["1", *outer.levels[1:]], outer.size, f"There is just one mean for each {outer.name}."),
         ],
         FROM_BASELINE,
-        f"Add any number to this coefficient, and take it from that of each {inner.name} there: "
+        f"Add any number to this coefficient, and subtract it from the coefficient of each {inner.name} there: "
         "no fitted value changes.",
         is_determined=False,
     )
@@ -272,7 +272,7 @@ def dummy_trap(p: Draft) -> None:
         "The rank and RSS depend on which fitted values the columns can make, not on how they are written. "
         f"A coefficient does depend on the coding, so {story.owner} should report it together with the formula."
         if coding.rank == columns
-        else f"The {columns} columns have rank {coding.rank}, so those that are in a relation have no unique "
+        else f"The {columns} columns have rank {coding.rank}, so those in a linear dependence have no unique "
         "coefficients. Software that prints values for them has made a choice of its own. The fitted values and RSS "
         "are unique all the same."
     )
@@ -299,7 +299,10 @@ def ask_about_recoding(p: Draft, model: Model, coding: Coding, recoding: Recodin
     rank.ask(f"Model 2 is {formula(recoding.terms)}, fitted to the same cases.{colon} Find its rank.")
     if change:
         larger, smaller = (2, 1) if change > 0 else (1, 2)
-        p.explain(f"Model {larger} can make every fit that Model {smaller} can, and more, so its RSS is no higher.")
+        p.explain(
+            f"Model {larger} can make every fit that Model {smaller} can, and more. "
+            f"So Model 2's RSS cannot be {'higher' if change > 0 else 'lower'} than Model 1's."
+        )
     else:
         p.explain("Each model can rebuild the other's columns, so least squares finds the same fitted values.")
     moved = None if change else REFITTED
@@ -327,7 +330,7 @@ def ask_about_coefficient(p: Draft, story: Story, groups: Groups, coding: Coding
         f"Model 1. What does it say about {story.response}?",
         [
             Option(f"It is the mean for {last}."),
-            Option(f"{gap}, with every {groups.other.name} pooled." if groups.is_crossed else f"{gap}."),
+            Option(f"{gap}, ignoring the {groups.other.name}." if groups.is_crossed else f"{gap}."),
             Option(f"It is the mean for {last} minus the mean of all {groups.n} {story.cases}."),
             Option(
                 f"{gap}, where the {groups.other.name} is {groups.other.levels[0]}."

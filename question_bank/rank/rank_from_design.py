@@ -49,7 +49,7 @@ def show_rules(p: Draft, plan: Plan, kept: Sequence[int]) -> tuple[int, list[str
     p.say(f"The trial has {n} {plan.trial.cases}. You have not seen the data, but these instructions were followed:")
     p.say("\n".join(f"- {rule}" for rule in rules))
     p.explain("Put each instruction into symbols. One that leaves a choice gives no equation.")
-    return n, ["An instruction forces it." if i in kept else "The instructions let it fail." for i in range(4)]
+    return n, ["An instruction forces it." if i in kept else "No instruction forces it." for i in range(4)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,9 +122,11 @@ def rank_from_design(p: Draft) -> None:
     n = p.count("n", cases)
     options = [Option(f"{r.gloss}: ${r.equation}$", reasons[i], right=i in kept) for i, r in enumerate(plan.relations)]
     none = Option("None of these", "At least one holds." if kept else "Each fails somewhere.", right=not kept)
+    hold = "are sure to hold" if case.show is show_rules else "hold"
     choice = p.choose_all(
-        f"Which of these are sure to hold for every {trial.case} in the trial?",
+        f"Which of these {hold} for every {trial.case} in the trial?",
         [*options, none],
+        keep_last=True,
         points=CONCLUSION,
     )
 
@@ -236,10 +238,10 @@ def ask_for_estimates(p: Draft, plan: Plan, changes: Sequence[Change], slopes: M
 def explain_verdict(
     p: Draft, case: str, relations: Sequence[Relation], changes: Sequence[Change], estimates: Sequence[Quantity]
 ) -> None:
-    p.explain("A trial cannot show what happens when a relation is broken, if all its cases keep to it.")
     if not relations:
         p.explain("Here no relation holds throughout, so there is just one least-squares solution.")
         return
+    p.explain("If every case obeys a relation, the trial cannot show the effect of breaking it.")
     for number, (change, estimate) in enumerate(zip(changes, estimates, strict=True), 1):
         if broken := next((relation for relation in relations if relation.of(change.steps)), None):
             zero = weighted_sum(broken.weights).removeprefix("+ ") + (

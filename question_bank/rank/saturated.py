@@ -79,7 +79,7 @@ def wide_low_rank(p: Draft, n: int) -> Design:
         "The measured columns and the intercept are linearly independent.",
         f"A weighted sum of other columns adds no rank. That leaves {measured} columns and the intercept.",
         f"The {recorded + 1} coefficients are not unique, but the rank is below $n$, so adjusted $R^2$ exists. "
-        "It is positive exactly when $R^2$ beats the noise average.",
+        "It is positive exactly when $R^2$ beats the noise average, which is not a significance test.",
         "More predictors than cases need not give an exact fit. One is guaranteed only when the rank reaches $n$.",
         p.pick([(25, 70), (120, 150)]),
     )
@@ -87,10 +87,11 @@ def wide_low_rank(p: Draft, n: int) -> Design:
 
 def large_pool(p: Draft, n: int) -> Design:
     recorded, kept = p.integer(n + 3, 2 * n), p.integer(2, 4)
+    choice = "pair" if kept == 2 else f"set of {kept}"
     return Design(
         recorded,
         kept + 1,
-        f"Every set of {kept} of them is tried, and the set with the least RSS becomes the model. "
+        f"Every {choice} of them is tried, and the one with the least RSS becomes the model. "
         "Those columns and the intercept are linearly independent.",
         f"The model has just the {kept} chosen predictors and the intercept.",
         "With so many sets to try, the best owes some of its fit to luck. A fair yardstick is the same search, run on "
@@ -181,7 +182,8 @@ def ask_for_verdict(p: Draft, story: Story, design: Design, df: Quantity, r2: Qu
             Option("The noise average is a fair yardstick here, and the model's $R^2$ is below it.", mistake=unfair),
             Option("It says nothing, because any other responses would have given the same value."),
             Option(
-                "The noise average understates chance, given how the predictors were chosen.", right=design.is_searched
+                "The noise average is too low a yardstick, as the predictors were picked for their fit.",
+                right=design.is_searched,
             ),
             Option(
                 f"It is the share of variation that will be predicted in other {story.cases}.", mistake=FIT_PREDICTS

@@ -270,3 +270,5 @@ def ask_for_test(p: Draft, story: Story, table: Completed, critical: Number) -> 
         "Adjusted $R^2$ is positive exactly when $F$ is above 1, which is a much lower bar than the test sets. "
         f"Here {ADJUSTED_R2(p, model).stated}. The test takes the predictors together, and singles none of them out."
     )
+    if f.number < critical:
+        p.meaning("Failing to reject the null hypothesis does not show that the slopes are 0.")

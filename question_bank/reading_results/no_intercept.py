@@ -133,9 +133,8 @@ def no_intercept(p: Draft) -> None:
     r2 = p.given("R2_1", 1 - rounded(usual.rss, 0) / usual.sst, kind="proportion", symbol="R^2_1")
 
     p.convention(DEFINITIONS)
-    p.say(f"{data.story.who} records $y$, the {data.story.described}, for {n} {data.story.cases}.")
-    if data.reference:
-        p.say(f"Each $y$ is measured from a reference value of {data.reference}, so a value below that is negative.")
+    shift = f" minus a reference value of {data.reference}" if data.reference else ""
+    p.say(f"{data.story.who} records $y$, the {data.story.described}{shift}, for {n} {data.story.cases}.")
     describe_models(p, data, usual, bare)
     p.say(
         f"The responses have {mean.stated} and {sst.stated}. "
@@ -156,7 +155,7 @@ def no_intercept(p: Draft) -> None:
     p.explain("This sets the model against predicting zero for every case.")
     uncentred = r_squared(p, "uncentred", rss, squares).mistake(AS_CENTRED, 1 - rss / sst)
     uncentred.ask(
-        r"For a model with no intercept term, software prints the uncentred $R^2$, which is "
+        r"For a model with no intercept term, some software prints the uncentred $R^2$, which is "
         r"$1 - \mathrm{RSS}/\sum y^2$. Find it for Model 2."
     )
     p.explain("This sets the model against predicting the mean for every case.")

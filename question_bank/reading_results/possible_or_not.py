@@ -134,7 +134,10 @@ def subset(p: Draft, story: Story, sst: tuple[int, int], rss: tuple[int, int]) -
     n = whole.n - p.integer(2, 5)
     mse = share_of(p, whole.rss, *rss) // (n - whole.rank)
     part = Row(whole.predictors, n, whole.rank, 10 * share_of(p, whole.sst // 10, *sst), mse)
-    why = "Dropping cases takes their squared residuals out of RSS, and refitting cannot raise what is left."
+    why = (
+        "The fit with fewer cases is the other with some cases dropped. Dropping them takes their squared residuals "
+        "out of RSS, and refitting cannot raise what is left."
+    )
     return Report(whole, part, CEILING, why).either_way(p)
 
 
@@ -247,7 +250,10 @@ def possible_or_not(p: Draft) -> None:
     against_rss = ask_for_limit(p, report, first, second)
     unlimited = ", which sets it no limit" if report.limit is NO_LIMIT else ""
     findings = [
-        (less(ceiling, rank), f"Fit 2 has {columns} columns, with the intercept's.{spare} Its implied rank is {rank}."),
+        (
+            less(ceiling, rank),
+            f"Fit 2 has {columns} columns, counting the intercept.{spare} Its implied rank is {rank}.",
+        ),
         (less(sst, second), f"Fit 2 has an RSS of {second} and an SST of {sst}."),
         (against_rss, f"Fit 2 has an RSS of {second}, against {first} for Fit 1{unlimited}."),
         (
@@ -306,7 +312,8 @@ def ask_for_limit(p: Draft, report: Report, first: Quantity, second: Quantity) -
     named = {CEILING.text: " So the RSS of Fit 1 is a ceiling.", FLOOR.text: " So the RSS of Fit 1 is a floor."}
     p.explain(report.why + named.get(report.limit.text, ""))
     choice = p.choose(
-        "Go by the predictors and the cases alone. How can the true RSS of Fit 2 compare with that of Fit 1?",
+        "Ignore the reported measures of fit, and go by the predictors and the cases. "
+        "How can the true RSS of Fit 2 compare with that of Fit 1?",
         [replace(option, right=option is report.limit) for option in LIMITS],
         shuffle=False,
         points=CALCULATION,

@@ -243,6 +243,7 @@ def ask_for_fit(
     total_df, symbol = (n - 1, r"\mathrm{SST}") if summary.intercept else (n, r"\mathrm{SS}_0")
     ratio = p.step("ratio", (1 - r2) * total_df / df, kind="proportion", show=False)  # 1 minus adjusted R²
     total = p.step("total", rss / (1 - r2), symbol=symbol).also(mse * total_df / ratio).possible(above=1)
+    p.explain("The printed $R^2$ is rounded, so only the leading digits of this total would match the data's own.")
     total.ask(f"Find the total sum of squares on which the $R^2$ of {name} is based.", places=0)
     total.mistake(DIVIDED_BY_R2, rss / r2)
 

@@ -148,7 +148,7 @@ def adj_as_prediction(p: Draft, story: Story, case: Telling) -> Argument:
         steps,
         3,
         mistakes.ADJ_AS_PREDICTION,
-        why="Adjusted $R^2$ comes from the cases that chose the coefficients, and a lead on those may not last.",
+        why="Adjusted $R^2$ comes from the cases used for fitting, so it does not guarantee smaller errors on others.",
         conclusion=f"{best.name} will predict the next {best.sample.n} {story.cases} more accurately.",
         unsettled=f"No other {story.cases} have been seen, and either model could do better on them.",
     )
@@ -194,7 +194,7 @@ def same_name(p: Draft, story: Story, case: Telling) -> Argument:
     other_sst = sst if case.is_true else 10 * share_of(p, sst // 10, *p.pick(((88, 96), (102, 106))))
     fits = Fits(p, story, Plan(first, n, sst, low), Plan(second, n, other_sst, high), same_cases=False)
     closer = fits.drawn[0]
-    where = [f"{m.predictors[0]} is missing in rows {listed(gaps[fits.drawn.index(m)])}" for m in fits]
+    where = [f"the {m.predictors[0]} is missing in rows {listed(gaps[fits.drawn.index(m)])}" for m in fits]
     doubt = f"Each fit uses {lost} rows that the other lacks. Without them, either RSS could fall a long way."
     reason = "leave out the same rows" if case.is_sound else "have the same response and the same $n$"
     steps = (
@@ -241,7 +241,10 @@ def unequal_samples(p: Draft, story: Story, case: Telling) -> Argument:
         f"{favoured.name} has the smaller {measure}, so it leaves the smaller share of its variation unexplained.",
         "The fit that leaves the smaller share unexplained has the higher $R^2$.",
     )
-    why = f"One RSS is a sum of {few.sample.n} squares and the other of {many.sample.n}. Each needs its own SST."
+    why = (
+        f"One RSS is a sum of {few.sample.n} squares and the other of {many.sample.n}. Each has to be divided by its "
+        f"own SST, and Step 2 {'does so' if case.is_sound else 'does not do so'}."
+    )
     caveat = "Each $R^2$ describes its own sample. The samples differ, so the higher value does not rank the models."
     return Argument(fits, R2, favoured, steps, 2, mistakes.ACROSS_SAMPLES, why, setting, caveat=caveat)
 

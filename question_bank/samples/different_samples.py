@@ -188,7 +188,8 @@ def interpret_fair(p: Draft, fits: Fits) -> None:
 def interpret_unfair(p: Draft, fits: Fits) -> None:
     p.meaning(
         f"Adjusted $R^2$ measures a fit's residuals against the variance of {fits.story.response} in its own sample. "
-        f"With other {fits.story.cases} both can change, even if the predictors stay the same."
+        f"With other {fits.story.cases} both can change, even if the predictors stay the same. "
+        "Comparing residual mean squares is no cure: refit both models to the same cases."
     )
     n, m = map(size, fits)
     if n == m:

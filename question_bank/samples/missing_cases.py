@@ -45,10 +45,10 @@ ADDED = "The larger model loses the rows that lack its extra predictor, and the 
 EQUAL = "The counts are equal, but each fit loses rows that the other keeps."
 CASES = {
     "outcome-gaps": Pattern(
-        weight=2, gaps=Gaps(response=(1, 3)), nested=70, why="The gaps that matter are all in the response."
+        weight=2, gaps=Gaps(response=(1, 3)), nested=70, why="Only the response has any gap that matters."
     ),
     "shared-gaps": Pattern(
-        weight=2, gaps=Gaps(main=(1, 3)), why="The gaps that matter are all in variables that both models use."
+        weight=2, gaps=Gaps(main=(1, 3)), why="Any gap that matters is in a variable that both models use."
     ),
     "added-keeps": Pattern(weight=2, gaps=Gaps(extra=(2, 4)), why=ADDED),
     "added-reverses": Pattern(weight=3, gaps=Gaps(extra=(2, 4)), why=ADDED, reverses=True),
@@ -138,7 +138,7 @@ def ask_if_fair(
         "Is it fair to compare these two fits by adjusted $R^2$?",
         [
             Option("Yes: the two fits keep the same rows of the table.", mistake=case.lure),
-            Option("No: one fit uses the other's cases, and more besides.", mistake=wary),
+            Option("No: one fit uses only some of the other's cases.", mistake=wary),
             Option("No: each fit uses some cases that the other lacks.", mistake=wary),
         ],
         by=larger,
@@ -164,7 +164,7 @@ def ask_about_f_test(
     differ = less(counts[0], counts[1]) + less(counts[1], counts[0])
     testable = p.choose(
         "Two models are *nested* if one is the other with predictors added. A partial $F$ test asks whether added "
-        "predictors lower RSS significantly. Does it apply to these two fits?",
+        "predictors lower RSS significantly. Could it be applied to these two fits?",
         [
             Option("Yes: the models are nested, and their cases match.", mistake=UNEQUAL_F if is_nested else None),
             Option("No: the models are nested, but their cases differ."),
@@ -202,8 +202,7 @@ def ask_for_adjusted(p: Draft, study: Study, counts: list[Quantity], shared: Qua
 
 def ask_for_conclusion(p: Draft, story: Story, study: Study, adj: list[Quantity]) -> None:
     p.explain(
-        f"On the common cases, {adj[0].stated} and {adj[1].stated}. These values say nothing of the {story.cases} "
-        "that are left out."
+        f"On the common cases, {adj[0].stated} and {adj[1].stated}. They say nothing of any case that is left out."
     )
     lures, where = {study.first_winner.label: FIRST_LEAD}, "" if study.is_fair else " on the common cases"
     p.choose(

@@ -123,7 +123,7 @@ def convert_predictor(p: Draft) -> tuple[Line, Refit]:
 
     p.explain("The new slope undoes the change of units, so the fitted values and residuals are as before.")
     model = ask_sums(p, line.model, unchanged, "SST depends on the response alone, and that has not changed.")
-    trap = "The squared factor applies when the response is rescaled. Rescaling a predictor changes its slope alone."
+    trap = "The squared factor applies to a rescaled response. Rescaling a predictor changes its slope, not the fit."
     return line, Refit(model, "y", 1, trap)
 
 
@@ -170,10 +170,13 @@ def rescaled_response(p: Draft) -> None:
     r2.mistake(SHARE_RESCALED, refit.scale**2 * r2)
     ask_about_rival(p, line, refit, case.reverses)
 
-    p.meaning(
-        f"Models 1 and 2 are one fit written in two ways, and both have an $R^2$ of {r2}. But $s$ is in the units of "
-        "the response and RSS in their square, so they rank two fits only when those units are the same."
+    units = (
+        "The response keeps its scale, so they have the same RSS and the same $s$ too."
+        if new.rss.number == old.rss.number
+        else "But $s$ is in the units of the response and RSS in their square, so they rank two fits only when those "
+        "units are the same."
     )
+    p.meaning(f"Models 1 and 2 are one fit written in two ways, and both have an $R^2$ of {r2}. {units}")
     p.trap(refit.trap)
 
 

@@ -185,8 +185,8 @@ def transformed_response(p: Draft) -> None:
     ).also(greatest(1 - rss / sst, share))
 
     p.meaning(
-        f"Measured against the same $y$, Model 1 accounts for {decimal_text(contest.line.r2, 3)} of the variation, "
-        f"and Model 2 for {share:.3f}. {case.scope}"
+        f"Measured against the same $y$, the share of the variation explained is {decimal_text(contest.line.r2, 3)} "
+        f"for Model 1 and {share:.3f} for Model 2. {case.scope}"
     )
     p.trap(case.trap)
 
@@ -254,7 +254,7 @@ def ask_what_compares(p: Draft, case: Transform) -> ChoiceQuestion:
 
     p.explain(case.why)
     return p.choose(
-        "Which of the reported values can be compared as they stand, to judge which model comes closer to $y$?",
+        "Which of the reported values can be compared as they stand, to judge which model fits $y$ more closely?",
         [
             option("Both RSS and $R^2$", rss=True, r2=True),
             option("RSS, but not $R^2$", rss=True, r2=False),

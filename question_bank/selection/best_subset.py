@@ -51,9 +51,10 @@ class Outcome(Case):
 
 
 def rss_across_sizes(found: Result) -> str:
+    wins = " Here it wins even after paying." if found.by_adjusted == found.by_bic == found.table.full else ""
     return (
         "RSS ranks the models of one size, but not models of different sizes. It is lowest for the full model "
-        "whatever the data, so a model has to pay for its size before it can be said to win."
+        f"whatever the data, so a model has to pay for its size before it can be said to win.{wins}"
     )
 
 
@@ -236,9 +237,12 @@ def ask_for_conclusion(p: Draft, found: Result, asked: Subset, chosen: list[Quan
     sums = [p.count(f"row_{row}", table.rss[subset]) for row, subset in enumerate(rows)]
     has_it = [p.count(f"has_{row}", int(asked <= subset)) for row, subset in enumerate(rows)]
     kept = [pick(least(*[abs(rss - row) for row in sums]), *has_it) for rss in chosen]
+    which = ("Neither choice", "Only the first choice", "Only the second choice", "Each choice")[
+        (asked <= found.by_adjusted) + 2 * (asked <= found.by_bic)
+    ]
     p.explain(
-        f"Adjusted $R^2$ chooses {named(found.by_adjusted)}, and BIC chooses {named(found.by_bic)}. The question is "
-        f"whether each of those includes {cell(asked)}."
+        f"Adjusted $R^2$ chooses {named(found.by_adjusted)}, and BIC chooses {named(found.by_bic)}. "
+        f"{which} includes {cell(asked)}."
     )
     p.choose(
         f"{table.story.owner.capitalize()} asks whether {name}, {cell(asked)}, is worth a place in the model. "

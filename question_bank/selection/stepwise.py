@@ -229,7 +229,7 @@ def ask_for_search(p: Draft, s: Searches, name: str, verb: str, path: list[Subse
     p.explain("After each step, compare all the possible next steps afresh, and stop when none lowers AIC.")
     rows = []
     for model in path:
-        tried = "; ".join(f"{cell(after ^ model)}: {s.shown(after)}" for after in s.steps(model, direction))
+        tried = "; ".join(f"{verb} {cell(after ^ model)}: {s.shown(after)}" for after in s.steps(model, direction))
         action = "stop" if model == path[-1] else f"{verb} {cell(model ^ path[path.index(model) + 1])}"
         rows.append((cell(model), s.shown(model), tried or "no step is left", action))
     p.explain_table(["Model so far", "AIC", "AIC after each possible step", "Action"], rows, align="lrll")

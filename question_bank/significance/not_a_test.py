@@ -164,7 +164,7 @@ def not_a_test(p: Draft) -> None:
         mistakes.ADJ_AS_TEST if test.f.number > 1 else None,
         [
             Option(
-                "Any rise in adjusted $R^2$ would be enough evidence that there is a relation.",
+                "There is enough evidence of a relation if adjusted $R^2$ rises at all.",
                 mistake=mistakes.ADJ_AS_TEST,
             )
         ],

@@ -179,10 +179,19 @@ class Draft(Draws):
         return choice
 
     def choose_all(
-        self, prompt: str, options: Sequence[Option], *, concept: bool = False, points: float = 1, needs: Needs = ()
+        self,
+        prompt: str,
+        options: Sequence[Option],
+        *,
+        keep_last: bool = False,
+        concept: bool = False,
+        points: float = 1,
+        needs: Needs = (),
     ) -> ChoiceQuestion:
-        """A part in which every right option is to be ticked."""
+        """A part in which every right option is to be ticked. With `keep_last`, the last option stays last."""
         order = self.shuffled(range(len(options)))
+        if keep_last:
+            order.sort(key=lambda position: position == len(options) - 1)
         choice = ChoiceQuestion(
             prompt, exact(points), options=list(options), order=order, several=True, concept=concept
         )

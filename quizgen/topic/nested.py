@@ -98,7 +98,7 @@ class Enquiry:
     def about(cls, story: Story, added: str, smaller: str, *, several: bool) -> "Enquiry":
         related = f"related to {story.response}, once the predictors of {smaller} are allowed for"
         if several:
-            answers = [f"{which} of them is related" for which in ("at least one", "none", "each")]
+            answers = [f"{which} of them is related to {story.response}" for which in ("at least one", "none", "each")]
             return cls(f"{added} are {related}", *answers)
         return cls(f"{added} is {related}", "they are related", "they are unrelated")
 

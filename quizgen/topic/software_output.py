@@ -291,7 +291,7 @@ PROGRAMS = {
         proportion="{:.3f}".format,
         log="np.log",
         model_df="Df Model",
-        on_redundancy="The program still prints a coefficient for each.",
+        on_redundancy="The program still prints a coefficient for each, but they are not separately determined.",
         notes_deletions=False,
     ),
 }

@@ -104,7 +104,7 @@ class Plan:
                 0,
                 "x_3 = x_1 + x_2",
                 f"The {first} and {second} make up the total",
-                f"Use no {third}, or anything else besides {first} and {second}.",
+                f"Use only {first} and {second}.",
                 f"Add as much or as little {third} as you like.",
             )
         return Relation(

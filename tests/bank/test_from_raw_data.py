@@ -21,7 +21,7 @@ def model(sheet, label):
 def residuals(sheet):
     """Of every row under Model 1: from the printed equation, or from a fit if the student has to find it."""
     columns = sheet.columns()
-    if equation := re.search(r"no rounding, is \$.*? = (.*)\$", sheet.text):
+    if equation := re.search(r"is exactly \$.*? = (.*)\$", sheet.text):
         return columns["y"] - eval(re.sub(r"(\d) x", r"\1 * x", equation[1]), dict(columns))
     x = columns[model(sheet, 1)[0][0]]
     return columns["y"] - np.polyval(np.polyfit(x, columns["y"], 1), x)
@@ -33,7 +33,7 @@ def solve(sheet):
     assert (errors[rows] ** 2).sum() == pytest.approx(first.rss)
     assert sheet.number("RSS} = #") == pytest.approx(second.rss)
     assert is_fair or sheet.number("SST} = #") == pytest.approx(second.sst)
-    winner = f"{higher(first.adj, second.adj).replace('Neither', 'They')} fit"
+    winner = f"{higher(first.adj, second.adj).replace('Neither', 'The models')} fit"
     return [
         sheet.columns()["y"][rows].mean(),
         first.sst,
@@ -42,7 +42,7 @@ def solve(sheet):
         first.rank,
         first.adj,
         second.adj,
-        winner if is_fair else "They give no",
+        winner if is_fair else "The values give no",
     ]
 
 

@@ -9,11 +9,14 @@ PROBLEMS = drawn("gain-rule", 100)
 
 
 def givens(sheet):
-    kept, added = (re.split(", | and ", sheet.find(rf"- Model \d {verb} (.*?)\. It")) for verb in ("uses", "adds"))
+    kept, added = (
+        re.split(", (?!converted)| and ", sheet.find(rf"- Model \d {verb} (.*?)\. It")) for verb in ("uses", "adds")
+    )
     rss, sst = (Fraction(sheet.find(pattern)) for pattern in (r"RSS} _ \{1} = (\d+)", r"SST} = (\d+)"))
     drop = sheet.number("D = #") if "is lower by" in sheet.text else rss - sheet.number(r"RSS} _ \{2} = #")
     # One quantity in two units has one name.
     q = len({name.partition(" (")[0] for name in kept + added}) - len(kept)
+    assert len(added) - q == sheet.text.count("converted exactly from")
     n = int(sheet.number("the same # "))
     return SimpleNamespace(n=n, df=n - len(kept) - 1, sst=sst, rss=rss, drop=Fraction(drop), q=q, columns=len(added))
 

@@ -24,7 +24,7 @@ def design_of(sheet):
     }.items():
         if times := re.search(pattern, sheet.text):
             x[:, one] = (2 if times[1] == "twice" else 3) * x[:, other]
-    if "Use no " in sheet.text:
+    if "Use only " in sheet.text:
         x[:, 3] = x[:, 1] + x[:, 2]
     if amount := re.search(r"Split (\d+)", sheet.text):
         x[:, 3] = int(amount[1]) - x[:, 1] - x[:, 2]
@@ -91,3 +91,7 @@ def test_each_case_has_its_outcome():
         "these-cases": {1, 2},
         "described": {1, 2},
     }
+
+
+def test_none_of_these_is_the_last_option():
+    assert all(problem.parts[0].options[-1].text == "None of these" for problem in drawn("rank-from-design", 200))

@@ -13,8 +13,8 @@ def read(sheet):
     x = random.normal(size=(n, k))
     if measured := re.search(r"Just (\d+) were", sheet.text):
         x = x[:, : int(measured[1])] @ random.normal(size=(int(measured[1]), k))
-    if chosen := re.search(r"Every set of (\d+)", sheet.text):
-        x = x[:, : int(chosen[1])]
+    if chosen := re.search(r"Every (?:pair|set of (\d+))", sheet.text):
+        x = x[:, : int(chosen[1] or 2)]
     rank = np.linalg.matrix_rank(np.column_stack([np.ones(n), x]))
     rss = 0 if rank == n else sheet.number("RSS} = #")
     return SimpleNamespace(n=n, k=k, rank=rank, sst=sheet.number("SST} = #"), rss=rss, is_searched=bool(chosen))
@@ -24,7 +24,7 @@ def solve(sheet):
     s = read(sheet)
     r2, noise, df = 1 - s.rss / s.sst, (s.rank - 1) / (s.n - 1), s.n - s.rank
     fair = f"The noise average is a fair yardstick here, and the model's $R^2$ is {'above' if r2 > noise else 'below'}"
-    verdict = "The noise average understates" if s.is_searched else fair if df else "It says nothing"
+    verdict = "The noise average is too low" if s.is_searched else fair if df else "It says nothing"
     return [s.rank, df, r2, adjusted(s.rss, s.sst, s.n, s.rank) if df else None, noise, verdict]
 
 
