@@ -127,9 +127,7 @@ def draw_predictors(p: Draft, story: Story, case: Addition, extra: int) -> tuple
     if not case.repeats_a_predictor:
         return names[:size], names[size : size + extra]
     names.remove(repeated := story.predictors[story.multiple.of].described)
-    unit = story.predictors[story.multiple.of].unit
-    converted = f"{story.multiple.described.removesuffix(')')}, converted exactly from {unit})"
-    return p.shuffled([repeated, *names[: size - 1]]), p.shuffled([converted, *names[-extra:]])
+    return p.shuffled([repeated, *names[: size - 1]]), p.shuffled([story.exact_multiple, *names[-extra:]])
 
 
 def ask_for_q(p: Draft, story: Story, model: Model, extra: int, columns: int) -> Quantity:

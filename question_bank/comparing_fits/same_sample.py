@@ -53,7 +53,7 @@ def ask_about_addition(p: Draft, fits: Fits) -> None:
     )
     p.explain(
         f"For each degree of freedom used, adjusted $R^2$ charges a penalty of the smaller model's MSE, {mse}. "
-        f"The addition lowers RSS by {gain} for each, so it {verdict} for itself."
+        f"The addition lowers RSS by {gain} per degree of freedom, so it {verdict} for itself."
     )
     no_effect = Option("The drop in RSS is too small for there to be a real effect.", mistake=mistakes.NO_EFFECT_PROVED)
     predicts = Option(
@@ -62,9 +62,9 @@ def ask_about_addition(p: Draft, fits: Fits) -> None:
     p.choose(
         f"What does the comparison of adjusted $R^2$ tell {story.owner} about adding {added}?",
         [
-            Option("The drop in RSS is large enough to outweigh the penalty for size.", mistake=mistakes.RSS_DECIDES),
-            Option("The drop in RSS is too small to outweigh the penalty for size."),
-            Option("The drop in RSS exactly offsets the penalty for size."),
+            Option("The drop in RSS is greater than the penalty for size.", mistake=mistakes.RSS_DECIDES),
+            Option("The drop in RSS is less than the penalty for size."),
+            Option("The drop in RSS is exactly equal to the penalty for size."),
             Option("The drop in RSS is large enough to be significant at the 5% level.", mistake=mistakes.ADJ_AS_TEST),
             p.pick([no_effect, predicts]),
         ],
@@ -95,7 +95,7 @@ def ask_about_rivals(p: Draft, fits: Fits) -> None:
 
 def rss_proves_nothing(p: Draft, fits: Fits) -> str:
     return (
-        f"{fits.drawn[1].name} was bound to have the higher $R^2$, since it contains the other model. "
+        f"{fits.drawn[1].name} could not have had the lower $R^2$, since it contains the other model. "
         "So $R^2$ cannot tell whether the addition was worth making, and adjusted $R^2$ has to be worked out."
     )
 

@@ -9,7 +9,7 @@ from quizgen.topic import mistakes
 from quizgen.topic.criteria import AIC, AIC_DEFINITION, BIC, BIC_DEFINITION, MSE_IN_LOG, aic_formula, bic_formula
 from quizgen.topic.data import share_of, total_sum_of_squares
 from quizgen.topic.fits import ADJUSTED_R2, CONCLUSION, SMALL_STEP, Fits, Plan, Statistic
-from quizgen.topic.statistics import COEFFICIENTS, Model, adjusted_formula
+from quizgen.topic.statistics import RANK, Model, adjusted_formula
 from quizgen.topic.stories import STORIES, Story
 from quizgen.words import counted, listed
 
@@ -38,7 +38,7 @@ def charges(n: int, size: int, added: int) -> dict[str, Number]:
 def wrong_logarithm(p: Draft, fits: Fits) -> str:
     aic = AIC(p, fits.models[1])
     return (
-        f"Using the log key (base 10) instead of ln gives Model 2 an AIC of {aic.teach(mistakes.BASE_10)}. "
+        f"Using logarithms to base 10 instead of ln gives Model 2 an AIC of {aic.teach(mistakes.BASE_10)}. "
         "That shrinks the misfit term but not the charge, and so favours small models."
     )
 
@@ -108,7 +108,7 @@ def aic_bic(p: Draft) -> None:
         f"{'No value is missing.' if is_fair else gaps}"
     )
     fits.show("Predictors", "$n$", "SST", "RSS")
-    p.convention(COEFFICIENTS)
+    p.convention(RANK)
     p.say(
         rf"Use {AIC_DEFINITION} and {BIC_DEFINITION}, where $\ln$ is the natural logarithm. Model 1 has an AIC of "
         f"${aic:.2f}$, a BIC of ${bic:.2f}$ and an adjusted $R^2$ of ${adj:.3f}$."
@@ -196,7 +196,7 @@ def compare(p: Draft, fits: Fits) -> Expression:
         f"Adding {listed(added)} lowers the misfit term by about {n * ln(small.rss / large.rss):.2f}. For that, AIC "
         f"charges {2 * len(added)} and BIC about {charge['BIC']}. Adjusted $R^2$ in effect charges $n$ times the "
         rf"logarithm of the ratio of the residual degrees of freedom, ${n} \ln({df}/{df - len(added)})$, or about "
-        f"{charge['adjusted']}. Each takes the addition if the gain exceeds its charge, and none of them is a test."
+        f"{charge['adjusted']}. Each prefers the larger model if the gain exceeds its charge. None is a test."
     )
     second_wins = less(*values[ADJUSTED_R2])
     aic_differs, bic_differs = (abs(second_wins - less(*reversed(values[s]))) for s in (AIC, BIC))

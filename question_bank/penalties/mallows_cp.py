@@ -180,9 +180,9 @@ def mallows_cp(p: Draft) -> None:
     case.conclude(p, fits, cp)
 
     p.meaning(
-        f"To lower $C_p$, added predictors must cut RSS by more than $2s^2 = {2 * s2}$ each, on average. On that "
-        f"balance, {best.name} has the lowest estimated error in predicting {fits.story.response}. The estimate "
-        "assumes that the model with all the predictors is unbiased."
+        f"To lower $C_p$, added predictors must cut RSS by more than $2s^2$ each, on average. Here that is {2 * s2}. "
+        f"On that balance, {best.name} has the lowest estimated error in predicting {fits.story.response}. "
+        "The estimate assumes that the model with all the predictors is unbiased."
     )
     p.trap(case.trap(p, fits, cp))
 

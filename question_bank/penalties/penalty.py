@@ -7,7 +7,7 @@ from quizgen.authoring import Case, Draft, Mistake, Option, Quantity, figure, gr
 from quizgen.problem.numbers import Number, rounded
 from quizgen.topic import mistakes
 from quizgen.topic.fits import CONCLUSION, DF, SMALL_STEP
-from quizgen.topic.statistics import COEFFICIENTS, DEFINITIONS
+from quizgen.topic.statistics import DEFINITIONS, RANK
 from quizgen.topic.stories import STORIES, Story
 
 ADJ = r"R^2_{\mathrm{adj}}"
@@ -92,7 +92,7 @@ def penalty(p: Draft) -> None:
     size = (
         f"$k = {predictors}$ predictors" if by_predictors else f"{predictors + 1} coefficients, counting the intercept"
     )
-    p.convention(DEFINITIONS, COEFFICIENTS)
+    p.convention(DEFINITIONS, RANK)
     p.say(
         f"{story.who} fits a regression model for {story.described} to {n} {story.cases}. It has {size}, and "
         f"{r2.stated}. Treat that figure as exact. No predictor in this problem is redundant."

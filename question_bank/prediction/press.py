@@ -11,7 +11,7 @@ from quizgen.topic import mistakes
 from quizgen.topic.fits import CONCLUSION
 from quizgen.topic.least_squares import fit
 from quizgen.topic.prediction import leverages, signed_text, simulated_response
-from quizgen.topic.statistics import COEFFICIENTS, DEFINITIONS
+from quizgen.topic.statistics import DEFINITIONS, RANK
 from quizgen.topic.stories import STORIES, Predictor, Story
 
 N = 6
@@ -175,7 +175,7 @@ def draw_fits(p: Draft, story: Story, case: Outcome) -> tuple[Shown, Shown]:
 
 
 def show(p: Draft, story: Story, own: Shown, other: Shown, row: int, sst: Quantity) -> None:
-    p.convention(DEFINITIONS, COEFFICIENTS)
+    p.convention(DEFINITIONS, RANK)
     p.say(
         f"{story.who} fits two regression models for {story.described} to the same {N} {story.cases}. For these, "
         f"{sst.stated}. A case's deleted residual is its response minus the prediction of the model fitted without it, "

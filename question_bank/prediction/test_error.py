@@ -84,11 +84,13 @@ def training_and_test(p: Draft) -> None:
         "Nothing was estimated from these cases, so no degrees of freedom are taken off."
     )
     mse = {model.label: ask_test_mse(p, model, m, held) for model in fits}
-    ask_test_r2(p, scored, mse[scored.label], m, held)
+    baseline = ask_test_r2(p, scored, mse[scored.label], m, held)
 
     winner, favourite = min(fits, key=lambda model: mse[model.label].number), fits.best(ADJUSTED_R2)
     too = "It has the higher adjusted $R^2$ too." if winner is favourite else "Yet it has the lower adjusted $R^2$."
     p.explain(f"{winner.name} has the lower test MSE, so it predicts these cases better. {too}")
+    if mse[winner.label].number > baseline.number:
+        p.explain("It is only the better of two poor models: both predict these cases worse than the training mean.")
     lure = None if winner is favourite else mistakes.ADJ_AS_PREDICTION
     options = []
     for model in fits:
@@ -98,8 +100,8 @@ def training_and_test(p: Draft) -> None:
     second_wins = less(mse["2"], mse["1"])
     p.choose(
         f"{story.owner.capitalize()} wants to predict {story.response} for further {story.cases}. "
-        "What do the test cases say about the two models?",
-        [*options, Option("They favour neither until both models are refitted.", mistake=mistakes.REFIT_ON_TEST)],
+        "What do the test cases say about which of the two models predicts better?",
+        [*options, Option("They favour neither until both are refitted to them.", mistake=mistakes.REFIT_ON_TEST)],
         by=2 * second_wins + abs(second_wins - less(first, second)),
         points=CONCLUSION,
     )
@@ -188,7 +190,8 @@ def ask_test_mse(p: Draft, model: Model, m: Quantity, held: HeldOut) -> Quantity
     return mse.ask(f"Find the test MSE for {model.name}.")
 
 
-def ask_test_r2(p: Draft, model: Model, mse: Quantity, m: Quantity, held: HeldOut) -> None:
+def ask_test_r2(p: Draft, model: Model, mse: Quantity, m: Quantity, held: HeldOut) -> Quantity:
+    """Returns the training mean's own test MSE."""
     p.explain("Score the training mean just as the models were scored.")
     total = sum_of_squares(p, "0", [value - held.training_mean for value in held.y])
     baseline = p.step("MSE_0", total / m)
@@ -203,5 +206,6 @@ def ask_test_r2(p: Draft, model: Model, mse: Quantity, m: Quantity, held: HeldOu
     r2.mistake(mistakes.CLIPPED, largest(0, r2)).mistake(mistakes.SIGN_DROPPED, abs(r2))
     r2.ask(
         f"Find {model.name}'s test $R^2$, which is $1 - {mse.symbol}/{baseline.symbol}$. "
-        f"Here ${baseline.symbol}$ is the test MSE of predicting the training mean for every case."
+        f"Here ${baseline.symbol}$ is the test MSE when every case is predicted by the training mean."
     )
+    return baseline

@@ -195,8 +195,9 @@ def interaction(groups: Groups) -> Coding:
             ),
         ],
         SPECIAL,
-        f"Every product is 0 for {across[0]}, so the coefficient compares {rows[-1]} with {rows[0]} in that column of "
-        f"the table. {'Both cells hold cases' if is_observed else f'But its cell for {rows[-1]} is empty'}.",
+        f"Every product is 0 for {across[0]}, so the coefficient stands for {rows[-1]} against {rows[0]} in that "
+        "column of the table. "
+        + ("Both cells hold cases." if is_observed else f"But the cell for {rows[-1]} is empty, so no data fix it."),
         is_determined=is_observed,
     )
 

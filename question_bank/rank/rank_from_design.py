@@ -149,7 +149,7 @@ def rank_from_design(p: Draft) -> None:
     columns = p.count("k", k) + 1
     rank = p.step("r", columns - p.after(choice, "d", count_ticked)).possible(above=0, below=n)
     rank.ask(
-        "From here on, assume that the columns have no further linear relation. Find the rank of the model.",
+        "From here on, assume no linear relation but those that the description implies. Find the model's rank.",
         points=SMALL_STEP,
         needs=choice,
     )

@@ -172,7 +172,7 @@ WITHOUT_FIRST = "Find the RSS of the model that has every predictor except $x_1$
 def uncorrelated(p: Draft, sums: list[Quantity], extra: Quantity, rss: Quantity) -> Totals:
     p.explain("Uncorrelated predictors have the same sums in every order, so leaving one out adds its sum to RSS.")
     without = p.step("RSS_without", rss + sums[0]).mistake(mistakes.DROPPING_LOWERS_RSS, rss - sums[0])
-    without.ask(f"Suppose that the predictors are exactly uncorrelated in this sample. {WITHOUT_FIRST}", places=0)
+    without.ask(f"For this part only, suppose that the predictors are exactly uncorrelated. {WITHOUT_FIRST}", places=0)
     return add_up(p, sums[0], extra, rss)
 
 
@@ -256,7 +256,7 @@ def ask_for_test(p: Draft, story: Story, table: Completed, critical: Number) -> 
     )
     p.choose(
         f"Under the usual assumptions, the 5% critical value for the overall $F$ is {limit:.2f}. "
-        f"What does the test tell {story.owner}?",
+        f"What does this test, taken alone, tell {story.owner}?",
         [
             Option(f"There is too little evidence that any predictor {related}."),
             Option(f"There is evidence that at least one predictor {related}."),

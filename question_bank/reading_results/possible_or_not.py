@@ -328,9 +328,7 @@ def ask_for_verdict(p: Draft, story: Story, case: Finding, findings: list[tuple[
     found = [figures for is_there, figures in findings if is_there.number]
     if found:
         p.explain(f"{case.rule} {found[0]}")
-        p.meaning(
-            f"A conflict does not show which figure is wrong, so {story.owner} should ask for Fit 2 to be run again."
-        )
+        p.meaning(f"At least one figure for Fit 2 is wrong, so {story.owner} should ask for that fit to be run again.")
     else:
         p.explain("Check the rank, RSS against SST, both sums against Fit 1, and adjusted $R^2$. All pass.")
         p.explain("\n".join(f"- {figures}" for _, figures in findings))

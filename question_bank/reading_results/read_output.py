@@ -123,7 +123,7 @@ def uncentred(p: Draft, story: Story, program: Program) -> Pair:
     p.require(main.adj > other.adj, "dropping the intercept does not flatter the fit")
     lesson = (
         "One total is measured from zero and the other from the mean. The first is far greater, which flatters the "
-        "model with no intercept. Its RSS is in fact the greater, as dropping the intercept cannot lower RSS."
+        "model with no intercept. That model in fact has the greater RSS, as dropping the intercept cannot lower RSS."
     )
     return Pair(main, other, lesson, NO_INTERCEPT, mistakes.UNCENTRED_AGAINST_CENTRED)
 

@@ -21,7 +21,7 @@ from quizgen.topic import mistakes, plots
 from quizgen.topic.data import data_table
 from quizgen.topic.fits import ADJUSTED_R2, CONCLUSION, SMALL_STEP
 from quizgen.topic.gappy_data import Gaps, Study, adjusted, draw_study
-from quizgen.topic.statistics import COEFFICIENTS, DEFINITIONS, Model, Sample
+from quizgen.topic.statistics import DEFINITIONS, RANK, Model, Sample
 from quizgen.topic.stories import STORIES, Story
 from quizgen.words import listed
 
@@ -45,10 +45,10 @@ ADDED = "The larger model loses the rows that lack its extra predictor, and the 
 EQUAL = "The counts are equal, but each fit loses rows that the other keeps."
 CASES = {
     "outcome-gaps": Pattern(
-        weight=2, gaps=Gaps(response=(1, 3)), nested=70, why="Only the response has any gap that matters."
+        weight=2, gaps=Gaps(response=(1, 3)), nested=70, why="Of the variables used, only $y$ has missing values."
     ),
     "shared-gaps": Pattern(
-        weight=2, gaps=Gaps(main=(1, 3)), why="Any gap that matters is in a variable that both models use."
+        weight=2, gaps=Gaps(main=(1, 3)), why="Of the variables used, only those in both models have missing values."
     ),
     "added-keeps": Pattern(weight=2, gaps=Gaps(extra=(2, 4)), why=ADDED),
     "added-reverses": Pattern(weight=3, gaps=Gaps(extra=(2, 4)), why=ADDED, reverses=True),
@@ -73,7 +73,7 @@ def missing_cases(p: Draft) -> None:
     study = draw_study(p, story, case.gaps, is_nested=is_nested, reverses=case.reverses)
     y, pair, names = study.data["y"], study.models, sorted(study.described)
 
-    p.convention(DEFINITIONS, COEFFICIENTS)
+    p.convention(DEFINITIONS, RANK)
     p.say(f"{story.who} has the data below on {len(y)} {story.cases}. NA marks a missing value.")
     data_table(p, story, [study.described[x] for x in names], y, [study.data[x] for x in names])
     p.say("Two models for $y$ are fitted. Each fit leaves out just the cases that lack one of its own variables.")

@@ -81,7 +81,10 @@ RESCALING = {
         undo="The equation predicts $1000/y$, so divide 1000 by its value.",
     ),
 }
-MISLEADS = "The higher reported $R^2$ belongs to the model that is further from $y$. The two describe different things."
+MISLEADS = (
+    "The higher reported $R^2$ belongs to the model that is further from $y$. "
+    "The two values of $R^2$ describe different responses."
+)
 CASES = {
     **{f"{name}-keeps": case for name, case in RESCALING.items()},
     **{f"{name}-reverses": replace(case, reverses=True, trap=MISLEADS) for name, case in RESCALING.items()},

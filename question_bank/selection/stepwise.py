@@ -97,7 +97,7 @@ def removed_too_soon(s: Searches) -> str:
 def spare_one_at_a_time(s: Searches) -> str:
     return (
         f"Taken one at a time, {named(s.spare)} each look spare in the full model. But removing them together sends "
-        f"AIC up to {s.shown(s.table.full - s.spare)}, because two measurements of one thing cover for each other."
+        f"AIC up to {s.shown(s.table.full - s.spare)}, because two of them cover for each other."
     )
 
 
@@ -199,7 +199,7 @@ def stepwise(p: Draft) -> None:
     )
     p.meaning(
         f"On these {table.n} {table.story.cases}, AIC favours the model with {table.in_words(s.best)}. A stepwise "
-        "search saves work by looking just one step ahead, and so it can miss that model. Even the best subset "
+        "search saves work by looking just one step ahead, so in general it can miss the best subset. Even that "
         "need not be the true model, or predict best."
     )
     p.trap(case.trap(s))

@@ -100,7 +100,7 @@ def ask_from_coefficient(p: Draft, a: Addition, target: Number) -> Tested:
 
     p.explain("The estimate has to lie the critical number of standard errors from zero.")
     bar = p.step("threshold", critical * error, symbol=r"\lvert b \rvert_{\mathrm{crit}}").mistake(BAR_OF_ONE, error)
-    bar.ask("With this standard error, what size of estimate would just reach significance at the 5% level?")
+    bar.ask("With this standard error, what absolute value of the estimate is just significant at the 5% level?")
     size_of_t = p.step("size", abs(t), symbol=r"\lvert t \rvert", show=False)
     return Tested(small, large, f, size_of_t, critical, less(bar, abs(estimate)))
 
@@ -164,7 +164,7 @@ def not_a_test(p: Draft) -> None:
         mistakes.ADJ_AS_TEST if test.f.number > 1 else None,
         [
             Option(
-                "There is enough evidence of a relation if adjusted $R^2$ rises at all.",
+                "Any rise in adjusted $R^2$ would be enough evidence of a relation.",
                 mistake=mistakes.ADJ_AS_TEST,
             )
         ],

@@ -63,7 +63,7 @@ def added_copy(p: Draft, story: Story) -> Pair:
     repeated, q = story.predictors[story.multiple.of], p.integer(2, 3)
     order = [repeated.described, *names(p, story, story.multiple.of)[1:]]
     why = f"The larger model lists {repeated.name} twice, in different units. The second listing adds no rank."
-    return Pair(order[:2], [*order[: 2 + q], story.multiple.described], q, why)
+    return Pair(order[:2], [*order[: 2 + q], story.exact_multiple], q, why)
 
 
 def split_total(p: Draft, story: Story) -> Pair:
@@ -178,7 +178,7 @@ def partial_f(p: Draft) -> None:
     verdict = (
         f"That is more than chance would usually give, though it does not show that {large.name} is the true model."
         if f.number > critical.number
-        else "Chance could well give that much, though an effect too small for this sample to detect is not ruled out."
+        else "That is not enough to rule out chance. Nor does it rule out an effect too small to detect here."
     )
     percent = decimal_text(100 * share.number, 0)
     p.meaning(f"{large.name} accounts for about {percent}% of what {small.name} leaves unexplained. {verdict}")
@@ -267,8 +267,7 @@ def ask_for_f_and_share(
     share.mistake("partial-over-larger", drop / after, "Divide by what the smaller model left unexplained.")
     share.mistake("partial-complement", 1 - share, "This is the share that is still unexplained.")
     return f, share.ask(
-        f"Find the partial $R^2$. Of the variation that {small.name} leaves unexplained, "
-        f"it is the share that {large.name} accounts for."
+        f"Find the partial $R^2$: the share of {small.name}'s unexplained variation that {large.name} accounts for."
     )
 
 

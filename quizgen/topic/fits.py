@@ -72,7 +72,6 @@ _CELLS: dict[str, Callable[[Model], object]] = {
     "SST": lambda model: model.sample.sst,
     "RSS": lambda model: model.rss,
 }
-_CONVENTIONS = {"Rank": statistics.RANK, "Coefficients": statistics.COEFFICIENTS}
 
 
 @dataclass(frozen=True)
@@ -118,7 +117,9 @@ class Fits:
 
     def show(self, *columns: str) -> None:
         """A table with any of the columns Predictors, $n$, Rank or Coefficients, SST and RSS."""
-        self.p.convention(statistics.DEFINITIONS, *[_CONVENTIONS[name] for name in columns if name in _CONVENTIONS])
+        self.p.convention(statistics.DEFINITIONS)
+        if {"Rank", "Coefficients"} & set(columns):
+            self.p.convention(statistics.RANK)
         self.p.table(
             ["Model", *columns],
             [[model.label, *[_CELLS[name](model) for name in columns]] for model in self.models],

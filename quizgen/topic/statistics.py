@@ -11,8 +11,10 @@ DEFINITIONS = (
     "RSS is the residual sum of squares, and SST is the total sum of squares about the mean. "
     "Unless a problem says otherwise, every fit is by least squares, with an intercept."
 )
-RANK = "$r$ is the rank of a model's design matrix, which includes the intercept column if there is one."
-COEFFICIENTS = "$r$ is the number of coefficients in a model, counting the intercept but no redundant column."
+RANK = (
+    "$r$ is the rank of a model's design matrix. "
+    "That is its number of coefficients, counting any intercept but no redundant column."
+)
 ADJUSTED_R2_IDEA = "Adjusted $R^2$ divides RSS and SST by their degrees of freedom before it compares them."
 
 

@@ -89,6 +89,12 @@ class Story:
         return f"{self.response} ({self.unit})"
 
     @property
+    def exact_multiple(self) -> str:
+        """Such as "age (months converted exactly from years)", for where no data show the relation."""
+        unit = self.predictors[self.multiple.of].unit
+        return f"{self.multiple.described.removesuffix(')')} converted exactly from {unit})"
+
+    @property
     def owner(self) -> str:
         """Such as "the clinic"."""
         return f"the {self.who.partition(' ')[2]}"

@@ -13,7 +13,7 @@ from sympy.polys.matrices import DomainMatrix
 from quizgen.authoring import Draft
 from quizgen.problem.numbers import Number, rounded
 from quizgen.topic.data import legend, symbols, total_sum_of_squares
-from quizgen.topic.statistics import COEFFICIENTS, DEFINITIONS
+from quizgen.topic.statistics import DEFINITIONS, RANK
 from quizgen.topic.stories import STORIES, Story
 from quizgen.words import listed
 
@@ -55,7 +55,7 @@ class Subsets:
         return listed([self.names[j - 1].partition(" (")[0] for j in sorted(subset)])
 
     def introduce(self, p: Draft) -> None:
-        p.convention(DEFINITIONS, COEFFICIENTS)
+        p.convention(DEFINITIONS, RANK)
         p.say(
             f"{self.story.who} has data on $n = {self.n}$ {self.story.cases}, and {self.k} candidate predictors "
             f"of {self.story.described}:"

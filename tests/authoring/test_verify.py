@@ -69,6 +69,7 @@ RANDOM = 'f"{p.integer(100, 999)}"'
         ),
         ({"more": 'p.case == "two" and b.ask("b")'}, "the parts differ between variants"),
         ({"text": r'r"Here $\nosuch{a}$."'}, "maths does not render"),
+        ({"text": 'f"Here $c = {a / 997}$."'}, 'the word "about" inside maths'),
         ({"text": '"Here $a."'}, "a $ is not closed"),
         ({"text": r'"Here $a \times b$."'}, "backslash for an escape"),
         ({"text": r'r"Here $a\,b$."'}, "does not render on GitHub"),

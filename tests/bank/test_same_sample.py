@@ -16,7 +16,7 @@ def solve(sheet):
     n, sst, ranks, rss = givens(sheet)
     adj = [adjusted(rss[i], sst, n, ranks[i]) for i in (0, 1)]
     small, large = sorted((0, 1), key=ranks.__getitem__)
-    verdicts = {"Model 1": "is large enough to outweigh", "Model 2": "is too small to outweigh", "Neither": "exactly"}
+    verdicts = {"Model 1": "is greater than", "Model 2": "is less than", "Neither": "is exactly equal"}
     is_nested = "about adding" in sheet.prompts["k"]
     return [
         *[n - rank for rank in ranks],

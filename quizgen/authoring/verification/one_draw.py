@@ -74,6 +74,8 @@ def maths_faults(problem: Problem) -> Iterator[str]:
         return
     if unfilled := re.search(r"\{[A-Za-z_][\w.]*\}", _FORMULA.sub("", _CODE.sub("", markdown))):
         yield f"the text shows {unfilled[0]} as it stands. Put an f before the opening quote"
+    if any(re.search(r"(?<![A-Za-z\\{])about [−\d]", formula) for formula in _FORMULA.findall(_CODE.sub("", markdown))):
+        yield 'a rounded value puts the word "about" inside maths. Use q.stated, or move the value out of the $ signs'
     try:
         html = sheet.render("html", solution=True) + "".join(map(block_html, problem.notes.values()))
     except LatexError as error:
