@@ -26,7 +26,7 @@ CASES = {
     "larger-confirmed": Outcome(
         f=WORTH_ADDING,
         larger_predicts_better=100,
-        trap="A larger model is not bound to overfit. Predictors that carry real information lower the test error too.",
+        trap="A larger model is not bound to overfit. Informative predictors can lower the test error too.",
     ),
     "smaller-confirmed": Outcome(
         f=NOT_WORTH_ADDING,

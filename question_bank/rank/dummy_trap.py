@@ -269,17 +269,28 @@ def dummy_trap(p: Draft) -> None:
     ask_about_recoding(p, model, coding, p.pick(coding.recodings))
     ask_about_coefficient(p, story, groups, coding, model)
 
-    p.meaning(
-        "The rank and RSS depend on which fitted values the columns can make, not on how they are written. "
-        f"A coefficient does depend on the coding, so {story.owner} should report it together with the formula."
-        if coding.rank == columns
-        else f"The {columns} columns have rank {coding.rank}, so those in a linear dependence have no unique "
-        "coefficients. Software that prints values for them has made a choice of its own. The fitted values and RSS "
-        "are unique all the same."
-    )
+    p.meaning(lesson(story, coding, columns))
     if coding.rank < columns and coding.is_determined:
         p.meaning(f"No relation among the columns involves `{groups.factor.levels[-1]}`, so its coefficient is unique.")
     p.trap(f"{method} gives rank {wrong_rank}, and an adjusted $R^2$ of {adj.teach(slip)} instead of {adj}.")
+
+
+def lesson(story: Story, coding: Coding, columns: int) -> str:
+    if "code" in coding.terms:
+        return (
+            "Numbering levels that have no order forces their fitted means onto a line. Another numbering would "
+            f"generally give another slope and another RSS, so {story.owner} should use indicators instead."
+        )
+    if coding.rank == columns:
+        return (
+            "The rank and RSS depend on which fitted values the columns can make, not on how they are written. "
+            f"A coefficient does depend on the coding, so {story.owner} should report it together with the formula."
+        )
+    return (
+        f"The {columns} columns have rank {coding.rank}, so those in a linear dependence have no unique coefficients. "
+        "Software that prints values for them has made a choice of its own. The fitted values and RSS are unique all "
+        "the same."
+    )
 
 
 def formula(terms: Sequence[str]) -> str:

@@ -8,7 +8,7 @@ from operator import add, or_
 from quizgen.authoring import Case, Draft, Mistake, Option, Quantity, less, template
 from quizgen.topic import mistakes
 from quizgen.topic.data import legend, symbols
-from quizgen.topic.fits import CONCLUSION, DF, SMALL_STEP
+from quizgen.topic.fits import CONCLUSION, SMALL_STEP
 from quizgen.topic.least_squares import rank_of
 from quizgen.topic.statistics import RANK
 from quizgen.topic.trials import MIX, PACE, TIMETABLE, TRIALS, WHOLE, Change, Plan, Relation
@@ -127,7 +127,7 @@ def rank_from_design(p: Draft) -> None:
         f"Which of these {hold} for every {trial.case} in the trial?",
         [*options, none],
         keep_last=True,
-        points=CONCLUSION,
+        points=3,  # checking each relation is most of the work
     )
 
     counts = [p.count(f"count_{count}", count) for count in range(len(options) + 1)]
@@ -149,15 +149,12 @@ def rank_from_design(p: Draft) -> None:
     columns = p.count("k", k) + 1
     rank = p.step("r", columns - p.after(choice, "d", count_ticked)).possible(above=0, below=n)
     rank.ask(
-        "From here on, assume no linear relation but those that the description implies. Find the model's rank.",
+        "Find the rank of the model, assuming that its columns obey no linear relation except any that you just chose.",
         points=SMALL_STEP,
         needs=choice,
     )
     rank.mistake(mistakes.TERMS, columns).mistake(mistakes.INTERCEPT_LEFT_OUT, rank - 1)
     rank.mistake(CONSTANT_IGNORED, rank + sum(relation.constant != 0 for relation in relations))
-    p.explain(DF.idea)
-    df = p.step("df", n - rank).possible(above=0, below=n + 1)
-    df.ask(f"Find {DF.name}.", points=SMALL_STEP, needs=rank).mistake(mistakes.INTERCEPT_TWICE, df - 1)
 
     changes = draw_changes(p, plan, relations)
     slopes = draw_slopes(p, plan, changes)

@@ -55,7 +55,7 @@ def exact_fit(n: int, recorded: int, trap: str) -> Design:
         FULLEST,
         f"With the intercept there are {recorded + 1} columns, and {n} rows. The rank is the lesser of the two.",
         "Nothing is left over from which to estimate the error variance, so there are no standard errors or tests "
-        "either. To learn anything, it takes more cases or fewer predictors.",
+        "either. Judging the fit needs more cases or fewer predictors.",
         trap,
     )
 

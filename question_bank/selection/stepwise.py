@@ -97,7 +97,7 @@ def removed_too_soon(s: Searches) -> str:
 def spare_one_at_a_time(s: Searches) -> str:
     return (
         f"Taken one at a time, {named(s.spare)} each look spare in the full model. But removing them together sends "
-        f"AIC up to {s.shown(s.table.full - s.spare)}, because two of them cover for each other."
+        f"AIC up to {s.shown(s.table.full - s.spare)}, because one predictor can cover for another."
     )
 
 
@@ -199,7 +199,7 @@ def stepwise(p: Draft) -> None:
     )
     p.meaning(
         f"On these {table.n} {table.story.cases}, AIC favours the model with {table.in_words(s.best)}. A stepwise "
-        "search saves work by looking just one step ahead, so in general it can miss the best subset. Even that "
+        "search saves work by looking just one step ahead, so in general it can miss the best subset. Even the best "
         "need not be the true model, or predict best."
     )
     p.trap(case.trap(s))

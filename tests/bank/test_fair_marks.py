@@ -192,9 +192,9 @@ def test_one_miscount_of_the_cases_costs_one_part():
 
 def test_one_missed_relation_costs_one_part():
     for problem, sheet, key in sheets("rank-from-design", "total", "through-intercept"):
-        at_full_rank = {"a": "None", "f": "Both"}
+        at_full_rank = {"a": "None", "e": "Both"}
         typed = {letter: option(sheet, letter, start) for letter, start in at_full_rank.items()}
-        assert lost(problem, key, **typed, b=str(int(key["b"]) + 1), c=str(int(key["c"]) - 1)) == "a"
+        assert lost(problem, key, **typed, b=str(int(key["b"]) + 1)) == "a"
 
 
 def test_one_wrong_turn_in_a_search_costs_one_part():

@@ -59,7 +59,6 @@ def solve(sheet):
     return [
         [text for text in sheet.options["a"].values() if holds(text)] or "None",
         rank_of(design),
-        len(design) - rank_of(design),
         *[value_of(equation, steps) - value_of(equation, 0 * steps) for steps in changes],
         ("Neither", "Change 1", "Change 2", "Both")[first + 2 * second],
     ]
@@ -76,7 +75,7 @@ def test_each_case_has_its_outcome():
         sheet = Printed.of(problem)
         design = design_of(sheet)
         lost.setdefault(problem.case, set()).add(design.shape[1] - rank_of(design))
-        assert problem.parts[3].answer != problem.parts[4].answer
+        assert problem.parts[2].answer != problem.parts[3].answer
         assert len(design) > design.shape[1] and (not sheet.tables or design.min() > 0)
         assert (problem.case == "described") == (not sheet.tables)
         if problem.case in ("total", "through-intercept"):
