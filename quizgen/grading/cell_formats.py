@@ -13,7 +13,7 @@ from quizgen.grading.ledger import Outcome
 from quizgen.marking.marks import Mark, MarkedSheet
 from quizgen.problem.model import NumberPart, Problem, labelled_parts
 from quizgen.problem.numbers import Number
-from quizgen.problem.windows import find_band
+from quizgen.problem.windows import is_accepted
 from quizgen.reading.printed import BRACKETED
 from quizgen.record.review import ReviewItem
 
@@ -68,22 +68,19 @@ def _of_wrong(mark: Mark, part: NumberPart, value: Number) -> Literal["shortened
     if mark.judgement.mistakes:
         return None
     if percent:
-        return "percent" if _is_right(part, value * 100) else None
+        return "percent" if is_accepted(part.table, value * 100) else None
     if value.denominator != 1:
         return None
-    if int(value) in _DAY_NUMBERS and any(_is_right(part, fraction) for fraction in _fractions_of_day(int(value))):
+    if int(value) in _DAY_NUMBERS and any(
+        is_accepted(part.table, fraction) for fraction in _fractions_of_day(int(value))
+    ):
         return "date"
-    return "point" if part.places == 3 and _is_right(part, value / 1000) else None
+    return "point" if part.places == 3 and is_accepted(part.table, value / 1000) else None
 
 
 def _fractions_of_day(number: int) -> list[Number]:
     day = _DAY_ZERO + timedelta(number)
     return [Number(day.month, day.day), Number(day.day, day.month), Number(day.month, day.year % 100 or 100)]
-
-
-def _is_right(part: NumberPart, value: Number) -> bool:
-    band = find_band(part.table, value)
-    return band is not None and band.verdict == "correct"
 
 
 def _from_tables(outcome: Outcome, found: Sequence[Trace]) -> list[Trace]:

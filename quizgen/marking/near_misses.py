@@ -2,7 +2,7 @@
 
 from quizgen.problem.model import NumberPart
 from quizgen.problem.numbers import Number, rounded
-from quizgen.problem.windows import find_band
+from quizgen.problem.windows import is_accepted
 
 HINTS = {
     "percent-without-sign": "This looks like a percentage. Add the % sign, or divide by 100.",
@@ -16,17 +16,12 @@ def near_miss(part: NumberPart, value: Number | None) -> str:
     key = part.table[0]
     if not value or key.low is None or key.high is None:
         return ""
-    if _is_accepted(part, -value):
+    if is_accepted(part.table, -value):
         return "wrong-sign"
-    if part.kind == "proportion" and _is_accepted(part, value / 100):
+    if part.kind == "proportion" and is_accepted(part.table, value / 100):
         return "percent-without-sign"
     ends = Number(key.low), Number(key.high)
     fewest = 1 if part.kind == "proportion" else 0
     if any(value == rounded(end, places) for places in range(fewest, part.places) for end in ends):
         return "too-few-places"
     return ""
-
-
-def _is_accepted(part: NumberPart, value: Number) -> bool:
-    band = find_band(part.table, value)
-    return band is not None and band.verdict == "correct"

@@ -13,7 +13,7 @@ from quizgen.problem.formula import Tree, branches
 from quizgen.problem.model import Block, ChoicePart, Equation, NumberPart, Part, Problem, Table, Text, options_of
 from quizgen.problem.numbers import Number, decimal_text, exact
 from quizgen.problem.operations import OPERATIONS
-from quizgen.problem.windows import find_band
+from quizgen.problem.windows import is_accepted
 from quizgen.words import listed
 
 _SENTENCE_BREAK = re.compile(r"(?<=[.?] )(?=[A-Z$])")
@@ -162,8 +162,8 @@ def _openings(block: Block) -> list[str]:
 
 
 def _states_key(text: str, part: NumberPart) -> bool:
-    bands = [find_band(part.table, sign * exact(number)) for number in _NUMBER.findall(text) for sign in (1, -1)]
-    return part.answer in text or any(band and band.verdict == "correct" for band in bands)
+    values = [sign * exact(number) for number in _NUMBER.findall(text) for sign in (1, -1)]
+    return part.answer in text or any(is_accepted(part.table, value) for value in values)
 
 
 def _wording(blocks: Sequence[Block]) -> str:

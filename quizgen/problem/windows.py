@@ -44,6 +44,11 @@ def find_band(table: Sequence[Band], value: Number | None) -> Band | None:
     return None
 
 
+def is_accepted(table: Sequence[Band], value: Number) -> bool:
+    band = find_band(table, value)
+    return band is not None and band.verdict == "correct"
+
+
 def merged(windows: Iterable[Window]) -> list[Window]:
     """The same numbers as disjoint windows, in order."""
     result: list[Window] = []

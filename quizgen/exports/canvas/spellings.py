@@ -9,7 +9,7 @@ from quizgen.marking.judge import Marker
 from quizgen.problem.model import Band, ChoicePart, NumberPart, Part, Problem
 from quizgen.problem.numbers import UNDEFINED, Number, cut_off, decimal_text, power_of_ten, rounded
 from quizgen.problem.plain import plain_text
-from quizgen.problem.windows import find_band, units_within
+from quizgen.problem.windows import find_band, is_accepted, units_within
 
 _CALCULATOR_DIGITS = 10
 _MOST_LETTERS_PERMUTED = 3
@@ -59,7 +59,7 @@ def _number_spellings(part: NumberPart, key: Number, decimal_mark: str | None) -
                 yield text
     if part.kind == "number" and not part.places:  # as software prints a large number
         for text in [f"{float(key):.{decimals}e}" for decimals in range(_CALCULATOR_DIGITS)]:
-            if (band := find_band(part.table, Number(text))) and band.verdict == "correct":
+            if is_accepted(part.table, Number(text)):
                 yield text.replace(".", decimal_mark or ".")
     if _TYPABLE_FRACTION.fullmatch(part.exact):
         yield from (part.exact, part.exact.replace("/", " / "))

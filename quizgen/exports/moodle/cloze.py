@@ -12,7 +12,7 @@ from quizgen.marking.feedback import band_feedback, option_feedback
 from quizgen.problem.model import ChoicePart, NumberPart, Part, Problem
 from quizgen.problem.numbers import UNDEFINED, Number
 from quizgen.problem.plain import plain_text
-from quizgen.problem.windows import find_band, units_within
+from quizgen.problem.windows import is_accepted, units_within
 
 # A gap takes numbers or words, never both; one that took words only for an undefined key would give it away.
 UNDEFINED_CODE = 99999
@@ -70,7 +70,7 @@ def _options(part: ChoicePart, notes: Mapping[str, str]) -> list[str]:
 
 def _numbers(label: str, part: NumberPart, notes: Mapping[str, str]) -> list[str]:
     """The first alternative that matches decides, as in a marking table. Moodle shows the very first as the key."""
-    if part.may_be_undefined and (band := find_band(part.table, Number(UNDEFINED_CODE))) and band.verdict == "correct":
+    if part.may_be_undefined and is_accepted(part.table, Number(UNDEFINED_CODE)):
         raise QuizgenError(
             f"In Moodle {UNDEFINED_CODE} stands for undefined, but it is a right answer to part {label}. "
             "Generate the set with another seed."
